@@ -1,0 +1,6 @@
+#ifndef SCM_CHARACTERS_H
+#define SCM_CHARACTERS_H
+
+#include "heap.h"
+
+#endif

@@ -1,0 +1,6 @@
+#ifndef SCM_COMPILED_H
+#define SCM_COMPILED_H
+
+#include "heap.h"
+
+#endif

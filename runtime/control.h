@@ -1,0 +1,29 @@
+/* Entering and leaving compiled code, as the rest of the runtime and a host see it. */
+#ifndef SCM_CONTROL_H
+#define SCM_CONTROL_H
+
+#include "program.h"
+
+#pragma GCC visibility push(hidden)
+
+/* Sets up the heap and the stack. Once, before anything else. */
+void scm_start(void);
+
+/* Calls `procedure` on a list of arguments, with an empty continuation, and returns its value or
+ * the one passed to %leave. It saves and restores the caller's registers. It does not nest: to
+ * call its host, a program captures its continuation and leaves. */
+Value scm_run(Value procedure, Value arguments);
+
+/* Runs a function that allocates, for a host outside scm_run. False if the function failed,
+ * with the condition in scm.result. */
+bool scm_with_registers(void (*function)(void *), void *argument);
+
+/* Abandons the current operation and passes `condition` to the fault handler, or to scm_die. */
+SCM_NORETURN void scm_raise(Value condition);
+
+/* Visits the site of each pending return, innermost first, until `visit` returns false. */
+void scm_walk_returns(bool (*visit)(uint32_t site, void *context), void *context);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,17 @@
+/* Numbers to and from text, for the reader and the printer. */
+#ifndef SCM_NUMBER_TEXT_H
+#define SCM_NUMBER_TEXT_H
+
+#include "value.h"
+
+#pragma GCC visibility push(hidden)
+
+/* The number that `text` spells, prefixes included, or #f. */
+Value scm_parse_number(const char *text, size_t size, int radix);
+
+/* ASCII with a final zero byte, valid until the next call. Allocates nothing in the heap. */
+const char *scm_format_number(Value number, int radix, size_t *size);
+
+#pragma GCC visibility pop
+
+#endif

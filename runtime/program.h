@@ -1,0 +1,70 @@
+/* What a compiled program tells the runtime about itself. One runtime serves one program. */
+#ifndef SCM_PROGRAM_H
+#define SCM_PROGRAM_H
+
+#include "value.h"
+
+#pragma GCC visibility push(hidden)
+
+/* A place where something can fail or be called. Site 0 is "unknown".
+ * Texts are offsets into scm_program.text, of UTF-8 that ends in a zero byte. */
+typedef struct {
+    uint32_t operation; /* the primitive or procedure called here, or "" */
+    uint32_t cause;     /* for a check in compiled code, what its failure means */
+    uint32_t procedure; /* the procedure whose source holds the site; "" at top level */
+    uint32_t file, line, column;
+    uint32_t caller;    /* the site at which `procedure` was inlined, or 0 */
+    uint32_t in_library;
+} ScmSite;
+
+/* A return point. Its frame is `size` words, the last of which holds its index as a fixnum;
+ * the word before the frame is the last of the frame below. */
+typedef struct {
+    void (*code)(void); /* the C function to resume */
+    uint32_t size;
+    uint32_t site;
+    /* An offset into scm_program.slots: the `values` slots that are live and tagged, then the
+     * `doubles` slots that are live and raw. Each is a distance below the frame's last word. */
+    uint32_t slots;
+    uint16_t values, doubles;
+} ScmFrame;
+
+/* Return point 0 is the one-word frame at the bottom of the stack. */
+#define SCM_BOTTOM_FRAME 0
+/* Compiled code writes a frame's last word anew at each call and never reads it, so the
+ * collector may use its low three bits to mark the frames that have not run since it saw them. */
+#define scm_frame_at(top) (&scm_program.frames[*(top) >> 3])
+
+typedef struct {
+    uint32_t name, size; /* a text, and its size in bytes: it may hold zero bytes */
+} ScmName;
+
+typedef struct {
+    uint32_t name;
+    uint32_t fields; /* the field names, one text after another */
+} ScmRecordType;
+
+typedef struct {
+    Value main; /* a procedure of no arguments */
+    const char *text;
+    const ScmSite *sites;
+    const ScmFrame *frames;
+    const uint32_t *slots;
+    size_t largest_frame;
+    const ScmName *symbols;
+    size_t symbol_count;
+    const ScmRecordType *record_types;
+    /* Top-level variables: stored without a barrier, so roots of every collection. */
+    Value *globals;
+    size_t global_count;
+    /* The constants that hold values, laid out as in the heap. They never move, and stores
+     * into them pass the barrier. Raw constants lie elsewhere in static data. */
+    Value *constants;
+    size_t constant_words;
+} ScmProgram;
+
+extern const ScmProgram scm_program;
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,38 @@
+/* The machine's state in memory. A file that includes this, but not registers.h, pins nothing. */
+#ifndef SCM_STATE_H
+#define SCM_STATE_H
+
+#include "value.h"
+
+#pragma GCC visibility push(hidden)
+
+#define SCM_CALLEE_SAVES 3
+
+typedef struct {
+    /* Compiled code polls when the heap pointer is above this. Set it to NULL to force a poll. */
+    Value *volatile heap_limit;
+    /* A procedure that makes calls leaves its fast path when the C stack is below this. */
+    uintptr_t c_stack_limit;
+
+    /* The registers, while the collector or the host runs. */
+    Value *heap_pointer;
+    Value *stack_pointer;                 /* the last word of the top frame */
+    Value callee_saves[SCM_CALLEE_SAVES]; /* roots */
+
+    Value *stack_bottom; /* holds SCM_BOTTOM_FRAME */
+    Value older_frames;  /* root: the frames that were moved to the heap, or #f */
+    Value fault_handler; /* root: a procedure, or #f */
+    Value result;        /* root: the value on its way to a return point */
+
+    /* The user's latest call into the library, for a fault whose frames are all the library's. */
+    uint32_t library_call_site;
+    /* Called at a poll once `interrupted` is set; returns a condition to raise, or #f. */
+    Value (*on_interrupt)(void);
+    volatile int interrupted;
+} ScmState;
+
+extern ScmState scm;
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,1 @@
+"""A whole-program optimizing compiler from R7RS-small Scheme to C."""

@@ -1,0 +1,1 @@
+"""The core tree, and the passes on it that run around cp0."""

@@ -1,0 +1,116 @@
+"""The core tree: what the expander makes and cp0 rewrites.
+
+    expr   = Const | Ref | PrimRef | Set | If | Seq | Lambda | Call | Letrec
+    clause = (params [. rest]) expr
+
+As in Chez Scheme, `let` is a call of a one-clause lambda. A whole program is one closed
+expression. Each variable is bound once and compares by identity. No pass changes a node.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TypeAlias, final
+
+from schemeopt.datum import Datum
+from schemeopt.primitives.row import Primitive
+from schemeopt.source import Position, Site
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Variable:
+    name: str
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Const:
+    value: Datum
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Ref:
+    """`site` is where to report reading a `letrec` variable too early."""
+
+    variable: Variable
+    site: Site | None = None
+
+
+@final
+@dataclass(slots=True, eq=False)
+class PrimRef:
+    primitive: Primitive
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Set:
+    variable: Variable
+    value: Expr
+    site: Site | None = None
+
+
+@final
+@dataclass(slots=True, eq=False)
+class If:
+    """(if test then otherwise); only #f selects `otherwise`."""
+
+    test: Expr
+    then: Expr
+    otherwise: Expr
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Seq:
+    first: Expr
+    second: Expr
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Clause:
+    params: tuple[Variable, ...]
+    rest: Variable | None
+    body: Expr
+
+    def accepts(self, count: int) -> bool:
+        return count == len(self.params) or (self.rest is not None and count > len(self.params))
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Lambda:
+    """A `case-lambda`; the first clause that accepts the arguments runs.
+
+    `name` is "" if anonymous. `inner` marks a lambda that the user did not write as a procedure
+    (`let`, named `let`, `do`): the sites in it name the procedure around it.
+    """
+
+    clauses: tuple[Clause, ...]
+    name: str
+    position: Position
+    inner: bool = False
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Call:
+    operator: Expr
+    operands: tuple[Expr, ...]
+    site: Site
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Letrec:
+    """`letrec*` if `ordered`. Once split, it binds only lambdas, to unassigned variables."""
+
+    bindings: tuple[tuple[Variable, Expr], ...]
+    body: Expr
+    ordered: bool = False
+
+
+Expr: TypeAlias = Const | Ref | PrimRef | Set | If | Seq | Lambda | Call | Letrec

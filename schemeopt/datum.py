@@ -1,0 +1,115 @@
+"""Scheme values at compile time.
+
+Python's `1 == 1.0 == True` and `0.0 == -0.0`, so compare data with `eqv`, never with `==`.
+Pairs, strings, vectors and bytevectors have identity: one Python object is one Scheme object,
+however often a pass copies the reference. Pairs and vectors may form cycles.
+"""
+
+from __future__ import annotations
+
+import struct
+from dataclasses import dataclass
+from enum import Enum
+from fractions import Fraction
+from typing import TypeAlias, final
+
+FIXNUM_MIN = -(2**60)
+FIXNUM_MAX = 2**60 - 1
+
+
+class Special(Enum):
+    NULL = "()"
+    EOF = "#<eof>"
+    UNSPECIFIED = "#<unspecified>"
+
+
+NULL = Special.NULL
+EOF = Special.EOF
+UNSPECIFIED = Special.UNSPECIFIED
+
+
+@final
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    name: str
+
+
+@final
+@dataclass(frozen=True, slots=True)
+class Char:
+    code: int
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Complex:
+    """Both parts are exact, and `imag` is not zero; or both are floats."""
+
+    real: int | Fraction | float
+    imag: int | Fraction | float
+
+
+@final
+@dataclass(slots=True, eq=False)
+class String:
+    text: str
+
+
+@final
+@dataclass(slots=True, eq=False, repr=False)
+class Pair:
+    car: Datum
+    cdr: Datum
+
+
+@final
+@dataclass(slots=True, eq=False, repr=False)
+class Vector:
+    items: list[Datum]
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Bytevector:
+    data: bytes
+
+
+@final
+@dataclass(slots=True, eq=False)
+class RecordType:
+    """One `define-record-type` form. `mutable` holds the indexes of fields with a modifier."""
+
+    name: str
+    fields: tuple[str, ...]
+    mutable: frozenset[int]
+
+
+# A Fraction's denominator is never 1.
+Number: TypeAlias = int | Fraction | float | Complex
+Atom: TypeAlias = bool | Number | Special | Symbol | Char
+Datum: TypeAlias = Atom | String | Pair | Vector | Bytevector | RecordType
+
+
+def eqv(left: Datum, right: Datum) -> bool:
+    if isinstance(left, float) and isinstance(right, float):
+        return struct.pack("d", left) == struct.pack("d", right)
+    if isinstance(left, Complex) and isinstance(right, Complex):
+        return eqv(left.real, right.real) and eqv(left.imag, right.imag)
+    return type(left) is type(right) and left == right
+
+
+def make_list(items: list[Datum], tail: Datum = NULL) -> Datum:
+    for item in reversed(items):
+        tail = Pair(item, tail)
+    return tail
+
+
+def list_items(datum: Datum) -> list[Datum] | None:
+    """The elements of a proper list; None for anything else, a cyclic list included."""
+    items: list[Datum] = []
+    seen: set[Pair] = set()
+    while isinstance(datum, Pair) and datum not in seen:
+        seen.add(datum)
+        items.append(datum.car)
+        datum = datum.cdr
+    return items if datum is NULL else None

@@ -1,0 +1,39 @@
+"""What a build was asked to do, and what its passes share."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from schemeopt.remarks import Remarks
+
+MAX_CALLEE_SAVES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    optimize: bool = True
+    include: tuple[Path, ...] = ()
+    unsafe: bool = False
+    disable: frozenset[str] = frozenset()
+    callee_saves: int = MAX_CALLEE_SAVES
+    debug: bool = False
+    effort_limit: int = 200
+    score_limit: int = 20
+    unroll_limit: int = 0
+    # The program's value goes to a host, which may call any procedure in it with anything.
+    module: bool = False
+    # Check the IR after every pass.
+    check: bool = False
+
+
+@dataclass(slots=True)
+class Build:
+    """The second argument of every pass."""
+
+    options: Options = field(default_factory=Options)
+    remarks: Remarks = field(default_factory=Remarks)
+    # Complete messages, for standard error.
+    warnings: list[str] = field(default_factory=list)
+    # Every user's file that was read, or looked for in vain: the build cache depends on them.
+    inputs: list[Path] = field(default_factory=list)

@@ -1,0 +1,5 @@
+"""Rows: bitwise."""
+
+from schemeopt.primitives.row import Primitive
+
+ROWS: tuple[Primitive, ...] = ()

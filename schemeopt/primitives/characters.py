@@ -1,0 +1,5 @@
+"""Rows: characters."""
+
+from schemeopt.primitives.row import Primitive
+
+ROWS: tuple[Primitive, ...] = ()

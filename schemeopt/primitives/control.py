@@ -1,0 +1,5 @@
+"""Rows: control."""
+
+from schemeopt.primitives.row import Primitive
+
+ROWS: tuple[Primitive, ...] = ()

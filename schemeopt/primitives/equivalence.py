@@ -1,0 +1,5 @@
+"""Rows: equivalence."""
+
+from schemeopt.primitives.row import Primitive
+
+ROWS: tuple[Primitive, ...] = ()

@@ -1,0 +1,5 @@
+"""Rows: errors."""
+
+from schemeopt.primitives.row import Primitive
+
+ROWS: tuple[Primitive, ...] = ()

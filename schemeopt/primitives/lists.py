@@ -1,0 +1,5 @@
+"""Rows: lists."""
+
+from schemeopt.primitives.row import Primitive
+
+ROWS: tuple[Primitive, ...] = ()

@@ -1,0 +1,101 @@
+"""Rows that the back end itself understands: constructors, records, values and raw control.
+
+Several values travel as one object of type VALUES, so library code may hold a call's results in a
+variable and return them later. `%values->list` spreads such an object, or wraps any other.
+"""
+
+from operator import attrgetter
+
+from schemeopt.datum import UNSPECIFIED as UNSPECIFIED_VALUE
+from schemeopt.primitives.row import Flag, Primitive
+from schemeopt.primitives.types import (
+    ANY,
+    BOOLEAN,
+    FIXNUM,
+    FLONUM,
+    LIST,
+    NOTHING,
+    OTHER,
+    PAIR,
+    PROCEDURE,
+    RECORD,
+    SYMBOL,
+    UNSPECIFIED,
+    VECTOR,
+    Type,
+    type_of,
+)
+
+# The back end expands these calls itself, so no C function has this name.
+OPEN_CODED = "open-coded"
+
+_CONSTRUCTOR = Flag.DISCARD | Flag.UNRESTRICTED | Flag.INFALLIBLE
+_ACCESS = Flag.INFALLIBLE | Flag.NO_ALLOCATION
+
+
+def type_predicate(name: str, tests: Type, c_name: str) -> Primitive:
+    return Primitive(
+        name,
+        (ANY,),
+        BOOLEAN,
+        Flag.PREDICATE,
+        c_name=c_name,
+        tests=tests,
+        fold=lambda value: bool(type_of(value) & tests),
+    )
+
+
+def _constructor(name: str, result: Type, flags: Flag = _CONSTRUCTOR) -> Primitive:
+    return Primitive(name, (), result, flags, rest=ANY, c_name=OPEN_CODED, library="machine")
+
+
+def _field(name: str) -> Primitive:
+    # Not PURE: set-car! can change the answer.
+    flags = Flag.DISCARD | _ACCESS
+    return Primitive(name, (PAIR,), ANY, flags, c_name=f"scm_{name}", fold=attrgetter(name))
+
+
+ROWS = (
+    type_predicate("%fixnum?", FIXNUM, "scm_is_fixnum"),
+    type_predicate("%flonum?", FLONUM, "scm_is_flonum"),
+    type_predicate("pair?", PAIR, "scm_is_pair"),
+    type_predicate("procedure?", PROCEDURE, "scm_is_procedure"),
+    Primitive("%void", (), UNSPECIFIED, Flag.PREDICATE, c_name=OPEN_CODED,
+              fold=lambda: UNSPECIFIED_VALUE),
+    Primitive("cons", (ANY, ANY), PAIR, _CONSTRUCTOR, c_name="scm_cons"),
+    _field("car"),
+    _field("cdr"),
+    Primitive("set-car!", (PAIR, ANY), UNSPECIFIED, _ACCESS, c_name="scm_set_car"),
+    Primitive("set-cdr!", (PAIR, ANY), UNSPECIFIED, _ACCESS, c_name="scm_set_cdr"),
+    _constructor("list", LIST),
+    _constructor("vector", VECTOR),
+    _constructor("values", ANY),
+    Primitive("call-with-values", (PROCEDURE, PROCEDURE), ANY, c_name=OPEN_CODED),
+    Primitive("%values->list", (ANY,), LIST, Flag.DISCARD, c_name="scm_values_to_list"),
+    Primitive("%list->values", (LIST,), ANY, Flag.DISCARD, c_name="scm_list_to_values"),
+    # (%new-record-type type): a type like the constant `type`, but distinct from every other.
+    Primitive("%new-record-type", (OTHER,), OTHER, Flag.DISCARD | Flag.UNRESTRICTED,
+              c_name="scm_new_record_type"),
+    # (%record type field ...)
+    Primitive("%record", (OTHER,), RECORD, _CONSTRUCTOR, rest=ANY, c_name=OPEN_CODED),
+    # (%record? value type)
+    Primitive("%record?", (ANY, OTHER), BOOLEAN, Flag.PREDICATE, c_name="scm_is_record_of"),
+    # (%record-ref record type 'index 'accessor): checks `record` in the accessor's name.
+    Primitive("%record-ref", (RECORD, OTHER, FIXNUM, SYMBOL), ANY, Flag.DISCARD,
+              c_name=OPEN_CODED),
+    # (%record-set! record type 'index 'modifier value)
+    Primitive("%record-set!", (RECORD, OTHER, FIXNUM, SYMBOL, ANY), UNSPECIFIED,
+              c_name=OPEN_CODED),
+    # (%uninitialized 'name): a `letrec` variable was used before its definition ran.
+    Primitive("%uninitialized", (SYMBOL,), NOTHING, c_name="scm_fail_uninitialized"),
+    Primitive("apply", (PROCEDURE, ANY), ANY, rest=ANY, c_name=OPEN_CODED, library="machine"),
+    Primitive("%apply", (PROCEDURE, LIST), ANY, Flag.CONTROL, c_name="scm_apply"),
+    # (%call/cc receiver) passes a raw continuation, which only (%throw it value) can use.
+    Primitive("%call/cc", (PROCEDURE,), ANY, Flag.CONTROL, c_name="scm_call_cc"),
+    Primitive("%throw", (OTHER, ANY), NOTHING, c_name="scm_throw"),
+    # From now on a failed check calls this procedure with an error object. It must not return.
+    Primitive("%set-fault-handler!", (PROCEDURE,), UNSPECIFIED, _ACCESS,
+              c_name="scm_set_fault_handler"),
+    # Ends the current scm_run with this value.
+    Primitive("%leave", (ANY,), NOTHING, c_name="scm_leave"),
+)  # fmt: skip

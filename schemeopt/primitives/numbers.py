@@ -1,0 +1,5 @@
+"""Rows: numbers."""
+
+from schemeopt.primitives.row import Primitive
+
+ROWS: tuple[Primitive, ...] = ()

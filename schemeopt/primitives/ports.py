@@ -1,0 +1,5 @@
+"""Rows: ports."""
+
+from schemeopt.primitives.row import Primitive
+
+ROWS: tuple[Primitive, ...] = ()

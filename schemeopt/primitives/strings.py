@@ -1,0 +1,5 @@
+"""Rows: strings."""
+
+from schemeopt.primitives.row import Primitive
+
+ROWS: tuple[Primitive, ...] = ()

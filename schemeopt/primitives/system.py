@@ -1,0 +1,5 @@
+"""Rows: system."""
+
+from schemeopt.primitives.row import Primitive
+
+ROWS: tuple[Primitive, ...] = ()

@@ -1,0 +1,5 @@
+"""Rows: vectors."""
+
+from schemeopt.primitives.row import Primitive
+
+ROWS: tuple[Primitive, ...] = ()

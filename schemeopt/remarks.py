@@ -1,0 +1,27 @@
+"""How a pass tells `explain` what it did to the user's program, and what it did not."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from schemeopt.source import Position
+
+
+class Remark(NamedTuple):
+    position: Position
+    # A stable name for tools, such as "inlined" or "closure".
+    kind: str
+    text: str
+
+
+@dataclass(slots=True)
+class Remarks:
+    """Test `wanted` before doing work that only a remark needs."""
+
+    wanted: bool = False
+    found: list[Remark] = field(default_factory=list)
+
+    def add(self, position: Position, kind: str, text: str) -> None:
+        if self.wanted and not position.library:
+            self.found.append(Remark(position, kind, text))
