@@ -1,0 +1,108 @@
+"""Making, recognizing and walking the forms of the core tree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from schemeopt.core.ir import (
+    Call,
+    Clause,
+    Const,
+    Expr,
+    If,
+    Lambda,
+    Letrec,
+    PrimRef,
+    Seq,
+    Set,
+    Variable,
+)
+from schemeopt.datum import UNSPECIFIED
+from schemeopt.primitives import PRIMITIVES
+from schemeopt.source import Position, Site
+
+VOID = Const(UNSPECIFIED)
+TRUE = Const(True)
+FALSE = Const(False)
+
+# The site of code that a pass made up, and that cannot fail.
+NOWHERE = Site(Position("<compiler>", 1, 1, library=True))
+
+
+def make_let(
+    variables: Sequence[Variable], values: Sequence[Expr], body: Expr, site: Site = NOWHERE
+) -> Expr:
+    if not variables:
+        return body
+    binder = Lambda((Clause(tuple(variables), None, body),), "", site.position, inner=True)
+    return Call(binder, tuple(values), site)
+
+
+def call_primitive(name: str, operands: Sequence[Expr], site: Site) -> Call:
+    return Call(PrimRef(PRIMITIVES[name]), tuple(operands), site)
+
+
+def let_clause(expr: Expr) -> Clause | None:
+    """If `expr` is a `let`, the clause that holds its variables and body."""
+    if type(expr) is Call and type(expr.operator) is Lambda and len(expr.operator.clauses) == 1:
+        clause = expr.operator.clauses[0]
+        if clause.rest is None and len(clause.params) == len(expr.operands):
+            return clause
+    return None
+
+
+def called_primitive(expr: Expr) -> str | None:
+    """If `expr` calls a primitive with a number of arguments that it accepts, its name."""
+    if type(expr) is Call and type(expr.operator) is PrimRef:
+        row = expr.operator.primitive
+        if row.accepts(len(expr.operands)):
+            return row.name
+    return None
+
+
+def clause_variables(clause: Clause) -> tuple[Variable, ...]:
+    return clause.params if clause.rest is None else (*clause.params, clause.rest)
+
+
+def children(expr: Expr) -> Sequence[Expr]:
+    if type(expr) is Call:
+        return (expr.operator, *expr.operands)
+    if type(expr) is If:
+        return (expr.test, expr.then, expr.otherwise)
+    if type(expr) is Lambda:
+        return [clause.body for clause in expr.clauses]
+    if type(expr) is Seq:
+        return (expr.first, expr.second)
+    if type(expr) is Set:
+        return (expr.value,)
+    if type(expr) is Letrec:
+        return [*[value for _, value in expr.bindings], expr.body]
+    return ()
+
+
+def subexpressions(expr: Expr) -> Iterator[Expr]:
+    """Every node, in the order of the text."""
+    pending = [expr]
+    while pending:
+        expr = pending.pop()
+        yield expr
+        pending += reversed(children(expr))
+
+
+def map_children(rewrite: Callable[[Expr], Expr], expr: Expr) -> Expr:
+    if type(expr) is Call:
+        operator = rewrite(expr.operator)
+        return Call(operator, tuple([rewrite(operand) for operand in expr.operands]), expr.site)
+    if type(expr) is If:
+        return If(rewrite(expr.test), rewrite(expr.then), rewrite(expr.otherwise))
+    if type(expr) is Lambda:
+        clauses = [Clause(old.params, old.rest, rewrite(old.body)) for old in expr.clauses]
+        return Lambda(tuple(clauses), expr.name, expr.position, expr.inner)
+    if type(expr) is Seq:
+        return Seq(rewrite(expr.first), rewrite(expr.second))
+    if type(expr) is Set:
+        return Set(expr.variable, rewrite(expr.value), expr.site)
+    if type(expr) is Letrec:
+        bindings = [(variable, rewrite(value)) for variable, value in expr.bindings]
+        return Letrec(tuple(bindings), rewrite(expr.body), expr.ordered)
+    return expr

@@ -1,0 +1,188 @@
+"""Split `letrec` until it binds only lambdas, to unassigned variables, in recursive groups.
+
+    (letrec* ((f (lambda () (g a))) (a (read)) (g (lambda (x) (g x)))) (f))
+ => (let ((a (read))) (letrec ((g ...)) (letrec ((f ...)) (f))))
+
+After Ghuloum and Dybvig, "Fixing Letrec (reloaded)" (2009). Initializers keep their order. Lambdas
+have no effects, so each strongly connected group of them goes just before the first code that
+needs it, and unneeded ones vanish. A variable becomes assigned only if code that mentions it must
+exist before its initializer has run. A lambda that `let` binds moves to a `letrec` as well.
+
+Assumes that no variable is used before it has a value.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from schemeopt.core.forms import VOID, let_clause, make_let, map_children
+from schemeopt.core.ir import Call, Clause, Const, Expr, Lambda, Letrec, Ref, Seq, Set, Variable
+from schemeopt.options import Build
+
+
+def split_letrec(program: Expr, build: Build) -> Expr:
+    return _Splitter().split(program)
+
+
+@dataclass(slots=True, eq=False)
+class _Binding:
+    variable: Variable
+    value: Expr
+    # The bindings of the same letrec that `value` mentions.
+    needs: list[_Binding] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class _Scope:
+    # Where mentions of this letrec's variables are being collected.
+    needs: list[_Binding] = field(default_factory=list)
+
+
+class _Splitter:
+    def __init__(self) -> None:
+        self._places: dict[Variable, tuple[_Scope, _Binding]] = {}
+        self._assigned: set[Variable] = set()
+        self._mentioned: set[Variable] = set()
+
+    def split(self, expr: Expr) -> Expr:
+        if type(expr) is Ref or type(expr) is Set:
+            if type(expr) is Set:
+                self._assigned.add(expr.variable)
+            if expr.variable in self._places:
+                scope, binding = self._places[expr.variable]
+                scope.needs.append(binding)
+                self._mentioned.add(expr.variable)
+        elif type(expr) is Letrec:
+            return self._split_letrec(expr)
+        elif type(expr) is Call and (clause := let_clause(expr)):
+            return self._split_let(expr, clause)
+        return map_children(self.split, expr)
+
+    def _split_let(self, let: Call, clause: Clause) -> Expr:
+        values = [self.split(operand) for operand in let.operands]
+        body = self.split(clause.body)
+        others: dict[Variable, Expr] = {}
+        for variable, value in zip(clause.params, values, strict=True):
+            if type(value) is Lambda and variable not in self._assigned:
+                body = Letrec(((variable, value),), body)
+            else:
+                others[variable] = value
+        return make_let(list(others), list(others.values()), body, let.site)
+
+    def _split_letrec(self, letrec: Letrec) -> Expr:
+        bindings: list[_Binding] = []
+        for variable, value in letrec.bindings:
+            _assimilate(variable, value, bindings)
+        scope = _Scope()
+        for binding in bindings:
+            self._places[binding.variable] = (scope, binding)
+        for binding in bindings:
+            scope.needs = binding.needs
+            binding.value = self.split(binding.value)
+        scope.needs = []
+        body = self.split(letrec.body)
+
+        schedule = _Schedule(self._assigned)
+        for binding in bindings:
+            if not schedule.is_procedure(binding):
+                schedule.initialize(binding, binding.variable in self._mentioned)
+        schedule.provide(scope.needs)
+        return schedule.wrap(body)
+
+
+def _assimilate(variable: Variable, value: Expr, bindings: list[_Binding]) -> None:
+    """Add a binding. (f (let ((n 0)) (lambda ...))) adds n and then f, so f is a known lambda."""
+    prefix: list[_Binding] = []
+    tail = value
+    while type(tail) is not Lambda:
+        if type(tail) is Seq:
+            prefix.append(_Binding(Variable("_"), tail.first))
+            tail = tail.second
+        elif type(tail) is Letrec:
+            prefix += [_Binding(name, inner) for name, inner in tail.bindings]
+            tail = tail.body
+        elif type(tail) is Call and (clause := let_clause(tail)) and _binds_in_sequence(tail):
+            prefix += [_Binding(*pair) for pair in zip(clause.params, tail.operands, strict=True)]
+            tail = clause.body
+        else:
+            bindings.append(_Binding(variable, value))
+            return
+    bindings += [*prefix, _Binding(variable, tail)]
+
+
+def _binds_in_sequence(let: Call) -> bool:
+    # Re-entering a later operand must give the earlier variables new locations; let* would not.
+    return all([isinstance(operand, Const | Ref | Lambda) for operand in let.operands[1:]])
+
+
+class _Step(Enum):
+    LETREC = auto()
+    LET = auto()
+    DECLARE = auto()
+    ASSIGN = auto()
+    EFFECT = auto()
+
+
+class _Schedule:
+    """The steps that stand for one letrec, outermost first."""
+
+    def __init__(self, assigned: set[Variable]) -> None:
+        self._assigned = assigned
+        self._steps: list[tuple[_Step, list[_Binding]]] = []
+        self._in_scope: set[_Binding] = set()
+        # Tarjan's stack of procedures whose group is not yet complete, and their places in it.
+        self._open: list[_Binding] = []
+        self._depths: dict[_Binding, int] = {}
+
+    def is_procedure(self, binding: _Binding) -> bool:
+        return type(binding.value) is Lambda and binding.variable not in self._assigned
+
+    def initialize(self, binding: _Binding, mentioned: bool) -> None:
+        self.provide(binding.needs)
+        if binding in self._in_scope:
+            self._add(_Step.ASSIGN, [binding])
+        else:
+            self._add(_Step.LET if mentioned else _Step.EFFECT, [binding])
+
+    def provide(self, needs: list[_Binding]) -> int:
+        """Bring these into scope. Returns the least depth of an open procedure that they reach."""
+        reach = len(self._open)
+        for binding in needs:
+            if binding in self._in_scope:
+                continue
+            if binding in self._depths:
+                reach = min(reach, self._depths[binding])
+            elif self.is_procedure(binding):
+                reach = min(reach, self._provide_procedure(binding))
+            else:
+                self._add(_Step.DECLARE, [binding])
+        return reach
+
+    def _provide_procedure(self, binding: _Binding) -> int:
+        depth = self._depths[binding] = len(self._open)
+        self._open.append(binding)
+        reach = self.provide(binding.needs)
+        if reach >= depth:
+            self._add(_Step.LETREC, self._open[depth:])
+            del self._open[depth:]
+        return reach
+
+    def _add(self, step: _Step, bindings: list[_Binding]) -> None:
+        self._steps.append((step, bindings))
+        self._in_scope.update(bindings)
+
+    def wrap(self, body: Expr) -> Expr:
+        for step, bindings in reversed(self._steps):
+            variable, value = bindings[0].variable, bindings[0].value
+            if step is _Step.LETREC:
+                body = Letrec(tuple([(each.variable, each.value) for each in bindings]), body)
+            elif step is _Step.LET:
+                body = make_let([variable], [value], body)
+            elif step is _Step.DECLARE:
+                body = make_let([variable], [VOID], body)
+            elif step is _Step.ASSIGN:
+                body = Seq(Set(variable, value), body)
+            else:
+                body = Seq(value, body)
+        return body
