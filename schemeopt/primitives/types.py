@@ -32,6 +32,8 @@ LIST = PAIR | NULL
 EXACT_INTEGER = FIXNUM | BIGNUM
 REAL = EXACT_INTEGER | RATNUM | FLONUM
 NUMBER = REAL | COMPNUM
+# A flonum outside any tagged word. It is not a kind of value, so no union includes it.
+DOUBLE = 1 << len(KIND_NAMES)
 
 # A parameter of one of these types is tested by compiled code, where inference can remove the
 # test. Every other demand is checked by the primitive's own C function or Scheme definition.
@@ -48,6 +50,7 @@ INLINE_TESTS = {
 }
 
 _UNION_NAMES = (
+    (DOUBLE, "double"),
     (ANY, "any"),
     (NUMBER, "number"),
     (REAL, "real"),

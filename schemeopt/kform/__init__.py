@@ -1,0 +1,1 @@
+"""K-normal form: every intermediate value has a name and a type, and every check is explicit."""

@@ -1,0 +1,210 @@
+"""From the core tree to K-normal form.
+
+    (f (g x) (set! y 1))  =>  t = g(x); %set-box!(y, 1); f(t, unspecified)
+
+Assigned variables get boxes, top-level ones static slots, and a call of a variable that is bound
+to a lambda becomes a known call. Operands are evaluated left to right. Assumes a linked program
+whose `letrec`s are split.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from schemeopt.core import ir as core
+from schemeopt.datum import UNSPECIFIED
+from schemeopt.kform.ir import (
+    Abort,
+    Atom,
+    Block,
+    Call,
+    Clause,
+    Const,
+    End,
+    Fix,
+    Global,
+    If,
+    Let,
+    Procedure,
+    Program,
+    Return,
+    Step,
+    Var,
+)
+from schemeopt.kform.lower import Lowering
+from schemeopt.kform.usage import find_usage, let_clause
+from schemeopt.options import Build
+from schemeopt.primitives import lowered, primitive, types
+from schemeopt.source import Position, Site
+
+_NOWHERE = Site(Position("", 0, 0, library=True))
+
+
+def normalize(program: core.Expr, build: Build) -> Program:
+    return Program(_Normalizer(program, build).block(program), _NOWHERE.position)
+
+
+class _NeverReturns(Exception):
+    """An operand aborts, so the rest of its block is unreachable."""
+
+    def __init__(self, end: Abort) -> None:
+        self.end = end
+
+
+class _Normalizer:
+    def __init__(self, program: core.Expr, build: Build) -> None:
+        self.usage = find_usage(program)
+        self.safe = not build.options.unsafe
+        # The value of each variable; for an assigned one its box, for a static one its slot.
+        self.atoms: dict[core.Variable, Atom] = {}
+        self.procedures: dict[Atom, Procedure] = {}
+
+    def block(self, expr: core.Expr, steps: list[Step] | None = None) -> Block:
+        steps = [] if steps is None else steps
+        try:
+            return Block(steps, self.end(expr, steps))
+        except _NeverReturns as abort:
+            return Block(steps, abort.end)
+
+    def lowering(self, steps: list[Step], site: Site | None = None) -> Lowering:
+        return Lowering(steps, site or _NOWHERE, self.safe)
+
+    def atom(self, expr: core.Expr, steps: list[Step]) -> Atom:
+        return self.name(self.end(expr, steps), steps)
+
+    def name(self, end: End, steps: list[Step], used: bool = True) -> Atom:
+        if isinstance(end, Return):
+            return end.value
+        if isinstance(end, Abort):
+            raise _NeverReturns(end)
+        target = Var("")
+        steps.append(Let(target if used else None, end))
+        return target
+
+    def end(self, expr: core.Expr, steps: list[Step]) -> End:
+        if isinstance(expr, core.Ref):
+            return Return(self.read(expr.variable, steps))
+        if isinstance(expr, Const):
+            return Return(expr)
+        if isinstance(expr, core.Call):
+            return self.call(expr, steps)
+        if isinstance(expr, core.If):
+            return If(self.block(expr.test), self.block(expr.then), self.block(expr.otherwise))
+        if isinstance(expr, core.Seq):
+            self.name(self.end(expr.first, steps), steps, used=False)
+            return self.end(expr.second, steps)
+        if isinstance(expr, core.Lambda):
+            variable = core.Variable(expr.name)
+            self.fix([(variable, expr)], steps)
+            return Return(self.atoms[variable])
+        if isinstance(expr, core.Letrec):
+            self.fix(expr.bindings, steps)
+            return self.end(expr.body, steps)
+        assert isinstance(expr, core.Set), "linking leaves primitives only as operators"
+        value, place = self.atom(expr.value, steps), self.atoms[expr.variable]
+        row = lowered.SET_GLOBAL if isinstance(place, Global) else lowered.SET_BOX
+        self.lowering(steps, expr.site).op(row, place, value)
+        return Return(Const(UNSPECIFIED))
+
+    def read(self, variable: core.Variable, steps: list[Step]) -> Atom:
+        place = self.atoms[variable]
+        if isinstance(place, Global):
+            value = self.lowering(steps).op(lowered.GLOBAL, place)
+        elif variable in self.usage.assigned:
+            value = self.lowering(steps).op(lowered.UNBOX, place)
+        else:
+            return place
+        return _named(value, variable)
+
+    def bind(self, variable: core.Variable, value: Atom, steps: list[Step]) -> None:
+        assigned = variable in self.usage.assigned
+        needs_no_slot = isinstance(value, Const) or value in self.procedures
+        if variable in self.usage.static and (assigned or not needs_no_slot):
+            slot = self.atoms[variable] = Global(variable.name)
+            self.lowering(steps).op(lowered.SET_GLOBAL, slot, value)
+        elif assigned:
+            self.atoms[variable] = _named(self.lowering(steps).op(lowered.BOX, value), variable)
+        else:
+            self.atoms[variable] = _named(value, variable)
+
+    def fix(self, bindings: Sequence[tuple[core.Variable, core.Expr]], steps: list[Step]) -> None:
+        pending: list[tuple[Clause, core.Clause]] = []
+        procedures = []
+        for variable, value in bindings:
+            assert isinstance(value, core.Lambda)
+            clauses = [
+                Clause(
+                    [Var(param.name) for param in _all_params(clause)],
+                    clause.rest is not None,
+                    Block([], Return(Const(UNSPECIFIED))),
+                )
+                for clause in value.clauses
+            ]
+            pending += zip(clauses, value.clauses, strict=True)
+            name = self.atoms[variable] = Var(variable.name, types.PROCEDURE)
+            procedures.append(Procedure(name, clauses, value.name, value.position, value.inner))
+            self.procedures[name] = procedures[-1]
+        for clause, source in pending:
+            entry: list[Step] = []
+            for param, atom in zip(_all_params(source), clause.params, strict=True):
+                self.bind(param, atom, entry)
+            clause.body = self.block(source.body, entry)
+        steps.append(Fix(procedures))
+
+    def call(self, call: core.Call, steps: list[Step]) -> End:
+        operator = call.operator
+        lowering = self.lowering(steps, call.site)
+        if isinstance(operator, core.PrimRef) and operator.primitive.name == "call-with-values":
+            return self.call_with_values(call, lowering)
+        args = [self.atom(operand, steps) for operand in call.operands]
+        if isinstance(operator, core.PrimRef):
+            return lowering.call(operator.primitive, args)
+        if clause := let_clause(call):
+            if clause.rest is not None:
+                args = _with_rest_list(args, len(clause.params), lowering)
+            return self.let(clause, args, steps)
+        return self.invoke(self.atom(operator, steps), args, lowering)
+
+    def let(self, clause: core.Clause, args: Sequence[Atom], steps: list[Step]) -> End:
+        for param, arg in zip(_all_params(clause), args, strict=True):
+            self.bind(param, arg, steps)
+        return self.end(clause.body, steps)
+
+    def invoke(self, operator: Atom, args: list[Atom], lowering: Lowering) -> End:
+        procedure = self.procedures.get(operator)
+        if procedure is None:
+            lowering.check_type(operator, types.PROCEDURE, "call")
+            return Call(operator, tuple(args), lowering.site)
+        for clause in procedure.clauses:
+            required = len(clause.params) - clause.rest
+            if clause.rest and len(args) >= required:
+                args = _with_rest_list(args, required, lowering)
+            if len(args) == len(clause.params):
+                return Call(operator, tuple(args), lowering.site, clause)
+        return Call(operator, tuple(args), lowering.site)
+
+    def call_with_values(self, call: core.Call, lowering: Lowering) -> End:
+        producer, consumer = call.operands
+        steps = lowering.steps
+        clauses = consumer.clauses if isinstance(consumer, core.Lambda) else ()
+        if len(clauses) == 1 and clauses[0].rest is None:
+            results = self.atom(core.Call(producer, (), call.site), steps)
+            return self.let(clauses[0], lowering.receive(results, len(clauses[0].params)), steps)
+        receiver = self.atom(consumer, steps)
+        lowering.check_type(receiver, types.PROCEDURE, "call-with-values")
+        results = self.atom(core.Call(producer, (), call.site), steps)
+        return lowering.apply(receiver, lowering.op(primitive("%values->list"), results))
+
+
+def _all_params(clause: core.Clause) -> tuple[core.Variable, ...]:
+    return clause.params if clause.rest is None else (*clause.params, clause.rest)
+
+
+def _with_rest_list(args: list[Atom], required: int, lowering: Lowering) -> list[Atom]:
+    return [*args[:required], lowering.make_list(args[required:])]
+
+
+def _named(atom: Atom, variable: core.Variable) -> Atom:
+    if isinstance(atom, Var) and not atom.name:
+        atom.name = variable.name
+    return atom

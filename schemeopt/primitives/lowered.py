@@ -1,0 +1,42 @@
+"""Rows that only the back end makes. They check nothing, so no program can name them."""
+
+from schemeopt.primitives.machine import OPEN_CODED
+from schemeopt.primitives.row import Flag, Primitive
+from schemeopt.primitives.types import (
+    ANY,
+    BOOLEAN,
+    FALSE,
+    FIXNUM,
+    OTHER,
+    RECORD,
+    UNSPECIFIED,
+    VALUES,
+)
+
+_WRITE = Flag.INFALLIBLE | Flag.NO_ALLOCATION
+_READ = Flag.DISCARD | _WRITE
+_MAKE = Flag.DISCARD | Flag.INFALLIBLE
+
+IS_TRUE = Primitive(
+    "%true?", (ANY,), BOOLEAN, Flag.PREDICATE, c_name="scm_is_true", tests=ANY & ~FALSE
+)
+
+GLOBAL = Primitive("%global", (ANY,), ANY, _READ, c_name=OPEN_CODED)
+SET_GLOBAL = Primitive("%set-global!", (ANY, ANY), UNSPECIFIED, _WRITE, c_name=OPEN_CODED)
+
+BOX = Primitive("%box", (ANY,), OTHER, _MAKE, c_name=OPEN_CODED)
+UNBOX = Primitive("%unbox", (OTHER,), ANY, _READ, c_name="scm_unbox")
+SET_BOX = Primitive("%set-box!", (OTHER, ANY), UNSPECIFIED, _WRITE, c_name="scm_set_box")
+
+# (%field record type index) and (%set-field! record type index value)
+FIELD = Primitive("%field", (RECORD, OTHER, FIXNUM), ANY, _READ, c_name="scm_field")
+SET_FIELD = Primitive(
+    "%set-field!", (RECORD, OTHER, FIXNUM, ANY), UNSPECIFIED, _WRITE, c_name="scm_set_field"
+)
+
+# (%values value ...), of any count but one; (%has-values? results count); (%value values index)
+MAKE_VALUES = Primitive("%values", (), VALUES, _MAKE, rest=ANY, c_name=OPEN_CODED)
+HAS_VALUES = Primitive(
+    "%has-values?", (ANY, FIXNUM), BOOLEAN, Flag.PREDICATE, c_name="scm_has_values"
+)
+VALUE = Primitive("%value", (VALUES, FIXNUM), ANY, _READ, c_name="scm_value_at")
