@@ -20,7 +20,10 @@ from schemeopt.source import Position, Site
 @final
 @dataclass(slots=True, eq=False)
 class Variable:
+    """`top_level` marks a definition of the program or of a library. Renaming keeps it."""
+
     name: str
+    top_level: bool = False
 
 
 @final

@@ -74,7 +74,7 @@ def _top_level(expr: Expr) -> list[_Item]:
 
 
 def _sequence(expr: Expr) -> list[Expr]:
-    steps = []
+    steps: list[Expr] = []
     pending = [expr]
     while pending:
         expr = pending.pop()

@@ -152,7 +152,10 @@ class _Survey:
 class _Rewriter:
     def __init__(self, survey: _Survey) -> None:
         self._survey = survey
-        self._flags = {use.variable: Variable(f"{use.variable.name}-ready") for use in survey.early}
+        self._flags = {
+            variable: Variable(f"{variable.name}-ready", variable.top_level)
+            for variable in {use.variable for use in survey.early}
+        }
 
     def rewrite(self, expr: Expr) -> Expr:
         result = map_children(self.rewrite, expr)
