@@ -1,6 +1,134 @@
+/* Ports. A port object holds only the address of its ScmPort, which never moves.
+ *
+ * Every port buffers bytes, and text is UTF-8. A byte or an ASCII character passes inline while
+ * the cursor is below the limit for that use. The limit is NULL wherever more must be done: for
+ * a use that the port does not allow, once it is closed, and on output that is flushed eagerly.
+ */
 #ifndef SCM_PORT_H
 #define SCM_PORT_H
 
 #include "heap.h"
+
+#pragma GCC visibility push(hidden)
+
+typedef enum { SCM_READ_TEXT, SCM_READ_BYTES, SCM_WRITE_TEXT, SCM_WRITE_BYTES } ScmPortUse;
+
+/* The start of an ScmPort; text/buffers.h has the rest. */
+typedef struct {
+    uint8_t *cursor;
+    uint8_t *limits[4];
+} ScmPortWindow;
+
+enum { SCM_CURRENT_INPUT, SCM_CURRENT_OUTPUT, SCM_CURRENT_ERROR };
+extern Value scm_current_ports[3];
+
+#define scm_current_port(which) (scm_current_ports[scm_fixnum_value(which)])
+void scm_set_current_port(Value which, Value port);
+
+SCM_INLINE ScmPortWindow *scm_port_window(Value port, ScmPortUse use)
+{
+    if (port == SCM_ABSENT)
+        port = scm_current_ports[use < SCM_WRITE_TEXT ? SCM_CURRENT_INPUT : SCM_CURRENT_OUTPUT];
+    return (ScmPortWindow *)scm_fields(port)[0];
+}
+
+#define scm_port_has_room(window, use) ((uintptr_t)(window)->cursor < (uintptr_t)(window)->limits[use])
+
+#define scm_eof_object() SCM_EOF
+bool scm_is_input_port(Value value);
+bool scm_is_output_port(Value value);
+bool scm_is_textual_port(Value value);
+bool scm_is_binary_port(Value value);
+bool scm_input_port_open(Value port);
+bool scm_output_port_open(Value port);
+void scm_close_port(Value port);
+void scm_close_input_port(Value port);
+void scm_close_output_port(Value port);
+
+Value scm_open_input_string(Value string);
+Value scm_open_output_string(void);
+Value scm_get_output_string(Value port);
+Value scm_open_input_bytevector(Value bytevector);
+Value scm_open_output_bytevector(void);
+Value scm_get_output_bytevector(Value port);
+
+Value scm_open_input_file(Value name);
+Value scm_open_output_file(Value name);
+Value scm_open_binary_input_file(Value name);
+Value scm_open_binary_output_file(Value name);
+bool scm_file_exists(Value name);
+void scm_delete_file(Value name);
+
+/* Input. */
+
+Value scm_next_char_slowly(Value port, bool consume);
+Value scm_next_u8_slowly(Value port, bool consume);
+
+SCM_INLINE Value scm_next_char(Value port, bool consume)
+{
+    ScmPortWindow *window = scm_port_window(port, SCM_READ_TEXT);
+    uint8_t *next = window->cursor;
+    if (scm_unlikely(!scm_port_has_room(window, SCM_READ_TEXT) || *next >= 128))
+        return scm_next_char_slowly(port, consume);
+    Value c = scm_char(*next);
+    if (consume) window->cursor = next + 1;
+    return c;
+}
+
+SCM_INLINE Value scm_next_u8(Value port, bool consume)
+{
+    ScmPortWindow *window = scm_port_window(port, SCM_READ_BYTES);
+    if (scm_unlikely(!scm_port_has_room(window, SCM_READ_BYTES)))
+        return scm_next_u8_slowly(port, consume);
+    return scm_fixnum(consume ? *window->cursor++ : *window->cursor);
+}
+
+#define scm_read_char(port) scm_next_char(port, true)
+#define scm_peek_char(port) scm_next_char(port, false)
+#define scm_read_u8(port) scm_next_u8(port, true)
+#define scm_peek_u8(port) scm_next_u8(port, false)
+
+Value scm_read_line(Value port);
+Value scm_read_string(Value count, Value port);
+Value scm_read_bytevector(Value count, Value port);
+Value scm_read_bytevector_into(Value bytevector, Value port, Value start, Value end);
+bool scm_char_ready(Value port);
+bool scm_u8_ready(Value port);
+Value scm_read(Value port);
+
+/* Output. */
+
+void scm_write_char_slowly(Value c, Value port);
+void scm_write_u8_slowly(Value byte, Value port);
+
+SCM_INLINE void scm_write_char(Value c, Value port)
+{
+    ScmPortWindow *window = scm_port_window(port, SCM_WRITE_TEXT);
+    if (scm_likely(c < scm_char(128) && scm_port_has_room(window, SCM_WRITE_TEXT)))
+        *window->cursor++ = (uint8_t)scm_char_code(c);
+    else
+        scm_write_char_slowly(c, port);
+}
+
+SCM_INLINE void scm_write_u8(Value byte, Value port)
+{
+    ScmPortWindow *window = scm_port_window(port, SCM_WRITE_BYTES);
+    if (scm_likely(byte < scm_fixnum(256) && scm_port_has_room(window, SCM_WRITE_BYTES)))
+        *window->cursor++ = (uint8_t)scm_fixnum_value(byte);
+    else
+        scm_write_u8_slowly(byte, port);
+}
+
+void scm_newline(Value port);
+void scm_write_string(Value string, Value port, Value start, Value end);
+void scm_write_bytevector(Value bytevector, Value port, Value start, Value end);
+void scm_flush_output_port(Value port);
+
+void scm_display(Value value, Value port);
+void scm_write(Value value, Value port);
+void scm_write_shared(Value value, Value port);
+void scm_write_simple(Value value, Value port);
+
+#pragma GCC visibility pop
 
 #endif

@@ -6,6 +6,7 @@
 
 #pragma GCC visibility push(hidden)
 
+/* A byte that is not part of valid UTF-8 becomes U+FFFD. */
 Value scm_string_from_utf8(const char *bytes, size_t size);
 /* A new bytevector, followed by a zero byte that its length does not count. */
 Value scm_string_as_utf8(Value string);
@@ -22,6 +23,8 @@ void scm_set_command_line(int count, char **arguments);
 bool scm_flush_all(void);
 /* Flushes and ends the process; lost output turns the status into 70. */
 SCM_NORETURN void scm_exit(int status);
+/* If a host sets this, scm_exit calls it in place of ending the process. It must not return. */
+extern void (*scm_exit_hook)(int status);
 
 #pragma GCC visibility pop
 

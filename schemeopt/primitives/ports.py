@@ -1,5 +1,116 @@
-"""Rows: ports."""
+"""Rows: ports, files, `read` and `write`."""
 
-from schemeopt.primitives.row import Primitive
+from schemeopt import datum
+from schemeopt.primitives.characters import c_name_of
+from schemeopt.primitives.machine import type_predicate
+from schemeopt.primitives.row import Flag, Primitive
+from schemeopt.primitives.types import (
+    ANY,
+    BOOLEAN,
+    BYTEVECTOR,
+    CHAR,
+    EOF,
+    FIXNUM,
+    PORT,
+    PROCEDURE,
+    STRING,
+    UNSPECIFIED,
+    Type,
+)
 
-ROWS: tuple[Primitive, ...] = ()
+_EFFECT = Flag.OPAQUE | Flag.NO_ALLOCATION
+_MAKES = Flag.OPAQUE | Flag.DISCARD
+_PORT_AND_RANGE = (PORT, FIXNUM, FIXNUM)
+
+
+def _row(
+    name: str, params: tuple[Type, ...], result: Type, flags: Flag, optional: tuple[Type, ...] = ()
+) -> Primitive:
+    return Primitive(name, params, result, flags, optional=optional, c_name=c_name_of(name))
+
+
+def _kind_predicate(name: str) -> Primitive:
+    # No constant is a port.
+    return Primitive(
+        name, (ANY,), BOOLEAN, Flag.PREDICATE, c_name=c_name_of(f"is-{name}"), fold=lambda _: False
+    )
+
+
+def _parameter(name: str) -> Primitive:
+    # The optional arguments are those that `parameterize` passes.
+    return Primitive(name, (), PORT, optional=(ANY, ANY), library="ports")
+
+
+def _input(name: str, params: tuple[Type, ...], result: Type, flags: Flag) -> Primitive:
+    return _row(name, params, result | EOF, flags, (PORT,))
+
+
+def _output(name: str, *params: Type) -> Primitive:
+    return _row(name, params, UNSPECIFIED, _EFFECT, (PORT,))
+
+
+ROWS = (
+    type_predicate("eof-object?", EOF, "scm_is_eof"),
+    Primitive("eof-object", (), EOF, Flag.PREDICATE, c_name="scm_eof_object",
+              fold=lambda: datum.EOF),
+    type_predicate("port?", PORT, "scm_is_port"),
+    _kind_predicate("input-port?"),
+    _kind_predicate("output-port?"),
+    _kind_predicate("textual-port?"),
+    _kind_predicate("binary-port?"),
+    _row("input-port-open?", (PORT,), BOOLEAN, Flag.DISCARD | Flag.SIMPLE),
+    _row("output-port-open?", (PORT,), BOOLEAN, Flag.DISCARD | Flag.SIMPLE),
+    _row("close-port", (PORT,), UNSPECIFIED, _EFFECT),
+    _row("close-input-port", (PORT,), UNSPECIFIED, _EFFECT),
+    _row("close-output-port", (PORT,), UNSPECIFIED, _EFFECT),
+    Primitive("call-with-port", (PORT, PROCEDURE), ANY, library="ports"),
+
+    _parameter("current-input-port"),
+    _parameter("current-output-port"),
+    _parameter("current-error-port"),
+    # The current ports are numbered 0, 1 and 2, like the descriptors that they start on.
+    _row("%current-port", (FIXNUM,), PORT, Flag.DISCARD | Flag.SIMPLE),
+    _row("%set-current-port!", (FIXNUM, PORT), UNSPECIFIED, Flag.NO_ALLOCATION),
+
+    _row("open-input-string", (STRING,), PORT, _MAKES),
+    _row("open-output-string", (), PORT, _MAKES),
+    _row("get-output-string", (PORT,), STRING, _MAKES),
+    _row("open-input-bytevector", (BYTEVECTOR,), PORT, _MAKES),
+    _row("open-output-bytevector", (), PORT, _MAKES),
+    _row("get-output-bytevector", (PORT,), BYTEVECTOR, _MAKES),
+
+    _row("open-input-file", (STRING,), PORT, Flag.OPAQUE),
+    _row("open-output-file", (STRING,), PORT, Flag.OPAQUE),
+    _row("open-binary-input-file", (STRING,), PORT, Flag.OPAQUE),
+    _row("open-binary-output-file", (STRING,), PORT, Flag.OPAQUE),
+    _row("file-exists?", (STRING,), BOOLEAN, Flag.OPAQUE),
+    _row("delete-file", (STRING,), UNSPECIFIED, Flag.OPAQUE),
+    Primitive("call-with-input-file", (STRING, PROCEDURE), ANY, library="ports"),
+    Primitive("call-with-output-file", (STRING, PROCEDURE), ANY, library="ports"),
+    Primitive("with-input-from-file", (STRING, PROCEDURE), ANY, library="ports"),
+    Primitive("with-output-to-file", (STRING, PROCEDURE), ANY, library="ports"),
+
+    _input("read-char", (), CHAR, _EFFECT),
+    _input("peek-char", (), CHAR, _EFFECT),
+    _input("read-line", (), STRING, Flag.OPAQUE),
+    _input("read-string", (FIXNUM,), STRING, Flag.OPAQUE),
+    _input("read-u8", (), FIXNUM, _EFFECT),
+    _input("peek-u8", (), FIXNUM, _EFFECT),
+    _input("read-bytevector", (FIXNUM,), BYTEVECTOR, Flag.OPAQUE),
+    _input("read", (), ANY, Flag.OPAQUE),
+    Primitive("read-bytevector!", (BYTEVECTOR,), FIXNUM | EOF, _EFFECT, optional=_PORT_AND_RANGE,
+              c_name="scm_read_bytevector_into"),
+    _row("char-ready?", (), BOOLEAN, _EFFECT, (PORT,)),
+    _row("u8-ready?", (), BOOLEAN, _EFFECT, (PORT,)),
+
+    _output("write-char", CHAR),
+    _output("newline"),
+    _output("write-u8", FIXNUM),
+    _output("flush-output-port"),
+    _output("display", ANY),
+    _output("write", ANY),
+    _output("write-shared", ANY),
+    _output("write-simple", ANY),
+    _row("write-string", (STRING,), UNSPECIFIED, _EFFECT, _PORT_AND_RANGE),
+    _row("write-bytevector", (BYTEVECTOR,), UNSPECIFIED, _EFFECT, _PORT_AND_RANGE),
+)  # fmt: skip

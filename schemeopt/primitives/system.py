@@ -1,5 +1,23 @@
-"""Rows: system."""
+"""Rows: the process and its clocks."""
 
-from schemeopt.primitives.row import Primitive
+from schemeopt.primitives.row import Flag, Primitive
+from schemeopt.primitives.types import ANY, FALSE, FIXNUM, FLONUM, LIST, NOTHING, PAIR, STRING
 
-ROWS: tuple[Primitive, ...] = ()
+_MAKES = Flag.DISCARD | Flag.OPAQUE
+
+ROWS = (
+    Primitive("command-line", (), LIST, _MAKES, c_name="scm_command_line"),
+    Primitive("get-environment-variable", (STRING,), STRING | FALSE, _MAKES,
+              c_name="scm_get_environment_variable"),
+    Primitive("get-environment-variables", (), LIST, _MAKES,
+              c_name="scm_get_environment_variables"),
+    Primitive("exit", (), NOTHING, optional=(ANY,), library="system"),
+    Primitive("emergency-exit", (), NOTHING, Flag.OPAQUE, optional=(ANY,),
+              c_name="scm_exit_with"),
+    Primitive("%exit", (ANY,), NOTHING, Flag.OPAQUE, c_name="scm_exit_with"),
+    # Reading a clock counts as an effect, so that it never moves across the work being timed.
+    Primitive("current-second", (), FLONUM, Flag.OPAQUE, c_name="scm_current_second"),
+    Primitive("current-jiffy", (), FIXNUM, Flag.SIMPLE, c_name="scm_current_jiffy"),
+    Primitive("jiffies-per-second", (), FIXNUM, Flag.PREDICATE, c_name="scm_jiffies_per_second"),
+    Primitive("features", (), PAIR, _MAKES, library="system"),
+)  # fmt: skip
