@@ -1,5 +1,42 @@
-"""Rows: bitwise."""
+"""Rows: the operations of SRFI 151 on which its library builds the others."""
 
-from schemeopt.primitives.row import Primitive
+import operator
+from collections.abc import Callable
 
-ROWS: tuple[Primitive, ...] = ()
+from schemeopt.primitives import numbers_folding as folding
+from schemeopt.primitives.numbers import ARITHMETIC, TEST
+from schemeopt.primitives.row import Chain, Primitive
+from schemeopt.primitives.types import BOOLEAN, EXACT_INTEGER, FIXNUM
+
+_ONE = (EXACT_INTEGER,)
+_TWO = (EXACT_INTEGER, EXACT_INTEGER)
+
+
+def _logical(name: str, operation: Callable[[int, int], int], identity: int) -> Primitive:
+    return Primitive(
+        f"bitwise-{name}",
+        (),
+        EXACT_INTEGER,
+        ARITHMETIC,
+        rest=EXACT_INTEGER,
+        c_name=f"scm_bitwise_{name}",
+        library="bitwise",
+        chain=Chain.LEFT,
+        fold=folding.chain(operation, identity),
+    )
+
+
+ROWS = (
+    _logical("and", operator.and_, -1),
+    _logical("ior", operator.or_, 0),
+    _logical("xor", operator.xor, 0),
+    Primitive("bitwise-not", _ONE, EXACT_INTEGER, ARITHMETIC, c_name="scm_bitwise_not",
+              fold=operator.invert),
+    Primitive("arithmetic-shift", _TWO, EXACT_INTEGER, ARITHMETIC, c_name="scm_arithmetic_shift",
+              fold=folding.shift),
+    Primitive("bit-set?", _TWO, BOOLEAN, TEST, c_name="scm_is_bit_set", fold=folding.is_bit_set),
+    Primitive("bit-count", _ONE, FIXNUM, TEST, c_name="scm_bit_count",
+              fold=lambda n: max(n, ~n).bit_count()),
+    Primitive("integer-length", _ONE, FIXNUM, TEST, c_name="scm_integer_length",
+              fold=lambda n: max(n, ~n).bit_length()),
+)  # fmt: skip
