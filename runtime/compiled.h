@@ -1,6 +1,134 @@
+/* The calling convention, and the operations that the back end open-codes.
+ *
+ * Each Scheme function is a C function that returns a word. A tail call is a sibling call. Any
+ * other call is a C call, but all that outlives it is in a frame on the Scheme stack, so the C
+ * stack only caches return addresses and can be dropped at any time. A function whose C frame is
+ * gone is entered again with scm.resume_point set, which its test of the C stack notices.
+ *
+ * Between calls scm_sp points at the caller's frame, and a function's own slots are scm_sp[1...].
+ * A call through a closure passes the closure and five arguments as C arguments, argument i of
+ * any others in scm.arguments[i], and their count in scm_call.
+ */
 #ifndef SCM_COMPILED_H
 #define SCM_COMPILED_H
 
 #include "heap.h"
+
+#pragma GCC visibility push(hidden)
+
+extern Value scm_globals[], scm_constants[];
+
+/* Calls. */
+
+typedef Value (*ScmCode0)(Value);
+typedef Value (*ScmCode1)(Value, Value);
+typedef Value (*ScmCode2)(Value, Value, Value);
+typedef Value (*ScmCode3)(Value, Value, Value, Value);
+typedef Value (*ScmCode4)(Value, Value, Value, Value, Value);
+typedef Value (*ScmCode5)(Value, Value, Value, Value, Value, Value);
+#define scm_code(registers, procedure) ((ScmCode##registers)scm_procedure_code(procedure))
+
+enum { SCM_REGISTER_ARGUMENTS = 5, SCM_MANY_ARGUMENTS = 255 };
+#define scm_has_arguments(count) ((uint8_t)scm_call == (count))
+#define scm_argument_count() \
+    (scm_has_arguments(SCM_MANY_ARGUMENTS) ? scm.argument_count : (size_t)(uint8_t)scm_call)
+#define scm_at(site) (scm_call = SCM_CALL(site, 0))
+
+#define scm_push(size, return_point) (scm_sp[size] = scm_fixnum(return_point), scm_sp += (size))
+#define scm_pop(size) (scm_sp -= (size))
+
+/* The list of the arguments from the one numbered `first`. */
+Value scm_rest_arguments(size_t first, Value a0, Value a1, Value a2, Value a3, Value a4);
+SCM_NORETURN SCM_COLD void scm_fail_call(Value procedure);
+
+/* Polls. */
+
+#if SCM_PINNED
+register uintptr_t scm_c_stack_pointer __asm__("rsp");
+#else
+#define scm_c_stack_pointer ((uintptr_t)__builtin_frame_address(0))
+#endif
+
+#define scm_heap_is_full() (scm_hp > scm.heap_limit)
+#define scm_c_stack_is_full() (scm_c_stack_pointer < scm.c_stack_limit)
+
+SCM_INLINE uint32_t scm_take_resume_point(void)
+{
+    uint32_t point = scm.resume_point;
+    scm.resume_point = 0;
+    scm.c_stack_limit = scm.c_stack_floor;
+    return point;
+}
+
+SCM_COLD void scm_poll(void);
+/* May drop the C stack, so its return point must be one that can be resumed. */
+SCM_COLD void scm_poll_on_entry(void);
+SCM_COLD Value scm_poll_result(Value result);
+#define scm_polled(result) (scm_unlikely(scm_heap_is_full()) ? scm_poll_result(result) : (result))
+
+/* Control. */
+
+Value scm_apply(Value procedure, Value arguments);
+Value scm_call_cc(Value receiver);
+SCM_NORETURN void scm_throw(Value continuation, Value result);
+SCM_NORETURN void scm_leave(Value result);
+#define scm_set_fault_handler(procedure) ((void)(scm.fault_handler = (procedure)))
+
+/* Inline allocation, which a poll covers. */
+
+SCM_INLINE Value scm_new(Value header, size_t words, int tag)
+{
+    Value *object = scm_hp;
+    scm_hp = object + words;
+    object[0] = header;
+    return SCM_TAGGED(object, tag);
+}
+
+SCM_INLINE Value scm_cons(Value car, Value cdr)
+{
+    Value pair = scm_new(car, 2, SCM_TAG_PAIR);
+    scm_cdr(pair) = cdr;
+    return pair;
+}
+
+/* The same for an object too large for the inline reserve. */
+SCM_INLINE Value scm_new_large(Value header, size_t words, int tag)
+{
+    Value *object = scm_allocate(words);
+    object[0] = header;
+    return SCM_TAGGED(object, tag);
+}
+
+/* Fields. */
+
+#define scm_is_true(value) ((value) != SCM_FALSE)
+#define scm_set_car(pair, value) scm_store(&scm_car(pair), value)
+#define scm_set_cdr(pair, value) scm_store(&scm_cdr(pair), value)
+#define scm_unbox(box) (scm_fields(box)[0])
+#define scm_set_box(box, value) scm_store(scm_fields(box), value)
+#define scm_shared(environment, index) (scm_fields(environment)[scm_fixnum_value(index)])
+#define scm_set_shared(environment, index, value) scm_store(&scm_shared(environment, index), value)
+#define scm_free(closure, index) (scm_free_variables(closure)[scm_fixnum_value(index)])
+#define scm_set_free(closure, index, value) scm_store(&scm_free(closure, index), value)
+#define scm_field(record, type, index) ((void)(type), scm_fields(record)[scm_fixnum_value(index)])
+#define scm_set_field(record, type, index, value) \
+    ((void)(type), scm_store(&scm_fields(record)[scm_fixnum_value(index)], value))
+Value scm_new_record_type(Value type);
+
+/* Several values. */
+
+#define scm_value_at(values, index) (scm_fields(values)[scm_fixnum_value(index)])
+
+SCM_INLINE bool scm_has_values(Value results, Value count)
+{
+    if (count == scm_fixnum(1)) return !scm_is_kind(results, SCM_VALUES);
+    return scm_is_object(results)
+        && scm_header(results) == SCM_HEADER(SCM_VALUES, scm_fixnum_value(count));
+}
+
+Value scm_values_to_list(Value results);
+Value scm_list_to_values(Value list);
+
+#pragma GCC visibility pop
 
 #endif

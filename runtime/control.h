@@ -8,6 +8,8 @@
 
 /* Sets up the heap and the stack. Once, before anything else. */
 void scm_start(void);
+/* Releases the stack. The heap is released by scm_heap_stop. */
+void scm_stop(void);
 
 /* Calls `procedure` on a list of arguments, with an empty continuation, and returns its value or
  * the one passed to %leave. It saves and restores the caller's registers. It does not nest: to

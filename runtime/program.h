@@ -50,7 +50,8 @@ typedef struct {
     const ScmSite *sites;
     const ScmFrame *frames;
     const uint32_t *slots;
-    size_t largest_frame;
+    size_t largest_frame; /* in words */
+    size_t largest_call;  /* the most words that compiled code puts in scm.arguments */
     const ScmName *symbols;
     size_t symbol_count;
     const ScmRecordType *record_types;

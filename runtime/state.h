@@ -9,10 +9,17 @@
 #define SCM_CALLEE_SAVES 3
 
 typedef struct {
-    /* Compiled code polls when the heap pointer is above this. Set it to NULL to force a poll. */
+    /* Compiled code polls when the heap pointer is above this. */
     Value *volatile heap_limit;
     /* A procedure that makes calls leaves its fast path when the C stack is below this. */
     uintptr_t c_stack_limit;
+    uintptr_t c_stack_floor; /* its value when no poll or resumption is pending */
+    uint32_t resume_point;   /* where the procedure about to be entered should continue, or 0 */
+
+    /* Arguments that fit in no register, and a count that does not fit in scm_call. No poll comes
+     * between writing and reading them, so they are not roots. */
+    Value *arguments;
+    size_t argument_count;
 
     /* The registers, while the collector or the host runs. */
     Value *heap_pointer;
@@ -32,6 +39,13 @@ typedef struct {
 } ScmState;
 
 extern ScmState scm;
+
+/* Makes the next heap test fire, and the next test of the C stack too. */
+SCM_INLINE void scm_request_poll(void)
+{
+    scm.heap_limit = NULL;
+    scm.c_stack_limit = UINTPTR_MAX;
+}
 
 #pragma GCC visibility pop
 

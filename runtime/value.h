@@ -160,6 +160,9 @@ typedef enum {
 #define scm_encode_flonum(bits) \
     (((bits) + SCM_FLONUM_OFFSET) << 5 | ((bits) + SCM_FLONUM_OFFSET) >> 59)
 #define scm_is_immediate_flonum(value) scm_has_tag(value, SCM_TAG_FLONUM)
+#define SCM_STATIC_FLONUM(bits, boxed) \
+    (scm_is_immediate_flonum(scm_encode_flonum((Value)(bits))) ? scm_encode_flonum((Value)(bits)) \
+                                                               : (boxed))
 #define scm_is_flonum(value) \
     (scm_likely(scm_is_immediate_flonum(value)) || scm_is_kind(value, SCM_BOXED_FLONUM))
 
@@ -182,7 +185,7 @@ SCM_INLINE double scm_immediate_flonum_value(Value flonum)
 
 SCM_INLINE double scm_flonum_value(Value flonum)
 {
-    if (scm_likely(!scm_is_pointer(flonum))) return scm_immediate_flonum_value(flonum);
+    if (scm_likely(scm_is_immediate_flonum(flonum))) return scm_immediate_flonum_value(flonum);
     return scm_bits_to_double(scm_fields(flonum)[0]);
 }
 

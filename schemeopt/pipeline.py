@@ -28,9 +28,10 @@ class Language(NamedTuple):
 
 
 CORE = Language("core.printer:show", "core.checker:check")
+SPLIT_CORE = Language(CORE.show, "core.checker:check_split")
 KFORM = Language("kform.printer:show", "kform.checker:check")
 CPS = Language("cps.printer:show", "cps.checker:check")
-CLOSED = Language("closure.printer:show", "closure.checker:check")
+FRAMED = Language(CPS.show, "closure.checker:check")
 C = Language("emit.units:show", None)
 
 
@@ -44,7 +45,7 @@ class Pass(NamedTuple):
 
 
 _CP0 = Pass("cp0", "cp0.optimize:optimize", CORE, optional=True)
-_LETREC = Pass("letrec", "core.letrec:split_letrec", CORE)
+_LETREC = Pass("letrec", "core.letrec:split_letrec", SPLIT_CORE)
 
 PASSES = (
     Pass("expand", "syntax.program:expand_program", CORE),
@@ -56,11 +57,12 @@ PASSES = (
     # Only now, so that cp0's folders have seen `map` and its kin as primitives.
     Pass("link", "syntax.link:link_library", CORE),
     Pass("inline", _CP0.run, CORE, optional=True),
-    Pass("split", _LETREC.run, CORE),
+    Pass("split", _LETREC.run, SPLIT_CORE),
     Pass("kform", "kform.normalize:normalize", KFORM),
     Pass("cps", "cps.convert:convert", CPS),
     Pass("contify", "cps.contify:contify", CPS, optional=True),
-    Pass("closure", "closure.convert:close", CLOSED),
+    Pass("environments", "closure.environments:close_functions", CPS),
+    Pass("closure", "closure.convert:close", FRAMED),
     Pass("c", "emit.units:emit_units", C),
 )
 PASS_NAMES = tuple(dict.fromkeys(step.name for step in PASSES))

@@ -42,7 +42,15 @@ class Global:
     name: str
 
 
-Atom: TypeAlias = Var | Const | Global
+@final
+@dataclass(slots=True, eq=False)
+class Label:
+    """An escaping procedure's code, and as a value its static closure. The closure pass makes it."""
+
+    name: str
+
+
+Atom: TypeAlias = Var | Const | Global | Label
 
 
 @final

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 
-from schemeopt.core.printer import write_datum
-from schemeopt.kform.ir import Atom, Check, Const, Global, Op, Var
+from schemeopt.core.notation import write_datum
+from schemeopt.kform.ir import Atom, Check, Const, Global, Label, Op, Var
 from schemeopt.primitives.types import ANY, type_name
 
 _LONGEST_CONSTANT = 40
@@ -36,8 +36,11 @@ class Notation:
     def atom(self, atom: Atom) -> str:
         if isinstance(atom, Const):
             text = write_datum(atom.value)
-            return "'" + (text if len(text) <= _LONGEST_CONSTANT else text[:_LONGEST_CONSTANT] + "...")
-        return "@" * isinstance(atom, Global) + self.name(atom, atom.name or "t")
+            return "'" + (
+                text if len(text) <= _LONGEST_CONSTANT else text[:_LONGEST_CONSTANT] + "..."
+            )
+        mark = "@" if isinstance(atom, Global) else "&" if isinstance(atom, Label) else ""
+        return self.name(atom, mark + (atom.name or "t"))
 
     def atoms(self, atoms: Iterable[Atom]) -> str:
         return ", ".join([self.atom(atom) for atom in atoms])

@@ -8,6 +8,7 @@ from schemeopt.primitives.types import (
     FALSE,
     FIXNUM,
     OTHER,
+    PROCEDURE,
     RECORD,
     UNSPECIFIED,
     VALUES,
@@ -40,3 +41,17 @@ HAS_VALUES = Primitive(
     "%has-values?", (ANY, FIXNUM), BOOLEAN, Flag.PREDICATE, c_name="scm_has_values"
 )
 VALUE = Primitive("%value", (VALUES, FIXNUM), ANY, _READ, c_name="scm_value_at")
+
+COPY = Primitive("%copy", (ANY,), ANY, _READ, c_name=OPEN_CODED)
+
+# (%closure label field ...) and (%environment field ...); the setters close cycles among them.
+CLOSURE = Primitive("%closure", (ANY,), PROCEDURE, _MAKE, rest=ANY, c_name=OPEN_CODED)
+FREE = Primitive("%free", (PROCEDURE, FIXNUM), ANY, _READ, c_name="scm_free")
+SET_FREE = Primitive(
+    "%set-free!", (PROCEDURE, FIXNUM, ANY), UNSPECIFIED, _WRITE, c_name="scm_set_free"
+)
+ENVIRONMENT = Primitive("%environment", (), OTHER, _MAKE, rest=ANY, c_name=OPEN_CODED)
+SHARED = Primitive("%shared", (OTHER, FIXNUM), ANY, _READ, c_name="scm_shared")
+SET_SHARED = Primitive(
+    "%set-shared!", (OTHER, FIXNUM, ANY), UNSPECIFIED, _WRITE, c_name="scm_set_shared"
+)

@@ -1,0 +1,100 @@
+#include "heap.h"
+
+#include "control.h"
+#include "control/stack.h"
+#include "error.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum { FRAME_NEXT, FRAME_RETURN_POINT, FRAME_SLOTS };
+
+enum {
+    MOST_C_STACK_BYTES = 4 << 20,
+    LEAST_C_STACK_BYTES = 16 << 10,
+    /* Address space, of which only the part in use is ever touched. */
+    USUAL_STACK_WORDS = 4 << 20,
+    /* What a fault may leave on the stack without moving it to the heap. */
+    SPARE_WORDS = 64 << 10,
+};
+
+static size_t stack_bytes;
+
+size_t scm_stack_start(void)
+{
+    /* Every frame on the Scheme stack has at least its return address on the C stack. */
+    size_t largest = scm_program.largest_frame;
+    size_t budget = USUAL_STACK_WORDS / largest * sizeof(void *);
+    if (budget > MOST_C_STACK_BYTES) budget = MOST_C_STACK_BYTES;
+    if (budget < LEAST_C_STACK_BYTES) budget = LEAST_C_STACK_BYTES;
+    size_t most_frames = budget / sizeof(void *) + 4;
+
+    stack_bytes = (most_frames * largest + SPARE_WORDS) * sizeof(Value);
+    Value *stack = mmap(NULL, stack_bytes, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (stack == MAP_FAILED) {
+        fputs("out of memory: no room for the stack\n", stderr);
+        exit(70);
+    }
+    stack[0] = scm_fixnum(SCM_BOTTOM_FRAME);
+    scm.stack_bottom = scm.stack_pointer = stack;
+    return budget;
+}
+
+void scm_stack_stop(void)
+{
+    munmap(scm.stack_bottom, stack_bytes);
+}
+
+bool scm_stack_has_room(void)
+{
+    return scm_sp - scm.stack_bottom <= SPARE_WORDS;
+}
+
+void scm_move_frames_to_heap(void)
+{
+    Value chain = scm.older_frames, *link = &chain;
+    for (Value *top = scm_sp; top != scm.stack_bottom;) {
+        const ScmFrame *frame = scm_frame_at(top);
+        const uint32_t *distance = scm_program.slots + frame->slots;
+        size_t values = frame->values, doubles = frame->doubles;
+        Value moved = scm_make_object(SCM_FRAME, FRAME_SLOTS + values + doubles);
+        Value *fields = scm_fields(moved), *slot = fields + FRAME_SLOTS;
+        fields[FRAME_NEXT] = scm.older_frames;
+        fields[FRAME_RETURN_POINT] = scm_fixnum(*top >> 3);
+        for (size_t i = 0; i < values; i++) slot[i] = *(top - distance[i]);
+        /* Boxing may fail, and must not leave a word unfilled. */
+        for (size_t i = values; i < values + doubles; i++) slot[i] = SCM_FALSE;
+        for (size_t i = values; i < values + doubles; i++)
+            slot[i] = scm_flonum(scm_bits_to_double(*(top - distance[i])));
+        *link = moved;
+        link = &fields[FRAME_NEXT];
+        top -= frame->size;
+    }
+    scm.older_frames = chain;
+    scm_sp = scm.stack_bottom;
+}
+
+void scm_restore_frame(void)
+{
+    const Value *fields = scm_fields(scm.older_frames), *slot = fields + FRAME_SLOTS;
+    const ScmFrame *frame = scm_frame_at(&fields[FRAME_RETURN_POINT]);
+    const uint32_t *distance = scm_program.slots + frame->slots;
+    size_t values = frame->values, doubles = frame->doubles;
+    Value *top = scm.stack_bottom + frame->size;
+    *top = fields[FRAME_RETURN_POINT];
+    for (size_t i = 0; i < values; i++) *(top - distance[i]) = slot[i];
+    for (size_t i = values; i < values + doubles; i++)
+        *(top - distance[i]) = scm_double_to_bits(scm_flonum_value(slot[i]));
+    scm.older_frames = fields[FRAME_NEXT];
+    scm_sp = top;
+}
+
+void scm_walk_returns(bool (*visit)(uint32_t site, void *context), void *context)
+{
+    for (Value *top = scm_sp; top != scm.stack_bottom; top -= scm_frame_at(top)->size)
+        if (!visit(scm_frame_at(top)->site, context)) return;
+    for (Value moved = scm.older_frames; moved != SCM_FALSE; moved = scm_fields(moved)[FRAME_NEXT])
+        if (!visit(scm_frame_at(&scm_fields(moved)[FRAME_RETURN_POINT])->site, context)) return;
+}

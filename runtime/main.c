@@ -1,0 +1,11 @@
+/* The entry point of an executable. */
+#include "control.h"
+#include "text.h"
+
+int main(int count, char **arguments)
+{
+    scm_set_command_line(count, arguments);
+    scm_start();
+    scm_run(scm_program.main, SCM_NULL);
+    scm_exit(0);
+}

@@ -1,0 +1,1 @@
+"""The closure pass, after SML/NJ: environments first, then frames and callee-save registers."""

@@ -1,0 +1,136 @@
+"""Decide where a function tests the heap limit and the depth of the C stack.
+
+Inline allocation needs a test first, which is good for a fixed number of words until the next
+call or turn of a loop; or, if the function is about to return, one test on the way out.
+C helpers never overrun the heap, so a test only has to follow them soon: before a loop turns
+or the function leaves. The stack test counts, because a helper that fills the nursery trips it.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from schemeopt.cps.graph import continuations, find_loops, makes_call, predecessors, successors
+from schemeopt.cps.ir import Branch, Call, Continuation, End, Function, Jump, Poll, Return, Step
+from schemeopt.kform.ir import Op
+from schemeopt.primitives import lowered, primitive, types
+from schemeopt.primitives.row import Flag
+
+# Half of SCM_INLINE_RESERVE: an allocation tested before may be followed by one tested after.
+_RESERVE = 2048
+# Larger objects are allocated by a helper.
+LARGEST_INLINE_OBJECT = 256
+
+# The words an inline constructor takes, beyond one for each operand.
+_OVERHEAD = {
+    primitive("cons"): 0,
+    primitive("%record"): 0,
+    primitive("vector"): 1,
+    lowered.BOX: 1,
+    lowered.CLOSURE: 1,
+    lowered.ENVIRONMENT: 1,
+    lowered.MAKE_VALUES: 1,
+}
+
+
+class _Account(NamedTuple):
+    # How many more words may be allocated inline.
+    credit: int = 0
+    # A test has been made since the last call or turn of a loop.
+    tested: bool = False
+    # A helper may have allocated without one.
+    owing: bool = False
+
+
+def _inline_words(node: Step | End) -> int:
+    if type(node) is not Op or node.primitive not in _OVERHEAD:
+        return 0
+    words = len(node.args) + _OVERHEAD[node.primitive]
+    # The collector may need a second word of an empty object.
+    return max(words, 2) if words <= LARGEST_INLINE_OBJECT else 0
+
+
+def _calls_allocating_helper(node: Step | End) -> bool:
+    if type(node) is Branch:
+        return not node.predicate.has(Flag.NO_ALLOCATION)
+    return type(node) is Op and not (node.primitive.has(Flag.NO_ALLOCATION) or _inline_words(node))
+
+
+def place_polls(function: Function, callers: set[Function], interruptible: bool) -> None:
+    """`callers` are the functions that make calls which return. Edges must be split."""
+    order = continuations(function)
+    sources = predecessors(order, successors)
+    loops = find_loops(order)
+    accounts: dict[Continuation, _Account] = {}
+    for block in order:
+        if block is function.entry:
+            account = _enter(function, function in callers, interruptible)
+        elif block in loops:
+            account = _Account()
+            if interruptible:
+                block.steps.insert(0, Poll(function.site))
+        else:
+            incoming = [accounts[source] for source in sources[block]]
+            account = _Account(
+                min([each.credit for each in incoming]),
+                all(each.tested for each in incoming),
+                any(each.owing for each in incoming),
+            )
+        account = _place_in(block, account, function)
+        end = block.end
+        if makes_call(block):
+            assert type(end) is Call
+            account = _Account(owing=account.owing and end.callee not in callers)
+        elif account.owing and _must_settle(end, function, callers, loops):
+            if type(end) is Return and _may_poll_result(function):
+                end.polls = True
+            else:
+                block.steps.append(Poll(function.site))
+            account = _Account(_RESERVE, tested=True)
+        accounts[block] = account
+
+
+def _enter(function: Function, makes_calls: bool, interruptible: bool) -> _Account:
+    steps = function.entry.steps
+    allocates = makes_calls and any(_inline_words(step) for step in steps)
+    if makes_calls or interruptible:
+        steps.insert(0, Poll(function.site, heap=allocates or interruptible, stack=makes_calls))
+        return _Account(tested=True)
+    # The list of further arguments was made by a helper.
+    return _Account(owing=function.rest)
+
+
+def _may_poll_result(function: Function) -> bool:
+    return len(function.results) == 1 and function.results[0] != types.DOUBLE
+
+
+def _must_settle(
+    end: End, function: Function, callers: set[Function], loops: dict[Continuation, object]
+) -> bool:
+    if type(end) is Call:
+        return end.callee not in callers
+    return type(end) is Return or (type(end) is Jump and end.target in loops)
+
+
+def _place_in(block: Continuation, account: _Account, function: Function) -> _Account:
+    credit, tested, owing = account
+    remaining = sum([_inline_words(step) for step in block.steps])
+    returns = type(block.end) is Return and _may_poll_result(function)
+    steps: list[Step] = []
+    for step in block.steps:
+        words = _inline_words(step)
+        if words > credit and returns and remaining <= _RESERVE:
+            assert type(block.end) is Return
+            block.end.polls, credit = True, _RESERVE
+        elif words > credit:
+            assert type(step) is Op
+            steps.append(Poll(step.site))
+            credit, tested, owing = _RESERVE, True, False
+        elif type(step) is Poll and step.heap:
+            credit, tested, owing = _RESERVE, True, False
+        credit -= words
+        remaining -= words
+        owing |= not tested and _calls_allocating_helper(step)
+        steps.append(step)
+    block.steps = steps
+    return _Account(credit, tested, owing or (not tested and _calls_allocating_helper(block.end)))

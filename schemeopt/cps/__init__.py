@@ -1,0 +1,1 @@
+"""Continuation-passing style, and the passes that shape its loops."""

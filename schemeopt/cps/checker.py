@@ -1,0 +1,98 @@
+"""The invariants of continuation-passing style: definition before use, counts, representations."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from schemeopt.cps.graph import continuations, nodes, successors, variables_read
+from schemeopt.cps.ir import (
+    Branch,
+    Call,
+    Continuation,
+    End,
+    Fix,
+    Function,
+    Jump,
+    Move,
+    Program,
+    Return,
+)
+from schemeopt.kform.ir import Atom, Check, Const, Op, Var
+from schemeopt.primitives.row import Primitive
+from schemeopt.primitives.types import ANY, DOUBLE, Type
+
+
+def check(program: Program) -> None:
+    for function in program.functions:
+        check_function(function, frozenset())
+
+
+def check_function(function: Function, outer: frozenset[Var]) -> None:
+    order = continuations(function)
+    defined: dict[Continuation, frozenset[Var]] = {function.entry: frozenset()}
+    changed = True
+    while changed:
+        changed = False
+        for block in order:
+            after = defined[block].union(block.params, *map(_bound_by, block.steps))
+            for successor in successors(block):
+                assert successor is not function.entry, "a jump to the function's entry"
+                common = after & defined.get(successor, after)
+                changed |= successor in defined and len(common) < len(defined[successor])
+                defined[successor] = common
+    for block in order:
+        available = {*defined[block], *block.params}
+        for node in nodes(block):
+            for variable in variables_read(node):
+                assert variable in available or variable in outer, f"{variable} is not defined"
+            available.update(_bound_by(node))
+            if isinstance(node, Fix):
+                visible = outer | available
+                for procedure in node.procedures:
+                    for nested in procedure.functions:
+                        check_function(nested, visible)
+            elif isinstance(node, Op):
+                _check_operands(node.primitive, node.args)
+                if node.target is not None:
+                    _check_passing([node.target], [node.primitive.result])
+            elif isinstance(node, (Check, Branch)):
+                _check_operands(node.predicate, node.args)
+        _check_end(function, block.end)
+
+
+def _bound_by(node: object) -> list[Var]:
+    if isinstance(node, Fix):
+        return [procedure.variable for procedure in node.procedures]
+    if isinstance(node, Move) and not node.stores:
+        return [node.variable]
+    return [node.target] if isinstance(node, Op) and node.target else []
+
+
+def _check_operands(row: Primitive, args: Sequence[Atom]) -> None:
+    assert row.accepts(len(args)), f"{row} has a wrong count"
+    _check_passing(args, [row.param_type(index) for index in range(len(args))])
+
+
+def _check_passing(args: Sequence[Atom], wanted: Sequence[Type]) -> None:
+    assert len(args) == len(wanted), "a wrong count"
+    for arg, type_ in zip(args, wanted, strict=True):
+        if not (isinstance(arg, Const) and isinstance(arg.value, float)):
+            is_raw = isinstance(arg, Var) and arg.type == DOUBLE
+            assert is_raw == (type_ == DOUBLE), f"{arg} has the wrong representation"
+
+
+def _check_end(function: Function, end: End) -> None:
+    if isinstance(end, Jump):
+        _check_passing(end.args, [param.type for param in end.target.params])
+    elif isinstance(end, Branch):
+        assert not end.then.params and not end.otherwise.params
+    elif isinstance(end, Return):
+        _check_passing(end.args, function.results)
+    elif isinstance(end, Call):
+        params, results = [ANY] * len(end.args), [ANY]
+        if isinstance(end.callee, Function):
+            params = [param.type for param in end.callee.entry.params]
+            results = list(end.callee.results)
+        _check_passing(end.args, params)
+        receivers = end.then.params if end.then else [Var("", each) for each in function.results]
+        _check_passing(receivers, results)

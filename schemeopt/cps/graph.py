@@ -1,0 +1,187 @@
+"""The shape of a function: edges, order, dominators, loops, and what each node reads."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from schemeopt.cps.ir import (
+    Branch,
+    Call,
+    Continuation,
+    End,
+    Fix,
+    Function,
+    Jump,
+    Move,
+    Poll,
+    Step,
+)
+from schemeopt.kform.ir import Atom, Op, Var
+
+Node = TypeVar("Node")
+
+
+def successors(block: Continuation) -> tuple[Continuation, ...]:
+    end = block.end
+    if type(end) is Jump:
+        return (end.target,)
+    if type(end) is Branch:
+        return (end.then, end.otherwise)
+    if type(end) is Call and end.then is not None:
+        return (end.then,)
+    return ()
+
+
+def redirect(end: End, target: Callable[[Continuation], Continuation]) -> None:
+    if type(end) is Jump:
+        end.target = target(end.target)
+    elif type(end) is Branch:
+        end.then, end.otherwise = target(end.then), target(end.otherwise)
+    elif type(end) is Call and end.then is not None:
+        end.then = target(end.then)
+
+
+def operands(node: Step | End) -> tuple[Atom, ...]:
+    if type(node) is Call and node.operator is not None:
+        return (node.operator, *node.args)
+    if isinstance(node, (Fix, Poll, Move)):
+        return ()
+    return node.args
+
+
+def variables_read(node: Step | End) -> list[Var]:
+    return [atom for atom in operands(node) if type(atom) is Var]
+
+
+def substitute(node: Step | End, replacements: dict[Atom, Atom]) -> None:
+    if isinstance(node, (Fix, Poll, Move)):
+        return
+    node.args = tuple([replacements.get(atom, atom) for atom in node.args])
+    if type(node) is Call and node.operator is not None:
+        node.operator = replacements.get(node.operator, node.operator)
+
+
+def nodes(block: Continuation) -> list[Step | End]:
+    return [*block.steps, block.end]
+
+
+def definitions(blocks: Iterable[Continuation]) -> set[Var]:
+    defined: set[Var] = set()
+    for block in blocks:
+        defined.update(block.params)
+        defined.update([step.target for step in block.steps if type(step) is Op and step.target])
+    return defined
+
+
+def makes_call(block: Continuation) -> bool:
+    """Does it end in a call that returns?"""
+    return type(block.end) is Call and block.end.then is not None
+
+
+def in_order(variables: Iterable[Var]) -> list[Var]:
+    return sorted(variables, key=lambda variable: variable.serial)
+
+
+def reverse_postorder(root: Node, edges: Callable[[Node], Sequence[Node]]) -> list[Node]:
+    order: list[Node] = []
+    seen = {root}
+
+    def visit(node: Node) -> None:
+        for successor in reversed(edges(node)):
+            if successor not in seen:
+                seen.add(successor)
+                visit(successor)
+        order.append(node)
+
+    visit(root)
+    order.reverse()
+    return order
+
+
+def continuations(function: Function) -> list[Continuation]:
+    """The reachable ones, each after those that lead to it, but for the edges that close loops."""
+    return reverse_postorder(function.entry, successors)
+
+
+def predecessors(
+    order: Sequence[Node], edges: Callable[[Node], Sequence[Node]]
+) -> dict[Node, list[Node]]:
+    found: dict[Node, list[Node]] = {node: [] for node in order}
+    for node in order:
+        for successor in edges(node):
+            found[successor].append(node)
+    return found
+
+
+def dominators(order: Sequence[Node], edges: Callable[[Node], Sequence[Node]]) -> dict[Node, Node]:
+    """Immediate dominators, by Cooper, Harvey and Kennedy's iteration."""
+    rank = {node: index for index, node in enumerate(order)}
+    sources = predecessors(order, edges)
+    parent = {order[0]: order[0]}
+
+    def common(left: Node, right: Node) -> Node:
+        while left is not right:
+            if rank[left] > rank[right]:
+                left = parent[left]
+            else:
+                right = parent[right]
+        return left
+
+    changed = True
+    while changed:
+        changed = False
+        for node in order[1:]:
+            dominator, *others = [source for source in sources[node] if source in parent]
+            for other in others:
+                dominator = common(dominator, other)
+            if parent.get(node) is not dominator:
+                parent[node] = dominator
+                changed = True
+    return parent
+
+
+def find_loops(order: Sequence[Continuation]) -> dict[Continuation, set[Continuation]]:
+    """The body of each loop by its header, outer loops first. Every cycle passes a header."""
+    rank = {block: index for index, block in enumerate(order)}
+    sources = predecessors(order, successors)
+    loops = {}
+    for header in order:
+        pending = [source for source in sources[header] if rank[source] >= rank[header]]
+        if pending:
+            body = loops[header] = {header}
+            while pending:
+                block = pending.pop()
+                if block not in body and rank[block] > rank[header]:
+                    body.add(block)
+                    pending += sources[block]
+    return loops
+
+
+def split_edges(function: Function) -> None:
+    """Make every edge into a join a Jump, so that there is a place for code on that edge."""
+    order = continuations(function)
+    sources = predecessors(order, successors)
+
+    def alone(target: Continuation) -> Continuation:
+        if len(sources[target]) == 1:
+            return target
+        params = [Var(param.name, param.type, param.hint) for param in target.params]
+        return Continuation(params, [], Jump(target, tuple(params)))
+
+    for block in order:
+        if type(block.end) is not Jump:
+            redirect(block.end, alone)
+
+
+def nested_functions(function: Function) -> Iterator[Function]:
+    """The function, and all those in it at any depth."""
+    pending = [function]
+    while pending:
+        function = pending.pop()
+        yield function
+        for block in continuations(function):
+            for step in block.steps:
+                if type(step) is Fix:
+                    for procedure in step.procedures:
+                        pending += procedure.functions

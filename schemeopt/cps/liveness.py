@@ -1,0 +1,48 @@
+"""Which variables may still be read, at each point of a closed function."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from schemeopt.cps.graph import successors, variables_read
+from schemeopt.cps.ir import Continuation, Step
+from schemeopt.kform.ir import Op, Var
+
+
+def step_back(step: Step, live: set[Var]) -> None:
+    """Turn what is live after the step into what is live before it."""
+    if type(step) is Op and step.target is not None:
+        live.discard(step.target)
+    live.update(variables_read(step))
+
+
+def live_after(block: Continuation, live_in: dict[Continuation, set[Var]]) -> set[Var]:
+    """What the block's continuations need, beyond the arguments that it passes them."""
+    live: set[Var] = set()
+    for successor in successors(block):
+        live |= live_in[successor]
+    return live
+
+
+def find_liveness(order: Sequence[Continuation]) -> dict[Continuation, set[Var]]:
+    """The variables live on entry to each continuation, its own parameters aside."""
+    live_in: dict[Continuation, set[Var]] = {}
+    written: dict[Continuation, set[Var]] = {}
+    for block in order:
+        live = set(variables_read(block.end))
+        written[block] = set(block.params)
+        for step in reversed(block.steps):
+            step_back(step, live)
+            if type(step) is Op and step.target is not None:
+                written[block].add(step.target)
+        live_in[block] = live.difference(block.params)
+    changed = True
+    while changed:
+        changed = False
+        for block in reversed(order):
+            live = live_in[block]
+            before = len(live)
+            for successor in successors(block):
+                live |= live_in[successor] - written[block]
+            changed |= len(live) != before
+    return live_in

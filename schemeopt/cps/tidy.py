@@ -1,0 +1,137 @@
+"""Clean-ups that every rewrite of a closed function leaves room for."""
+
+from __future__ import annotations
+
+from schemeopt.cps.graph import (
+    continuations,
+    nodes,
+    predecessors,
+    redirect,
+    substitute,
+    successors,
+    variables_read,
+)
+from schemeopt.cps.ir import Continuation, Function, Jump, Step
+from schemeopt.kform.ir import Atom, Op, Var
+from schemeopt.primitives.row import Flag
+
+_REMOVABLE = Flag.DISCARD | Flag.INFALLIBLE
+
+
+def _jumps_into(order: list[Continuation]) -> dict[Continuation, list[Jump]]:
+    """For each continuation that only jumps reach, those jumps."""
+    found = {}
+    for block, sources in predecessors(order, successors).items():
+        jumps = [source.end for source in sources if type(source.end) is Jump]
+        if jumps and len(jumps) == len(sources):
+            found[block] = jumps
+    return found
+
+
+def _keep_params(block: Continuation, jumps: list[Jump], kept: list[int]) -> None:
+    if len(kept) < len(block.params):
+        block.params = [block.params[index] for index in kept]
+        for jump in jumps:
+            jump.args = tuple([jump.args[index] for index in kept])
+
+
+def propagate_params(function: Function) -> None:
+    """Replace a parameter that only ever receives one atom. Variables must be assigned once."""
+    order = continuations(function)
+    replacements: dict[Atom, Atom] = {}
+
+    def resolve(atom: Atom) -> Atom:
+        while atom in replacements:
+            atom = replacements[atom]
+        return atom
+
+    for block, jumps in _jumps_into(order).items():
+        kept = []
+        for index, param in enumerate(block.params):
+            values = {resolve(jump.args[index]) for jump in jumps} - {param}
+            if len(values) == 1:
+                value = replacements[param] = values.pop()
+                if type(value) is Var and not value.name:
+                    value.name = param.name
+            else:
+                kept.append(index)
+        _keep_params(block, jumps, kept)
+    if replacements:
+        resolved = {variable: resolve(variable) for variable in replacements}
+        for block in order:
+            for node in nodes(block):
+                substitute(node, resolved)
+
+
+def _is_removable(step: Step) -> bool:
+    return type(step) is Op and step.primitive.has(_REMOVABLE)
+
+
+def drop_unused(function: Function) -> None:
+    """Remove the operations and parameters that no effect, test, call or result depends on."""
+    order = continuations(function)
+    jumps_into = _jumps_into(order)
+    inputs: dict[Var, list[Atom]] = {}
+    pending: list[Atom] = []
+    for block in order:
+        for step in block.steps:
+            if not _is_removable(step):
+                pending += variables_read(step)
+            elif type(step) is Op and step.target is not None:
+                inputs.setdefault(step.target, []).extend(step.args)
+        end = block.end
+        if type(end) is Jump and end.target in jumps_into:
+            for param, arg in zip(end.target.params, end.args, strict=True):
+                inputs.setdefault(param, []).append(arg)
+        else:
+            pending += variables_read(end)
+    needed: set[Var | None] = set()
+    while pending:
+        atom = pending.pop()
+        if type(atom) is Var and atom not in needed:
+            needed.add(atom)
+            pending += inputs.get(atom, ())
+    for block in order:
+        steps = []
+        for step in block.steps:
+            if type(step) is Op and step.target not in needed:
+                if _is_removable(step):
+                    continue
+                step.target = None
+            steps.append(step)
+        block.steps = steps
+        if block in jumps_into:
+            kept = [index for index, param in enumerate(block.params) if param in needed]
+            _keep_params(block, jumps_into[block], kept)
+
+
+def straighten(function: Function) -> None:
+    """Skip continuations that only jump on, and merge one into the only jump that reaches it."""
+
+    def skip(target: Continuation) -> Continuation:
+        seen = set()
+        while not (target.params or target.steps) and target not in seen:
+            seen.add(target)
+            if type(target.end) is not Jump or target.end.args:
+                break
+            target = target.end.target
+        return target
+
+    for block in continuations(function):
+        redirect(block.end, skip)
+    order = continuations(function)
+    sources = predecessors(order, successors)
+    merged = set()
+    for block in order:
+        while block not in merged and type(block.end) is Jump:
+            target = block.end.target
+            if target.params or len(sources[target]) > 1:
+                break
+            merged.add(target)
+            block.steps += target.steps
+            block.end = target.end
+
+
+def tidy(function: Function) -> None:
+    drop_unused(function)
+    straighten(function)

@@ -1,0 +1,1 @@
+"""From closed CPS to C."""

@@ -1,0 +1,132 @@
+"""Constants as static data: no code runs to build them."""
+
+from __future__ import annotations
+
+import math
+import struct
+from fractions import Fraction
+from typing import NamedTuple
+
+from schemeopt import datum
+from schemeopt.datum import Datum
+from schemeopt.emit.tables import Tables
+from schemeopt.emit.text import c_struct, c_wide_string, comment, encode
+from schemeopt.source import CompileError, Position
+
+_SPECIALS = {
+    datum.NULL: "SCM_NULL",
+    datum.EOF: "SCM_EOF",
+    datum.UNSPECIFIED: "SCM_UNSPECIFIED",
+}
+# The width of the field in a record's header: see value.h.
+_MOST_RECORD_TYPES = 1 << 14
+
+
+class RawConstant(NamedTuple):
+    name: str
+    kind: str
+    item_type: str
+    length: int
+    initializer: str
+
+
+def _bits(real: float) -> str:
+    return f"{struct.unpack('Q', struct.pack('d', real))[0]:#x}u"
+
+
+def c_double(real: float) -> str:
+    if not math.isfinite(real):
+        return f"scm_bits_to_double({_bits(real)})"
+    return f"({real!r})" if math.copysign(1, real) < 0 else repr(real)
+
+
+class Constants:
+    def __init__(self, tables: Tables) -> None:
+        self.tables = tables
+        self.symbols: dict[str, int] = {}
+        self.record_types: dict[datum.RecordType, int] = {}
+        self.raw: list[RawConstant] = []
+        self.word_count = 0
+        # Objects that hold values, each with its header if it has one.
+        self._objects: list[tuple[list[str], list[Datum]]] = []
+        # By identity; each entry keeps its datum alive, so that no identity is reused.
+        self._placed: dict[int, tuple[Datum, str]] = {}
+
+    def value(self, value: Datum) -> str:
+        """A C constant expression."""
+        if isinstance(value, bool):
+            return "SCM_TRUE" if value else "SCM_FALSE"
+        if isinstance(value, int) and datum.FIXNUM_MIN <= value <= datum.FIXNUM_MAX:
+            return f"scm_fixnum({value})"
+        if isinstance(value, datum.Special):
+            return _SPECIALS[value]
+        if isinstance(value, datum.Char):
+            return f"scm_char({value.code})"
+        if isinstance(value, datum.Symbol):
+            index = self.symbols.setdefault(value.name, len(self.symbols))
+            return f"scm_symbol({index} /* {comment(value.name[:40])} */)"
+        if isinstance(value, datum.RecordType):
+            index = self.record_types.setdefault(value, len(self.record_types))
+            return f"SCM_STATIC_RECORD_TYPE({index}, {len(value.fields)})"
+        if id(value) not in self._placed:
+            self._placed[id(value)] = (value, self._place(value))
+        return self._placed[id(value)][1]
+
+    def _place(self, value: Datum) -> str:
+        match value:
+            case datum.Pair():
+                return self._object("PAIR", [], [value.car, value.cdr])
+            case datum.Vector():
+                header = f"SCM_HEADER(SCM_VECTOR, {len(value.items)})"
+                return self._object("VECTOR", [header], value.items)
+            case Fraction():
+                parts: list[Datum] = [value.numerator, value.denominator]
+                return self._object("OBJECT", ["SCM_HEADER(SCM_RATNUM, 2)"], parts)
+            case datum.Complex():
+                parts = [value.real, value.imag]
+                return self._object("OBJECT", ["SCM_HEADER(SCM_COMPNUM, 2)"], parts)
+            case datum.String():
+                return self._raw("STRING", "uint32_t", len(value.text), c_wide_string(value.text))
+            case datum.Bytevector():
+                items = c_struct(tuple(value.data or [0]))
+                return self._raw("BYTEVECTOR", "uint8_t", len(value.data), items)
+            case float():
+                boxed = self._raw("BOXED_FLONUM", "uint64_t", 1, c_struct((_bits(value),)))
+                return f"SCM_STATIC_FLONUM({_bits(value)}, {boxed}) /* {value!r} */"
+        assert isinstance(value, int)
+        count = -(-value.bit_length() // 64)
+        limbs = struct.unpack(f"<{count}Q", abs(value).to_bytes(8 * count, "little"))
+        kind = "NEGATIVE_BIGNUM" if value < 0 else "POSITIVE_BIGNUM"
+        return self._raw(
+            kind, "uint64_t", count, c_struct(tuple([f"{limb:#x}u" for limb in limbs]))
+        )
+
+    def _object(self, tag: str, header: list[str], items: list[Datum]) -> str:
+        address = f"SCM_TAGGED(scm_constants + {self.word_count}, SCM_TAG_{tag})"
+        self.word_count += len(header) + len(items)
+        self._objects.append((header, items))
+        return address
+
+    def _raw(self, kind: str, item_type: str, count: int, initializer: str) -> str:
+        name = f"scm_raw_{len(self.raw)}"
+        self.raw.append(RawConstant(name, f"SCM_{kind}", item_type, count, initializer))
+        return f"SCM_TAGGED(&{name}, SCM_TAG_OBJECT)"
+
+    def finish(self, main: Position) -> dict[str, object]:
+        """The template's share of the data. Writing an object places those it refers to."""
+        objects = [
+            ", ".join([*header, *[self.value(item) for item in items]])
+            for header, items in self._objects
+        ]
+        if len(self.record_types) > _MOST_RECORD_TYPES:
+            raise CompileError(main, f"more than {_MOST_RECORD_TYPES} record types")
+        text = self.tables.text
+        return {
+            "constants": objects,
+            "constant_words": self.word_count,
+            "raw_constants": self.raw,
+            "symbols": [(text(name), len(encode(name))) for name in self.symbols],
+            "record_types": [
+                (text(each.name), text("\0".join(each.fields))) for each in self.record_types
+            ],
+        }

@@ -1,0 +1,39 @@
+"""The code that a closure points to: it counts the arguments and picks a clause."""
+
+from __future__ import annotations
+
+from schemeopt.cps.ir import Function, Procedure
+from schemeopt.emit.linkage import CLOSURE_CALL_REGISTERS, MANY_ARGUMENTS, CFunction, Linkage
+
+_REGISTERS = [f"a{index}" for index in range(CLOSURE_CALL_REGISTERS)]
+
+
+def count_test(function: Function) -> str:
+    if function.rest:
+        return f"scm_argument_count() >= {function.required}" if function.required else "true"
+    if function.required < MANY_ARGUMENTS:
+        return f"scm_has_arguments({function.required})"
+    return f"scm_argument_count() == {function.required}"
+
+
+def emit_entry(procedure: Procedure, linkage: Linkage) -> CFunction:
+    body = []
+    for function in procedure.functions:
+        args = [f"a{index}" for index in range(function.required)]
+        lines = [
+            f"Value a{index} = {linkage.buffer(index)};"
+            for index in range(CLOSURE_CALL_REGISTERS, function.required)
+        ]
+        if function.rest:
+            lines.append(
+                f"Value rest = scm_rest_arguments({function.required}, {', '.join(_REGISTERS)});"
+            )
+            args.append("rest")
+        stores, call = linkage.known_call(function, args + ["self"] * (not procedure.static))
+        body.append(f"    if ({count_test(function)}) {{")
+        body += [f"        {line}" for line in [*lines, *stores, f"return {call};"]]
+        body.append("    }")
+    body.append("    scm_fail_call(self);")
+    params = ", ".join([f"Value {name}" for name in ["self", *_REGISTERS]])
+    title = f"{procedure.name or 'lambda'}, called through its closure"
+    return CFunction(title, f"Value {linkage.entries[procedure]}({params})", {}, body)

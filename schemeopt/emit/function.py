@@ -1,0 +1,250 @@
+"""One closed function as one C function: continuations are labels, and loops are `goto`s."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from schemeopt.cps.graph import continuations, successors
+from schemeopt.cps.ir import (
+    Abort,
+    Branch,
+    Call,
+    Continuation,
+    Frame,
+    Function,
+    Jump,
+    Move,
+    Poll,
+    Return,
+    Step,
+)
+from schemeopt.emit.entry import count_test
+from schemeopt.emit.linkage import (
+    CLOSURE_CALL_REGISTERS,
+    MANY_ARGUMENTS,
+    CFunction,
+    Linkage,
+    c_type,
+    from_word,
+    in_registers,
+    to_word,
+)
+from schemeopt.emit.operations import Statements
+from schemeopt.kform.ir import Check, Op, Var
+from schemeopt.source import Site
+
+
+def emit_function(function: Function, linkage: Linkage, debug: bool) -> CFunction:
+    return _FunctionWriter(function, linkage, debug).write()
+
+
+class _FunctionWriter(Statements):
+    def __init__(self, function: Function, linkage: Linkage, debug: bool) -> None:
+        super().__init__(linkage, debug)
+        self.function = function
+        self.name = linkage.names[function]
+        self.labels: dict[Continuation, str] = {}
+        self.following: Continuation | None = None
+        self.resume_points: list[int] = []
+        # Where the `switch` goes that resumes the function at those points.
+        self.dispatch_at: int | None = None
+
+    def write(self) -> CFunction:
+        function = self.function
+        self.locate(function.site)
+        params = self.receive_arguments()
+        order = continuations(function)
+        rank = {block: index for index, block in enumerate(order)}
+        jumped_to = {
+            target
+            for block in order
+            for target in successors(block)
+            if rank[target] != rank[block] + 1 or successors(block).count(target) > 1
+        }
+        for block, self.following in zip(order, [*order[1:], None], strict=True):
+            if block in jumped_to:
+                self.lines.append(f"{self.label(block)}:")
+            for step in block.steps:
+                self.step(step)
+            self.end(block)
+        declared = self.declarations(params)
+        if self.dispatch_at is not None:
+            declared["Value"].append("result")
+            self.lines[self.dispatch_at : self.dispatch_at] = [
+                f"        case {point}: goto resume_{point};" for point in self.resume_points
+            ]
+        typed = ", ".join([f"{c_type(param.type)} {self.atom(param)}" for param in params])
+        position = function.procedure.position
+        title = f"{function.procedure.name or 'lambda'}, {position}" if position.line else "main"
+        return CFunction(title, f"Value {self.name}({typed or 'void'})", declared, self.lines)
+
+    def label(self, block: Continuation) -> str:
+        if block not in self.labels:
+            self.labels[block] = self.names.fresh(block.name or "k")
+        return self.labels[block]
+
+    def receive_arguments(self) -> list[Var]:
+        """Returns the parameters that are C's own."""
+        function = self.function
+        params = function.entry.params
+        fits = in_registers([param.type for param in params])
+        closure = []
+        if self.linkage.is_own_entry(function):
+            closure = [Var("self") if function.procedure.static else params[-1]]
+            params = params[: function.required]
+            fits = [index < CLOSURE_CALL_REGISTERS for index in range(len(params))]
+            first = next(iter(function.entry.steps), None)
+            unless = " && !scm.resume_point" if type(first) is Poll and first.stack else ""
+            fail = f"scm_fail_call({self.atom(closure[0])});"
+            self.emit(f"if (scm_unlikely(!({count_test(function)})){unless}) {fail}")
+        for index, param in enumerate(params):
+            if not fits[index]:
+                word = self.linkage.buffer(index)
+                self.emit(f"{self.atom(param)} = {from_word(word, param.type)};")
+        return closure + [param for param, fit in zip(params, fits, strict=True) if fit]
+
+    def step(self, step: Step) -> None:
+        if type(step) is Move:
+            number = step.place.number
+            place = f"scm_cs{number}" if step.place.is_register else f"scm_sp[{number}]"
+            (self.store if step.stores else self.load)(step.variable, place)
+        elif type(step) is Poll:
+            self.poll(step)
+        elif type(step) is Check:
+            self.locate(step.site)
+            self.check(step)
+        else:
+            assert type(step) is Op
+            self.locate(step.site)
+            self.op(step)
+
+    def store(self, variable: Var, place: str) -> None:
+        self.emit(f"{place} = {to_word(self.atom(variable), variable.type)};")
+
+    def load(self, variable: Var, place: str) -> None:
+        self.emit(f"{self.atom(variable)} = {from_word(place, variable.type)};")
+
+    def call_under(self, frame: Frame, site: int, call: str, resumable: bool) -> None:
+        size, point = self.linkage.tables.return_point(self.name, frame, site)
+        self.emit(f"scm_push({size}, {point});", f"{call};", f"scm_pop({size});")
+        if resumable:
+            self.resume_points.append(point)
+            self.lines.append(f"resume_{point}:;")
+
+    def poll(self, poll: Poll) -> None:
+        assert poll.frame is not None
+        slots = poll.frame.slots
+        tests = ["scm_c_stack_is_full()"] * poll.stack + ["scm_heap_is_full()"] * poll.heap
+        self.emit(f"if ({' || '.join([f'scm_unlikely({test})' for test in tests])}) {{")
+        self.depth += 1
+        if poll.stack:
+            self.emit("result = scm.result;", "switch (scm_take_resume_point()) {")
+            self.dispatch_at = len(self.lines)
+            self.emit("}")
+        for variable in poll.spilled:
+            self.store(variable, f"scm_sp[{slots[variable]}]")
+        call = "scm_poll_on_entry()" if poll.stack else "scm_poll()"
+        self.call_under(poll.frame, self.linkage.tables.site(poll.site), call, poll.stack)
+        for variable in poll.reloaded:
+            self.load(variable, f"scm_sp[{slots[variable]}]")
+        self.depth -= 1
+        self.emit("}")
+
+    def goto(self, target: Continuation) -> None:
+        if target is not self.following:
+            self.emit(f"goto {self.label(target)};")
+
+    def end(self, block: Continuation) -> None:
+        end = block.end
+        if type(end) is Jump:
+            self.assign(end.target.params, end)
+            self.goto(end.target)
+        elif type(end) is Return:
+            results = [
+                to_word(self.atom(arg, type_), type_)
+                for arg, type_ in zip(end.args, self.function.results, strict=True)
+            ]
+            for index, result in enumerate(results[1:], start=1):
+                self.emit(f"{self.linkage.buffer(index)} = {result};")
+            self.emit(f"return {f'scm_polled({results[0]})' if end.polls else results[0]};")
+        elif type(end) is Branch:
+            self.locate(end.site)
+            self.branch(end)
+        elif type(end) is Abort:
+            self.locate(end.site)
+            self.emit(f"{self.application(end.primitive, end.args, end.site)};")
+        else:
+            assert type(end) is Call
+            self.locate(end.site)
+            self.call(end)
+
+    def assign(self, params: Sequence[Var], jump: Jump) -> None:
+        """All at once: an argument that an earlier assignment overwrites is copied first."""
+        moves = [pair for pair in zip(params, jump.args, strict=True) if pair[0] is not pair[1]]
+        overwritten: set[object] = set()
+        assignments = []
+        for param, arg in moves:
+            value = self.atom(arg, param.type)
+            if arg in overwritten:
+                copy = self.atom(Var("old", param.type))
+                self.emit(f"{copy} = {value};")
+                value = copy
+            overwritten.add(param)
+            assignments.append(f"{self.atom(param)} = {value};")
+        self.emit(*assignments)
+
+    def branch(self, branch: Branch) -> None:
+        test = self.application(branch.predicate, branch.args, branch.site)
+        test = f"scm_likely({test})" if branch.guard else test
+        if branch.otherwise is self.following:
+            self.emit(f"if ({test}) goto {self.label(branch.then)};")
+        else:
+            self.emit(f"if (!{test}) goto {self.label(branch.otherwise)};")
+            self.goto(branch.then)
+
+    def call(self, call: Call) -> None:
+        callee = call.callee
+        operation = ""
+        if isinstance(callee, Function):
+            operation = callee.procedure.name
+            expression = self.known_call(callee, call)
+        elif callee is not None:
+            expression = self.application(callee, call.args, call.site)
+        else:
+            expression = self.closure_call(call)
+        if call.then is None:
+            self.emit(f"return {expression};")
+            return
+        assert call.frame is not None
+        site = self.linkage.tables.site(call.site, operation)
+        self.call_under(call.frame, site, f"result = {expression}", resumable=True)
+        for index, param in enumerate(call.then.params):
+            self.load(param, self.linkage.buffer(index) if index else "result")
+        self.goto(call.then)
+
+    def known_call(self, callee: Function, call: Call) -> str:
+        if callee.procedure.position.library and _is_users(call.site):
+            site = self.linkage.tables.site(call.site, callee.procedure.name)
+            self.emit(f"scm.library_call_site = {site};")
+        params = callee.entry.params
+        args = [self.atom(arg, param.type) for arg, param in zip(call.args, params, strict=True)]
+        stores, expression = self.linkage.known_call(callee, args)
+        self.emit(*stores)
+        return expression
+
+    def closure_call(self, call: Call) -> str:
+        assert call.operator is not None
+        procedure, args = self.atom(call.operator), [self.atom(arg) for arg in call.args]
+        for index in range(CLOSURE_CALL_REGISTERS, len(args)):
+            self.emit(f"{self.linkage.buffer(index)} = {args[index]};")
+        if len(args) >= MANY_ARGUMENTS:
+            self.emit(f"scm.argument_count = {len(args)};")
+        site = self.linkage.tables.site(call.site)
+        self.emit(f"scm_call = SCM_CALL({site}, {min(len(args), MANY_ARGUMENTS)});")
+        passed = args[:CLOSURE_CALL_REGISTERS]
+        return f"scm_code({len(passed)}, {procedure})({', '.join([procedure, *passed])})"
+
+
+def _is_users(site: Site | None) -> bool:
+    """Is it in the user's code, or in library code inlined there?"""
+    return site is not None and (not site.position.library or _is_users(site.caller))

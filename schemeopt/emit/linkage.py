@@ -1,0 +1,113 @@
+"""The C names and signatures of a program's functions, and how their arguments travel."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from schemeopt.cps.graph import continuations
+from schemeopt.cps.ir import Call, Function, Procedure, Program
+from schemeopt.emit.constants import Constants
+from schemeopt.emit.tables import Tables
+from schemeopt.emit.text import Names
+from schemeopt.kform.ir import Global, Label
+from schemeopt.primitives.types import DOUBLE, Type
+
+# A call with an argument on the C stack could not be a sibling call.
+_WORD_REGISTERS = 6
+_DOUBLE_REGISTERS = 8
+# A call through a closure passes the closure first; see compiled.h.
+CLOSURE_CALL_REGISTERS = 5
+MANY_ARGUMENTS = 255
+
+
+class CFunction(NamedTuple):
+    title: str
+    signature: str
+    locals: dict[str, list[str]]
+    body: list[str]
+
+
+def c_type(type_: Type) -> str:
+    return "double" if type_ == DOUBLE else "Value"
+
+
+def to_word(value: str, type_: Type) -> str:
+    return f"scm_double_to_bits({value})" if type_ == DOUBLE else value
+
+
+def from_word(word: str, type_: Type) -> str:
+    return f"scm_bits_to_double({word})" if type_ == DOUBLE else word
+
+
+def in_registers(types: Sequence[Type]) -> list[bool]:
+    """For a known call: which arguments are C's. Argument i of the others is scm.arguments[i]."""
+    room = {True: _DOUBLE_REGISTERS, False: _WORD_REGISTERS}
+    fits = []
+    for type_ in types:
+        room[type_ == DOUBLE] -= 1
+        fits.append(room[type_ == DOUBLE] >= 0)
+    return fits
+
+
+def describe_arity(procedure: Procedure) -> str:
+    counts = [f"{'at least ' * each.rest}{each.required}" for each in procedure.functions]
+    return " or ".join(dict.fromkeys(counts))
+
+
+class Linkage:
+    """What the C of all functions shares."""
+
+    def __init__(self, program: Program) -> None:
+        self.tables = Tables()
+        self.constants = Constants(self.tables)
+        self.globals: dict[Global, int] = {}
+        names = Names("proc_")
+        self.names = {
+            function: names.fresh(function.procedure.variable.name or "lambda")
+            for function in program.functions
+        }
+        called = {
+            block.end.callee
+            for function in program.functions
+            for block in continuations(function)
+            if type(block.end) is Call
+        }
+        self.procedures: dict[Label, Procedure] = {}
+        # The code that a closure points to: a function itself if no known call has to enter it.
+        self.entries: dict[Procedure, str] = {}
+        for procedure in program.procedures:
+            if procedure.label is not None:
+                self.procedures[procedure.label] = procedure
+                match procedure.functions:
+                    case [only] if not only.rest and only not in called:
+                        self.entries[procedure] = self.names[only]
+                    case _:
+                        self.entries[procedure] = names.fresh(f"{procedure.label.name} entry")
+
+    def is_own_entry(self, function: Function) -> bool:
+        return self.entries.get(function.procedure) == self.names[function]
+
+    def site_of(self, procedure: Procedure) -> int:
+        return self.tables.site(procedure.site, procedure.name, describe_arity(procedure))
+
+    def closure_name(self, procedure: Procedure) -> str:
+        return f"{self.entries[procedure]}_closure"
+
+    def static_closure(self, procedure: Procedure) -> str:
+        return f"SCM_TAGGED({self.closure_name(procedure)}, SCM_TAG_PROCEDURE)"
+
+    def buffer(self, index: int) -> str:
+        self.tables.largest_call = max(self.tables.largest_call, index + 1)
+        return f"scm.arguments[{index}]"
+
+    def known_call(self, callee: Function, args: Sequence[str]) -> tuple[list[str], str]:
+        """The statements that come first, and the call."""
+        types = [param.type for param in callee.entry.params]
+        stores, passed = [], []
+        for index, fits in enumerate(in_registers(types)):
+            if fits:
+                passed.append(args[index])
+            else:
+                stores.append(f"{self.buffer(index)} = {to_word(args[index], types[index])};")
+        return stores, f"{self.names[callee]}({', '.join(passed)})"

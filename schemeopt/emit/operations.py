@@ -1,0 +1,131 @@
+"""Atoms and primitive operations as C."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from schemeopt.closure.polls import LARGEST_INLINE_OBJECT
+from schemeopt.emit.constants import c_double
+from schemeopt.emit.linkage import Linkage, c_type
+from schemeopt.emit.text import Names, c_string, comment
+from schemeopt.kform.ir import Atom, Check, Const, Global, Label, Op, Var
+from schemeopt.primitives import PRIMITIVES, lowered, primitive, types
+from schemeopt.primitives.machine import OPEN_CODED
+from schemeopt.primitives.row import Flag, Primitive
+from schemeopt.source import Site
+
+# A message names what the user wrote: `-`, not `%negate`.
+_PUBLIC_NAMES = {row.unary: row.name for row in PRIMITIVES.values() if row.unary}
+_OBJECT_KINDS = {
+    lowered.BOX: "SCM_BOX",
+    lowered.ENVIRONMENT: "SCM_ENVIRONMENT",
+    lowered.MAKE_VALUES: "SCM_VALUES",
+}
+
+
+class Statements:
+    """The body of one C function, as it is written."""
+
+    def __init__(self, linkage: Linkage, debug: bool) -> None:
+        self.linkage = linkage
+        self.debug = debug
+        self.lines: list[str] = []
+        self.depth = 1
+        self.names = Names()
+        self.variables: dict[Var, str] = {}
+        self.line_directive = ""
+
+    def emit(self, *statements: str) -> None:
+        for statement in statements:
+            if self.line_directive:
+                self.lines.append(self.line_directive)
+            self.lines.append("    " * self.depth + statement)
+
+    def locate(self, site: Site) -> None:
+        if self.debug and site.position.line:
+            self.line_directive = f"#line {site.position.line} {c_string(site.position.file)}"
+
+    def declarations(self, params: Sequence[Var]) -> dict[str, list[str]]:
+        declared: dict[str, list[str]] = {"Value": [], "double": []}
+        for variable, name in self.variables.items():
+            if variable not in params:
+                declared[c_type(variable.type)].append(name)
+        return declared
+
+    def atom(self, atom: Atom, wanted: types.Type = types.ANY) -> str:
+        if type(atom) is Var:
+            if atom not in self.variables:
+                self.variables[atom] = self.names.fresh(atom.name)
+            return self.variables[atom]
+        if type(atom) is Const:
+            if wanted == types.DOUBLE:
+                assert isinstance(atom.value, float)
+                return c_double(atom.value)
+            return self.linkage.constants.value(atom.value)
+        if type(atom) is Label:
+            return self.linkage.static_closure(self.linkage.procedures[atom])
+        assert type(atom) is Global
+        index = self.linkage.globals.setdefault(atom, len(self.linkage.globals))
+        return f"scm_globals[{index} /* {comment(atom.name[:40])} */]"
+
+    def application(self, row: Primitive, args: Sequence[Atom], site: Site) -> str:
+        """The call of a row's C function, once the statements it needs have been emitted."""
+        operands = [self.atom(arg, row.param_type(index)) for index, arg in enumerate(args)]
+        if row.rest is not None and row.chain is None:
+            for index, operand in enumerate(operands):
+                self.emit(f"{self.linkage.buffer(index)} = {operand};")
+            operands = [str(len(args)), "scm.arguments"]
+        elif row.chain is None:
+            operands += ["SCM_ABSENT"] * (len(row.params) + len(row.optional) - len(args))
+        if not row.has(Flag.INFALLIBLE):
+            operation = _PUBLIC_NAMES.get(row.name, row.name)
+            self.emit(f"scm_at({self.linkage.tables.site(site, operation)});")
+        return f"{row.c_name}({', '.join(operands)})"
+
+    def check(self, check: Check) -> None:
+        test = self.application(check.predicate, check.args, check.site)
+        site = self.linkage.tables.site(check.site, check.operation, check.cause)
+        shown = ", ".join([self.atom(arg) for arg in check.args[: check.shown]])
+        fail = "scm_fail_check" if check.shown == 1 else "scm_fail_check2"
+        self.emit(f"if (!{test}) {fail}({site}, {shown});")
+
+    def op(self, op: Op) -> None:
+        row = op.primitive
+        if row.c_name == OPEN_CODED:
+            self.open_code(op)
+            return
+        value = self.application(row, op.args, op.site)
+        if op.target is None:
+            self.emit(f"{value};" if row.result == types.UNSPECIFIED else f"(void){value};")
+        else:
+            value = f"scm_boolean({value})" if row.result == types.BOOLEAN else value
+            self.emit(f"{self.atom(op.target)} = {value};")
+
+    def open_code(self, op: Op) -> None:
+        row = op.primitive
+        if row is lowered.SET_GLOBAL:
+            self.emit(f"{self.atom(op.args[0])} = {self.atom(op.args[1])};")
+            return
+        assert op.target is not None, "an unused constructor is dropped"
+        target = self.atom(op.target)
+        if row is lowered.GLOBAL or row is lowered.COPY:
+            self.emit(f"{target} = {self.atom(op.args[0], op.target.type)};")
+            return
+        if row is lowered.CLOSURE:
+            assert type(op.args[0]) is Label
+            procedure = self.linkage.procedures[op.args[0]]
+            site = self.linkage.site_of(procedure)
+            header, tag = f"SCM_PROCEDURE_HEADER({len(op.args) - 1}, {site})", "SCM_TAG_PROCEDURE"
+            words = [f"(Value){self.linkage.entries[procedure]}", *map(self.atom, op.args[1:])]
+        else:
+            words, tag = [self.atom(arg) for arg in op.args], "SCM_TAG_OBJECT"
+            if row is primitive("%record"):
+                header = f"scm_record_header({words.pop(0)})"
+            elif row is primitive("vector"):
+                header, tag = f"SCM_HEADER(SCM_VECTOR, {len(words)})", "SCM_TAG_VECTOR"
+            else:
+                header = f"SCM_HEADER({_OBJECT_KINDS[row]}, {len(words)})"
+        new = "scm_new" if len(words) < LARGEST_INLINE_OBJECT else "scm_new_large"
+        self.emit(f"{target} = {new}({header}, {len(words) + 1}, {tag});")
+        for index, word in enumerate(words, start=1):
+            self.emit(f"scm_untag({target}, {tag})[{index}] = {word};")

@@ -1,0 +1,55 @@
+"""The only ways in which the user's text reaches C: as a name, a comment or a string literal."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+_NOT_IN_NAMES = re.compile("[^A-Za-z0-9]+")
+_NOT_IN_COMMENTS = re.compile(r"[^ -~]|\\|(?<=\*)/|(?<=/)\*|(?<=\?)\?")
+_NOT_IN_STRINGS = re.compile(r'[^ -~]|["\\?]')
+_SPELLINGS = {"->": "_to_", "?": "_p", "+": "plus", "<": "less", ">": "greater", "=": "equal"}
+
+
+class Names:
+    """C identifiers that recall Scheme's. Each ends in a number, so none is a keyword or a macro."""
+
+    def __init__(self, prefix: str = "") -> None:
+        self._prefix = prefix
+        self._counts: Counter[str] = Counter()
+
+    def fresh(self, name: str) -> str:
+        for mark, spelling in _SPELLINGS.items():
+            name = name.replace(mark, spelling)
+        stem = _NOT_IN_NAMES.sub("_", name).strip("_").lower()[:40] or "t"
+        if stem[0].isdigit() or stem.startswith(("scm", "resume")):
+            stem = f"v_{stem}"
+        self._counts[stem] += 1
+        return f"{self._prefix}{stem}_{self._counts[stem]}"
+
+
+def comment(text: str) -> str:
+    return _NOT_IN_COMMENTS.sub(".", text)
+
+
+def encode(text: str) -> bytes:
+    # A file's name need not be UTF-8.
+    return text.encode("utf-8", "surrogateescape")
+
+
+def c_string(text: str) -> str:
+    """UTF-8, with octal escapes."""
+    escaped = _NOT_IN_STRINGS.sub(
+        lambda found: "".join([f"\\{byte:03o}" for byte in encode(found[0])]), text
+    )
+    return f'"{escaped}"'
+
+
+def c_wide_string(text: str) -> str:
+    """UTF-32. A hexadecimal escape has no fixed length, so the literal is closed after each."""
+    escaped = _NOT_IN_STRINGS.sub(lambda found: f'\\x{ord(found[0]):x}" U"', text)
+    return f'U"{escaped}"'
+
+
+def c_struct(fields: tuple[object, ...]) -> str:
+    return "{" + ", ".join(map(str, fields)) + "}"
