@@ -25,3 +25,7 @@ class Remarks:
     def add(self, position: Position, kind: str, text: str) -> None:
         if self.wanted and not position.library:
             self.found.append(Remark(position, kind, text))
+
+    def retract(self, kind: str) -> None:
+        """Forget the remarks of one kind, when a later pass knows better."""
+        self.found = [remark for remark in self.found if remark.kind != kind]

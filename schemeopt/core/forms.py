@@ -13,12 +13,14 @@ from schemeopt.core.ir import (
     Lambda,
     Letrec,
     PrimRef,
+    Ref,
     Seq,
     Set,
     Variable,
 )
 from schemeopt.datum import UNSPECIFIED
 from schemeopt.primitives import PRIMITIVES
+from schemeopt.primitives.row import Flag
 from schemeopt.source import Position, Site
 
 VOID = Const(UNSPECIFIED)
@@ -58,6 +60,15 @@ def called_primitive(expr: Expr) -> str | None:
         if row.accepts(len(expr.operands)):
             return row.name
     return None
+
+
+def is_inert(expr: Expr) -> bool:
+    """Does evaluating this have no effect, run no procedure, and never fail?"""
+    if type(expr) is Call and type(expr.operator) is PrimRef:
+        row = expr.operator.primitive
+        harmless = row.has(Flag.DISCARD | Flag.UNRESTRICTED) and row.accepts(len(expr.operands))
+        return harmless and all([is_inert(operand) for operand in expr.operands])
+    return isinstance(expr, Const | Ref | PrimRef | Lambda)
 
 
 def clause_variables(clause: Clause) -> tuple[Variable, ...]:

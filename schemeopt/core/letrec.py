@@ -5,8 +5,8 @@
 
 After Ghuloum and Dybvig, "Fixing Letrec (reloaded)" (2009). Initializers keep their order. Lambdas
 have no effects, so each strongly connected group of them goes just before the first code that
-needs it, and unneeded ones vanish. A variable becomes assigned only if code that mentions it must
-exist before its initializer has run. A lambda that `let` binds moves to a `letrec` as well.
+needs it. Unused bindings vanish. A variable becomes assigned only if code that mentions it must
+exist before its initializer has run.
 
 Assumes that no variable is used before it has a value.
 """
@@ -16,8 +16,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from schemeopt.core.forms import VOID, let_clause, make_let, map_children
-from schemeopt.core.ir import Call, Clause, Const, Expr, Lambda, Letrec, Ref, Seq, Set, Variable
+from schemeopt.core.forms import VOID, is_inert, let_clause, make_let, map_children
+from schemeopt.core.ir import Call, Const, Expr, Lambda, Letrec, Ref, Seq, Set, Variable
 from schemeopt.options import Build
 
 
@@ -43,72 +43,80 @@ class _Splitter:
     def __init__(self) -> None:
         self._places: dict[Variable, tuple[_Scope, _Binding]] = {}
         self._assigned: set[Variable] = set()
-        self._mentioned: set[Variable] = set()
 
     def split(self, expr: Expr) -> Expr:
-        if type(expr) is Ref or type(expr) is Set:
-            if type(expr) is Set:
-                self._assigned.add(expr.variable)
-            if expr.variable in self._places:
-                scope, binding = self._places[expr.variable]
-                scope.needs.append(binding)
-                self._mentioned.add(expr.variable)
-        elif type(expr) is Letrec:
+        if type(expr) is Ref:
+            return Ref(self._mention(expr.variable), expr.site)
+        if type(expr) is Set:
+            variable = self._mention(expr.variable)
+            self._assigned.add(variable)
+            return Set(variable, self.split(expr.value), expr.site)
+        if type(expr) is Letrec:
             return self._split_letrec(expr)
-        elif type(expr) is Call and (clause := let_clause(expr)):
-            return self._split_let(expr, clause)
         return map_children(self.split, expr)
 
-    def _split_let(self, let: Call, clause: Clause) -> Expr:
-        values = [self.split(operand) for operand in let.operands]
-        body = self.split(clause.body)
-        others: dict[Variable, Expr] = {}
-        for variable, value in zip(clause.params, values, strict=True):
-            if type(value) is Lambda and variable not in self._assigned:
-                body = Letrec(((variable, value),), body)
-            else:
-                others[variable] = value
-        return make_let(list(others), list(others.values()), body, let.site)
+    def _mention(self, variable: Variable) -> Variable:
+        if variable not in self._places:
+            return variable
+        scope, binding = self._places[variable]
+        scope.needs.append(binding)
+        return binding.variable
 
     def _split_letrec(self, letrec: Letrec) -> Expr:
-        bindings: list[_Binding] = []
-        for variable, value in letrec.bindings:
-            _assimilate(variable, value, bindings)
         scope = _Scope()
-        for binding in bindings:
-            self._places[binding.variable] = (scope, binding)
+        bindings = []
+        for defined, init in letrec.bindings:
+            for variable, value in _assimilate(defined, init):
+                # What a top-level definition closes over is top-level too, so it needs no closure.
+                promoted = defined.top_level and not variable.top_level
+                bindings.append(
+                    _Binding(Variable(variable.name, True) if promoted else variable, value)
+                )
+                self._places[variable] = (scope, bindings[-1])
         for binding in bindings:
             scope.needs = binding.needs
             binding.value = self.split(binding.value)
         scope.needs = []
         body = self.split(letrec.body)
 
+        effectful = [binding for binding in bindings if not is_inert(binding.value)]
+        mentioned = _reachable([*scope.needs, *[need for each in effectful for need in each.needs]])
+        kept = mentioned.union(effectful)
         schedule = _Schedule(self._assigned)
         for binding in bindings:
-            if not schedule.is_procedure(binding):
-                schedule.initialize(binding, binding.variable in self._mentioned)
+            if binding in kept and not schedule.is_procedure(binding):
+                schedule.initialize(binding, binding in mentioned)
         schedule.provide(scope.needs)
         return schedule.wrap(body)
 
 
-def _assimilate(variable: Variable, value: Expr, bindings: list[_Binding]) -> None:
-    """Add a binding. (f (let ((n 0)) (lambda ...))) adds n and then f, so f is a known lambda."""
-    prefix: list[_Binding] = []
+def _reachable(pending: list[_Binding]) -> set[_Binding]:
+    found: set[_Binding] = set()
+    while pending:
+        binding = pending.pop()
+        if binding not in found:
+            found.add(binding)
+            pending += binding.needs
+    return found
+
+
+def _assimilate(variable: Variable, value: Expr) -> list[tuple[Variable, Expr]]:
+    """(f (let ((n 0)) (lambda ...))) becomes bindings of n and of f, which is then a lambda."""
+    prefix: list[tuple[Variable, Expr]] = []
     tail = value
     while type(tail) is not Lambda:
         if type(tail) is Seq:
-            prefix.append(_Binding(Variable("_"), tail.first))
+            prefix.append((Variable("_"), tail.first))
             tail = tail.second
         elif type(tail) is Letrec:
-            prefix += [_Binding(name, inner) for name, inner in tail.bindings]
+            prefix += tail.bindings
             tail = tail.body
         elif type(tail) is Call and (clause := let_clause(tail)) and _binds_in_sequence(tail):
-            prefix += [_Binding(*pair) for pair in zip(clause.params, tail.operands, strict=True)]
+            prefix += zip(clause.params, tail.operands, strict=True)
             tail = clause.body
         else:
-            bindings.append(_Binding(variable, value))
-            return
-    bindings += [*prefix, _Binding(variable, tail)]
+            return [(variable, value)]
+    return [*prefix, (variable, tail)]
 
 
 def _binds_in_sequence(let: Call) -> bool:

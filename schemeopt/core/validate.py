@@ -25,11 +25,11 @@ from schemeopt.core.forms import (
     VOID,
     call_primitive,
     children,
+    is_inert,
     make_let,
     map_children,
 )
 from schemeopt.core.ir import (
-    Call,
     Const,
     Expr,
     If,
@@ -43,10 +43,8 @@ from schemeopt.core.ir import (
 )
 from schemeopt.datum import Symbol
 from schemeopt.options import Build
-from schemeopt.primitives.row import Flag
 
 _CAPTURES = frozenset({"call/cc", "call-with-current-continuation", "%call/cc"})
-_HARMLESS = Flag.DISCARD | Flag.UNRESTRICTED
 
 
 def guard_letrec(program: Expr, build: Build) -> Expr:
@@ -57,15 +55,6 @@ def guard_letrec(program: Expr, build: Build) -> Expr:
     if not survey.early and not (survey.captures and survey.running):
         return program
     return _Rewriter(survey).rewrite(program)
-
-
-def _is_inert(expr: Expr) -> bool:
-    """Does evaluating this run no procedure, and keep its lambdas nowhere but in its value?"""
-    if type(expr) is Call and type(expr.operator) is PrimRef:
-        row = expr.operator.primitive
-        harmless = row.has(_HARMLESS) and row.accepts(len(expr.operands))
-        return harmless and all([_is_inert(operand) for operand in expr.operands])
-    return isinstance(expr, Const | Ref | PrimRef | Lambda)
 
 
 class _Use(NamedTuple):
@@ -127,7 +116,7 @@ class _Survey:
         to_wake: list[int] = []
         for index, (_, value) in enumerate(letrec.bindings):
             initialized = index if letrec.ordered else 0
-            if _is_inert(value):
+            if is_inert(value):
                 direct = [use for use in uses[index] if not use.in_lambda]
                 self.early.update([use.node for use in direct if use.target >= initialized])
                 if index in wanted and letrec.ordered:

@@ -1,0 +1,90 @@
+"""Arithmetic of which only some operands are constants.
+
+Rounding makes generic arithmetic depend on its order, so safe code folds only the leading
+constants. An exact zero beside a flonum becomes 0.0, so (+ 0 x), (- 0 x) and (* 0 x) all stay.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from schemeopt.core.ir import Const, Expr
+from schemeopt.cp0.folders.table import PrimitiveCall, evaluate, folder
+from schemeopt.cp0.operands import visit
+from schemeopt.cp0.results import constant_of
+from schemeopt.cp0.state import Operand
+from schemeopt.datum import Datum, eqv
+
+_COMBINED = "combined its constant operands"
+# The operand that changes nothing, and the one that decides the result.
+_IDENTITY = {"*": 1, "/": 1, "bitwise-and": -1, "bitwise-ior": 0, "bitwise-xor": 0}
+_ABSORBING = {"bitwise-and": 0, "bitwise-ior": -1}
+
+
+def _is_listed(table: dict[str, int], call: PrimitiveCall, value: Datum | None) -> bool:
+    return value is not None and call.row.name in table and eqv(value, table[call.row.name])
+
+
+def _with_constant(call: PrimitiveCall, constant: Datum, others: Sequence[Operand]) -> Expr | None:
+    """The call on `constant` and then `others`, if that is simpler than it was."""
+    name, round = call.row.name, call.scope.round
+    values = [visit(operand) for operand in others]
+    if round.options.unsafe and _is_listed(_ABSORBING, call, constant):
+        return call.becomes(Const(constant))
+    # (/ 1 x y) is not (/ x y).
+    if _is_listed(_IDENTITY, call, constant) and (name != "/" or len(values) == 1):
+        if round.options.unsafe and name != "/" and len(values) == 1:
+            return call.becomes(values[0], using=others)
+        if call.row.is_direct(len(values)) or not round.linked:
+            return call.becomes(call.primitive(name, *values), using=others)
+    if len(others) + 1 == len(call.application.operands):
+        return None
+    return call.becomes(call.primitive(name, Const(constant), *values), using=others)
+
+
+@folder("+", "*", unsafe=True, remark=_COMBINED)
+@folder("bitwise-and", "bitwise-ior", "bitwise-xor", remark=_COMBINED)
+def regroup(call: PrimitiveCall, *operands: Operand) -> Expr | None:
+    """(+ 1 x 2) => (+ 3 x)"""
+    total: Datum | None = None
+    others = []
+    for operand in operands:
+        value = constant_of(visit(operand))
+        combined = evaluate(call.row, [value] if total is None else [total, value])
+        if combined is None:
+            others.append(operand)
+        else:
+            total = combined
+    return _with_constant(call, total, others) if total is not None and others else None
+
+
+@folder("+", "*", "-", "/", remark=_COMBINED)
+def fold_leading(call: PrimitiveCall, *operands: Operand) -> Expr | None:
+    """(- 5 2 x) => (- 3 x)"""
+    total = constant_of(visit(operands[0])) if len(operands) > 1 else None
+    if total is None:
+        return None
+    for index, operand in enumerate(operands[1:], start=1):
+        combined = evaluate(call.row, [total, constant_of(visit(operand))])
+        if combined is None:
+            return _with_constant(call, total, operands[index:])
+        total = combined
+    return None
+
+
+@folder("*", remark=_COMBINED)
+def times_one(call: PrimitiveCall, *operands: Operand) -> Expr | None:
+    """(* x 1) => (* x), which still checks that x is a number."""
+    if len(operands) > 1 and _is_listed(_IDENTITY, call, constant_of(visit(operands[-1]))):
+        others = operands[:-1]
+        if any([constant_of(visit(operand)) is None for operand in others]):
+            return _with_constant(call, 1, others)
+    return None
+
+
+@folder("arithmetic-shift", unsafe=True, remark="a shift by zero changes nothing")
+def shift_by_zero(call: PrimitiveCall, number: Operand, amount: Operand) -> Expr | None:
+    count = constant_of(visit(amount))
+    if count is not None and eqv(count, 0):
+        return call.becomes(visit(number), using=[number])
+    return None

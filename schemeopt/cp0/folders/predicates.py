@@ -1,0 +1,62 @@
+"""`not`, the equalities, and type tests."""
+
+from __future__ import annotations
+
+from schemeopt.core.forms import FALSE, TRUE
+from schemeopt.core.ir import Call, Const, Expr, Lambda, PrimRef, Ref
+from schemeopt.cp0.folders.table import PrimitiveCall, When, folder
+from schemeopt.cp0.operands import known_result, visit
+from schemeopt.cp0.residual import build_if
+from schemeopt.cp0.results import constant_of, result_of
+from schemeopt.cp0.state import TEST, VALUE, Operand
+from schemeopt.primitives import PRIMITIVES, types
+
+
+@folder("not")
+def negate(call: PrimitiveCall, operand: Operand) -> Expr:
+    """(not e) => (if e #f #t), which an enclosing `if` then absorbs."""
+    test = visit(operand, TEST)
+    outcome = constant_of(test)
+    if outcome is not None:
+        return call.answers(outcome is False)
+    return call.becomes(build_if(test, FALSE, TRUE, VALUE, call.scope), using=[operand])
+
+
+@folder("eq?", "eqv?", "equal?")
+@folder("char=?", "char-ci=?", "string=?", "string-ci=?", "boolean=?", "symbol=?", unsafe=True)
+def compare_with_itself(call: PrimitiveCall, first: Operand, *others: Operand) -> Expr | None:
+    reference = result_of(visit(first))
+    if type(reference) is not Ref or call.scope.round.usages[reference.variable].was_assigned:
+        return None
+    for operand in others:
+        other = result_of(visit(operand))
+        if type(other) is not Ref or other.variable is not reference.variable:
+            return None
+    return call.answers(True)
+
+
+@folder("procedure?")
+def is_procedure(call: PrimitiveCall, operand: Operand) -> Expr | None:
+    known = known_result(visit(operand), call.scope)
+    return call.answers(True) if isinstance(known, Lambda | PrimRef) else None
+
+
+@folder(*[name for name, row in PRIMITIVES.items() if row.tests], when=When.LINKED)
+def type_test(call: PrimitiveCall, operand: Operand) -> Expr | None:
+    """(null? (list a)) => #f. This settles a dispatch on optional arguments."""
+    assert call.row.tests
+    known = known_type(known_result(visit(operand), call.scope))
+    if not known & call.row.tests:
+        return call.answers(False)
+    return None if known & ~call.row.tests else call.answers(True)
+
+
+def known_type(expr: Expr) -> types.Type:
+    if type(expr) is Const:
+        return types.type_of(expr.value)
+    if isinstance(expr, Lambda | PrimRef):
+        return types.PROCEDURE
+    if type(expr) is Call and type(expr.operator) is PrimRef:
+        row = expr.operator.primitive
+        return types.PAIR if row.name == "list" and expr.operands else row.result
+    return types.ANY

@@ -1,0 +1,50 @@
+"""Calls of primitives: drop them, hand them to a folder, or compute them now."""
+
+from __future__ import annotations
+
+from schemeopt.core.forms import TRUE, VOID
+from schemeopt.core.ir import Call, Const, Expr, PrimRef
+from schemeopt.cp0.folders import FOLDERS
+from schemeopt.cp0.folders.table import PrimitiveCall, evaluate
+from schemeopt.cp0.operands import visit
+from schemeopt.cp0.residual import build_seq
+from schemeopt.cp0.results import constant_of
+from schemeopt.cp0.state import EFFECT, TEST, Application, Scope
+from schemeopt.primitives import types
+
+
+def fold_primitive(operator: PrimRef, application: Application, scope: Scope) -> Expr:
+    row, context = operator.primitive, application.outer
+    is_true = context is TEST and not row.result & (types.FALSE | types.UNSPECIFIED)
+    is_true = is_true and row.result != types.NOTHING
+    if is_true or context is EFFECT:
+        if scope.round.effects.is_simple.of_primitive(row, len(application.operands)):
+            application.absorb((), application.operands)
+            return TRUE if is_true else VOID
+        if is_true:
+            return build_seq(_fold(operator, application, scope), TRUE, context, scope)
+    return _fold(operator, application, scope)
+
+
+def _fold(operator: PrimRef, application: Application, scope: Scope) -> Expr:
+    row, operands, round = operator.primitive, application.operands, scope.round
+    accepted = row.accepts(len(operands))
+    for folder in FOLDERS.get(row.name, ()) if accepted else ():
+        if folder.applies(round):
+            result = folder.function(PrimitiveCall(row, application, scope), *operands)
+            if result:
+                if round.journal:
+                    round.journal.folded(
+                        application.site, row, result, folder.remark, scope.attempt
+                    )
+                return result
+
+    values = [visit(operand) for operand in operands]
+    if row.fold and (folded := evaluate(row, [constant_of(value) for value in values])) is not None:
+        application.absorb((), operands)
+        if round.journal:
+            round.journal.folded(application.site, row, Const(folded), "", scope.attempt)
+        return Const(folded)
+    application.absorb(operands, ())
+    scope.scorer.spend(1)
+    return Call(operator, tuple(values), application.site)

@@ -1,0 +1,189 @@
+"""References to variables: copy propagation, and inlining where the reference is called."""
+
+from __future__ import annotations
+
+from schemeopt.core.forms import TRUE, VOID
+from schemeopt.core.ir import Clause, Const, Expr, Lambda, PrimRef, Ref
+from schemeopt.cp0.bindings import bind_operands, matching_clause
+from schemeopt.cp0.folding import fold_primitive
+from schemeopt.cp0.meters import Attempt, GiveUp, Meter, Obstacle
+from schemeopt.cp0.operands import visit
+from schemeopt.cp0.residual import build_reference
+from schemeopt.cp0.results import result_of
+from schemeopt.cp0.state import EFFECT, TEST, Application, Context, Operand, Scope, Usage
+
+_MAX_SPECULATION_DEPTH = 3
+
+
+def simplify_reference(reference: Ref, context: Context, scope: Scope) -> Expr:
+    if context is EFFECT:
+        return VOID
+    usage = scope.renamed.get(reference.variable)
+    if usage is None:
+        # It is free in a procedure that is being inlined, perhaps not for the last time.
+        usage = scope.round.usages[reference.variable]
+        usage.multiply_referenced = True
+    if usage.forbidden_by:
+        raise GiveUp(usage.forbidden_by, Obstacle.RECURSIVE)
+
+    operand = usage.operand
+    if operand is None:
+        return _leave(usage, context, scope, Obstacle.UNKNOWN)
+    if operand.being_visited:
+        operand.inlining_depth = 1
+        return _leave(usage, context, scope, Obstacle.RECURSIVE)
+    is_call = type(context) is Application and operand.value is None
+    if is_call and (moved := _move_to_only_call(usage, context, scope)):
+        return moved
+    value = result_of(visit(operand))
+    if usage.was_assigned:
+        return _leave(usage, context, scope, Obstacle.ASSIGNED)
+    if type(value) is Const:
+        return value
+    if type(value) is Ref:
+        usage = _original(usage, scope.round.usages[value.variable])
+    return _use_known_value(usage, context, scope)
+
+
+def _leave(usage: Usage, context: Context, scope: Scope, obstacle: Obstacle) -> Expr:
+    if scope.round.journal and type(context) is Application:
+        scope.round.journal.refused(
+            context.site, Obstacle.ASSIGNED if usage.was_assigned else obstacle
+        )
+    return build_reference(usage, scope)
+
+
+def _original(alias: Usage, original: Usage) -> Usage:
+    """Copy propagation: in (let ((alias original)) ...), which of the two to refer to."""
+    if original.was_assigned:
+        return alias
+    original.was_multiply_referenced |= alias.was_multiply_referenced
+    return original
+
+
+def _use_known_value(usage: Usage, context: Context, scope: Scope) -> Expr:
+    operand = usage.operand
+    value = result_of(operand.value) if operand and operand.value else None
+    if type(value) is PrimRef:
+        if type(context) is Application:
+            return fold_primitive(value, context, scope)
+        return TRUE if context is TEST else value
+    if operand and type(value) is Lambda:
+        if type(context) is Application:
+            return _inline(usage, operand, value, context, scope)
+        if context is TEST:
+            return TRUE
+    return _leave(usage, context, scope, Obstacle.UNKNOWN)
+
+
+def _move_to_only_call(usage: Usage, context: Context, scope: Scope) -> Expr | None:
+    """Inline a procedure that has no other use, whatever its size, without visiting it first."""
+    operand = _unvisited_lambda(usage)
+    if operand is None:
+        return None
+    procedure, home, round = operand.expr, operand.scope, scope.round
+    assert type(procedure) is Lambda and type(context) is Application
+    clause = matching_clause(procedure, len(context.operands), round)
+    if clause is None:
+        return None
+
+    # Inside an attempt that is younger than the lambda, this work is lost if the attempt fails.
+    # Nested lambdas would double the loss at each level, so the risk is rationed.
+    speculative = scope.watchdog is not home.watchdog
+    if speculative:
+        if procedure in round.offered:
+            return None
+        round.offered.add(procedure)
+        if round.speculation_depth == _MAX_SPECULATION_DEPTH:
+            return None
+    caller = home.caller if procedure.inner else context.site
+    inside = Scope(round, home.renamed, Meter(), home.watchdog, scope.attempt, caller)
+    round.speculation_depth += speculative
+    try:
+        result = bind_operands(clause, context, inside)
+    finally:
+        round.speculation_depth -= speculative
+    operand.moved_score = inside.scorer.spent
+    if round.journal:
+        name = procedure.name or usage.variable.name
+        round.journal.inlined(context.site, name, result, scope.attempt, only_call=True)
+    return result
+
+
+def _unvisited_lambda(usage: Usage | None) -> Operand | None:
+    """Follow a chain of variables that are each used once, to a lambda not yet simplified."""
+    while usage and not (usage.was_assigned or usage.was_multiply_referenced):
+        operand = usage.operand
+        if operand is None or operand.value:
+            return None
+        if type(operand.expr) is not Ref:
+            return operand if type(operand.expr) is Lambda else None
+        usage = operand.scope.renamed.get(operand.expr.variable)
+    return None
+
+
+def _inline(
+    usage: Usage, operand: Operand, procedure: Lambda, application: Application, scope: Scope
+) -> Expr:
+    """Try a copy of a simplified procedure in place of a call, within the limits."""
+    round = scope.round
+    clause = matching_clause(procedure, len(application.operands), round)
+    if clause is None:
+        return _leave(usage, application, scope, Obstacle.ARGUMENT_COUNT)
+    unrollings_left = round.options.unroll_limit - operand.inlining_depth
+    if unrollings_left < -1:
+        return _leave(usage, application, scope, Obstacle.RECURSIVE)
+
+    attempt = Attempt(scope.attempt)
+    # One copy beyond the limit is worth a try, as its arguments may end the recursion: (fact 0).
+    must_not_recur = unrollings_left < 0
+    only_call = not (must_not_recur or usage.was_multiply_referenced)
+    scorer = Meter() if only_call else Meter(_score_limit(application, scope), attempt)
+    watchdog = scope.watchdog
+    if watchdog.attempt is None:
+        watchdog = Meter(round.options.effort_limit, attempt, Obstacle.TOO_MUCH_EFFORT)
+    caller = None if procedure.inner else application.site
+    inside = Scope(round, {}, scorer, watchdog, attempt, caller)
+    if must_not_recur:
+        inside.bind(usage.variable).forbidden_by = attempt
+
+    result = _try(attempt, operand, clause, application, inside)
+    if isinstance(result, Obstacle):
+        if round.journal:
+            obstacle = Obstacle.RECURSIVE if must_not_recur else result
+            round.journal.refused(application.site, obstacle, clause)
+        return build_reference(usage, scope)
+    if only_call:
+        operand.moved_score = scorer.spent
+    else:
+        scope.scorer.spend(scorer.spent)
+    if round.journal:
+        name = procedure.name or usage.variable.name
+        round.journal.inlined(application.site, name, result, scope.attempt, only_call)
+    return result
+
+
+def _score_limit(application: Application, scope: Scope) -> int:
+    if scope.scorer.attempt is None:
+        return scope.round.options.score_limit + len(application.operands)
+    return scope.scorer.limit - scope.scorer.spent
+
+
+def _try(
+    attempt: Attempt, operand: Operand, clause: Clause, application: Application, inside: Scope
+) -> Expr | Obstacle:
+    operand.inlining_depth += 1
+    try:
+        return bind_operands(clause, application, inside)
+    except GiveUp as failure:
+        attempt.abandoned = True
+        if failure.attempt is not attempt:
+            raise
+        # In ((f) x), the attempt on (f) may already have absorbed the outer call too.
+        context: Context = application
+        while type(context) is Application:
+            context.used = None
+            context = context.outer
+        return failure.obstacle
+    finally:
+        operand.inlining_depth -= 1

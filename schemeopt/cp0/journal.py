@@ -1,0 +1,117 @@
+"""What a round of cp0 did and declined to do, turned into remarks for `explain`."""
+
+from __future__ import annotations
+
+from schemeopt.core.forms import let_clause, subexpressions
+from schemeopt.core.ir import Call, Clause, Const, Expr, If, Lambda, PrimRef, Ref, Set
+from schemeopt.core.notation import write_datum
+from schemeopt.cp0.meters import Attempt, Obstacle
+from schemeopt.cp0.results import constant_of
+from schemeopt.datum import UNSPECIFIED
+from schemeopt.options import Options
+from schemeopt.primitives.row import Primitive
+from schemeopt.remarks import Remark, Remarks
+from schemeopt.source import Site
+
+_NOT_INLINED = "not-inlined"
+_MAX_CONSTANT_LENGTH = 40
+
+
+class Journal:
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        # Each counts only if the attempts around it succeed.
+        self._done: list[tuple[Remark, Attempt | None]] = []
+        self._refusals: dict[Site, tuple[Obstacle, Clause | None]] = {}
+
+    def inlined(
+        self, site: Site, name: str, result: Expr, attempt: Attempt | None, only_call: bool
+    ) -> None:
+        text = f"inlined {_shown(name)}" + (" at its only call" if only_call else "")
+        if type(result) is Const and (value := _constant_text(result)):
+            text += f", giving {value}"
+        self._note(site, "inlined", text, attempt)
+
+    def folded(
+        self, site: Site, row: Primitive, result: Expr, how: str, attempt: Attempt | None
+    ) -> None:
+        # The user did not write the calls of internal primitives.
+        is_internal = row.name.startswith("%")
+        if how:
+            self._note(site, "folded", how if is_internal else f"folded {row.name}: {how}", attempt)
+        elif not is_internal and (value := _constant_text(result)):
+            self._note(site, "folded", f"folded {row.name} to {value}", attempt)
+
+    def refused(self, site: Site, obstacle: Obstacle, clause: Clause | None = None) -> None:
+        if not site.position.library:
+            self._refusals[site] = (obstacle, clause)
+
+    def _note(self, site: Site, kind: str, text: str, attempt: Attempt | None) -> None:
+        if not site.position.library:
+            self._done.append((Remark(site.position, kind, text + _copy_text(site)), attempt))
+
+    def report(self, output: Expr, remarks: Remarks) -> None:
+        # Only the latest round knows which calls remain.
+        remarks.retract(_NOT_INLINED)
+        for remark, attempt in self._done:
+            while attempt and not attempt.abandoned:
+                attempt = attempt.outer
+            if attempt is None:
+                remarks.add(*remark)
+        for node in subexpressions(output):
+            if type(node) is Call and type(node.operator) is not PrimRef and not let_clause(node):
+                remarks.add(node.site.position, _NOT_INLINED, self._refusal_text(node))
+
+    def _refusal_text(self, call: Call) -> str:
+        name = _shown(call.operator.variable.name) if type(call.operator) is Ref else "this call"
+        return f"did not inline {name}: {self._reason(call)}"
+
+    def _reason(self, call: Call) -> str:
+        obstacle, clause = self._refusals.get(call.site, (Obstacle.UNKNOWN, None))
+        count = len(call.operands)
+        if obstacle is Obstacle.ARGUMENT_COUNT or type(call.operator) is Lambda:
+            return f"it does not take {count} argument{'' if count == 1 else 's'}"
+        if obstacle is Obstacle.TOO_BIG and clause:
+            limit = self._options.score_limit + count
+            size = max(_size(clause.body), limit + 1)
+            return f"too big by {size - limit} (size {size}, limit {limit})"
+        if obstacle is Obstacle.TOO_MUCH_EFFORT:
+            return f"too much effort (over {self._options.effort_limit} steps)"
+        if obstacle is Obstacle.RECURSIVE:
+            return "it is recursive"
+        if obstacle is Obstacle.ASSIGNED:
+            return "the variable is assigned"
+        return "the procedure is unknown here"
+
+
+def _shown(name: str) -> str:
+    return name.removeprefix("$")
+
+
+def _copy_text(site: Site) -> str:
+    """Names the user's call that this copy of the code replaced, if there is one."""
+    caller = site.caller
+    while caller and caller.position.library:
+        caller = caller.caller
+    if caller is None or caller.position[:2] == site.position[:2]:
+        return ""
+    where = caller.position
+    place = (
+        f"line {where.line}" if where.file == site.position.file else f"{where.file}:{where.line}"
+    )
+    return f" (for the call at {place})"
+
+
+def _constant_text(expr: Expr) -> str:
+    value = constant_of(expr)
+    if value is None or value is UNSPECIFIED:
+        return ""
+    text = write_datum(value)
+    return text if len(text) <= _MAX_CONSTANT_LENGTH else text[:_MAX_CONSTANT_LENGTH] + "..."
+
+
+def _size(body: Expr) -> int:
+    """What a scorer would count for an unchanged copy."""
+    nodes = list(subexpressions(body))
+    lets = sum([let_clause(node) is not None for node in nodes])
+    return sum([isinstance(node, Ref | PrimRef | Set | If | Lambda) for node in nodes]) - lets

@@ -1,0 +1,153 @@
+"""Visiting operands on demand, and putting a call together once its operator is simplified."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from schemeopt.core.forms import called_primitive, let_clause
+from schemeopt.core.ir import Call, Const, Expr, Letrec, PrimRef, Ref, Variable
+from schemeopt.cp0.meters import Meter
+from schemeopt.cp0.residual import build_call, build_seq, build_sequence
+from schemeopt.cp0.results import result_of
+from schemeopt.cp0.state import EFFECT, VALUE, Application, Context, Lifted, Operand, Scope, Use
+from schemeopt.datum import RecordType
+from schemeopt.source import Site
+
+
+def visit(operand: Operand, use: Use = VALUE) -> Expr:
+    if operand.value is None:
+        # A passive scorer: whoever keeps the value pays for it then.
+        scope = operand.scope.scored_by(Meter())
+        operand.being_visited = True
+        value = scope.simplify(operand.expr, use)
+        operand.being_visited = False
+        operand.score = scope.scorer.spent
+        operand.value = _lift_bindings(operand, value)
+    return operand.value
+
+
+def known_result(expr: Expr, scope: Scope) -> Expr:
+    """The result of `expr`, seen through a variable. It is to look at: keeping it would copy it."""
+    result = result_of(expr)
+    if type(result) is Ref:
+        usage = scope.round.usages[result.variable]
+        if not usage.was_assigned and usage.operand and usage.operand.value:
+            return result_of(usage.operand.value)
+    return result
+
+
+def known_record_type(expr: Expr, scope: Scope) -> RecordType | None:
+    known = known_result(expr, scope)
+    if type(known) is Call and called_primitive(known) == "%new-record-type":
+        known = known.operands[0]
+    return known.value if type(known) is Const and isinstance(known.value, RecordType) else None
+
+
+def _lift_bindings(operand: Operand, value: Expr) -> Expr:
+    """Expose what an operand is: (let ((n 0)) (lambda ...)) becomes a lambda that can be inlined.
+
+    Either the bindings or the body must be ivory, as effects may come between them. The values of
+    a `let` must be simple too, since a continuation can tell `let` from `letrec`.
+    """
+    scope = operand.scope
+    effects = scope.round.effects
+    if type(value) is Letrec:
+        movable = effects.is_ivory(value.body) or all(
+            [effects.is_ivory(init) for _, init in value.bindings]
+        )
+        return (
+            _lift(operand, Lifted(value.bindings, value.ordered), value.body) if movable else value
+        )
+    if type(value) is not Call:
+        return value
+    if clause := let_clause(value):
+        can_move = effects.is_simple if effects.is_ivory(clause.body) else effects.is_ivory
+        if all([can_move(init) for init in value.operands]):
+            bindings = list(zip(clause.params, value.operands, strict=True))
+            return _lift(operand, Lifted(bindings, ordered=False), clause.body)
+    elif operand.variable and called_primitive(value) == "%record":
+        return _lift_fields(operand, value)
+    return value
+
+
+def _lift_fields(operand: Operand, record: Call) -> Expr:
+    """Name the immutable fields of a record, so that reading one can use the name instead."""
+    scope = operand.scope
+    type_expr, *fields = record.operands
+    record_type = known_record_type(type_expr, scope)
+    if record_type is None or len(fields) != len(record_type.fields):
+        return record
+    bindings: list[tuple[Variable, Expr]] = []
+    for index, value in enumerate(fields):
+        if index not in record_type.mutable and not isinstance(value, Ref | Const | PrimRef):
+            variable = scope.round.temporary(record_type.fields[index], shared=True)
+            bindings.append((variable, value))
+            fields[index] = Ref(variable)
+    if not bindings:
+        return record
+    assert operand.variable
+    whole = scope.round.temporary(operand.variable.name, shared=True)
+    bindings.append((whole, Call(record.operator, (type_expr, *fields), record.site)))
+    return _lift(operand, Lifted(bindings, ordered=True), Ref(whole))
+
+
+def _lift(operand: Operand, lifted: Lifted, body: Expr) -> Expr:
+    operand.lifted = lifted
+    for variable, value in lifted.bindings:
+        operand.scope.round.usages[variable].operand = operand.scope.ready_operand(value)
+    return body
+
+
+def release_lifted(operand: Operand) -> Sequence[tuple[Variable, Expr]]:
+    """The operand's lifted bindings, for the caller to bind. Their scope ends here."""
+    if operand.lifted is None:
+        return ()
+    for variable, _ in operand.lifted.bindings:
+        operand.scope.round.usages[variable].operand = None
+        # Procedures may now use these in place of the definition that they came from.
+        variable.top_level |= operand.variable is not None and operand.variable.top_level
+    return operand.lifted.bindings
+
+
+def simplify_call(
+    operator: Expr, operands: Sequence[Operand], site: Site, context: Context, scope: Scope
+) -> Expr:
+    application = Application(operands, context, site)
+    result = scope.simplify(operator, application)
+    if application.used is None:
+        result = build_call(result, _operand_values(operands, scope), site)
+    else:
+        result = _keep_effects(application, result, scope)
+    for operand in reversed(operands):
+        if operand.lifted:
+            result = Letrec(tuple(release_lifted(operand)), result, operand.lifted.ordered)
+    return result
+
+
+def _operand_values(operands: Sequence[Operand], scope: Scope) -> list[Expr]:
+    # Pay for the visited ones first: an attempt that must fail then fails sooner.
+    scope.scorer.spend(sum([operand.score for operand in operands]))
+    values = [
+        operand.value or scope.simplify(operand.expr, VALUE) for operand in reversed(operands)
+    ]
+    return values[::-1]
+
+
+def _keep_effects(application: Application, result: Expr, scope: Scope) -> Expr:
+    """Finish an absorbed call: pay for the operands it used, and run the others for effect."""
+    score = sum([operand.score for operand in application.used or ()])
+    visited: list[Expr] = []
+    unvisited: list[Operand] = []
+    for operand in application.unused:
+        if operand.value and not scope.round.effects.is_simple(operand.value):
+            visited.append(operand.value)
+            score += operand.score
+        elif operand.moved_score is not None:
+            score += operand.moved_score
+        elif operand.value is None:
+            unvisited.append(operand)
+    scope.scorer.spend(score)
+    for operand in reversed(unvisited):
+        effect = operand.scope.scored_by(scope.scorer).simplify(operand.expr, EFFECT)
+        result = build_seq(effect, result, application.outer, scope)
+    return build_sequence([*visited, result], application.outer, scope) if visited else result

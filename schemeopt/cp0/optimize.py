@@ -1,0 +1,58 @@
+"""One round of cp0 over a whole program, in which no variable is used before it has a value."""
+
+from __future__ import annotations
+
+from schemeopt.core.forms import clause_variables, subexpressions
+from schemeopt.core.ir import Expr, Lambda, Letrec, Ref, Set, Variable
+from schemeopt.cp0.effects import Effects
+from schemeopt.cp0.journal import Journal
+from schemeopt.cp0.meters import Meter
+from schemeopt.cp0.simplify import RULES
+from schemeopt.cp0.state import VALUE, Round, Scope, Usage
+from schemeopt.options import Build
+
+
+def optimize(program: Expr, build: Build) -> Expr:
+    """A round as Chez Scheme runs it, while every standard procedure is still a primitive."""
+    return _run(program, build, linked=False)
+
+
+def optimize_linked(program: Expr, build: Build) -> Expr:
+    """A round after linking, with a few folds that Chez lacks.
+
+    It makes only calls of primitives that the back end compiles directly, and allows for library
+    code that holds several values in one variable.
+    """
+    return _run(program, build, linked=True)
+
+
+def _run(program: Expr, build: Build, linked: bool) -> Expr:
+    usages = _take_census(program)
+    effects = Effects(build.options.unsafe, lambda variable: not usages[variable].was_assigned)
+    journal = Journal(build.options) if build.remarks.wanted else None
+    round = Round(build.options, linked, RULES, usages, effects, journal)
+    result = Scope(round, {}, Meter(), Meter()).simplify(program, VALUE)
+    if journal:
+        journal.report(result, build.remarks)
+    # Operands and scopes point at each other, and the cycle collector is off.
+    for usage in usages.values():
+        usage.operand = None
+    usages.clear()
+    return result
+
+
+def _take_census(program: Expr) -> dict[Variable, Usage]:
+    usages: dict[Variable, Usage] = {}
+    for node in subexpressions(program):
+        if type(node) is Ref:
+            usage = usages[node.variable]
+            usage.multiply_referenced = usage.referenced
+            usage.referenced = True
+        elif type(node) is Set:
+            usages[node.variable].assigned = True
+        elif type(node) is Lambda:
+            for clause in node.clauses:
+                usages.update({variable: Usage(variable) for variable in clause_variables(clause)})
+        elif type(node) is Letrec:
+            usages.update({variable: Usage(variable) for variable, _ in node.bindings})
+    return usages

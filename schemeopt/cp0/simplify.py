@@ -1,0 +1,175 @@
+"""The rule for each form: simplify an expression for what its context wants of it.
+
+The context is a value, a test, an effect, or an application to operands. Operands are passed
+unsimplified, so a procedure's body decides which of them are needed, and in what context.
+"""
+
+from __future__ import annotations
+
+from schemeopt.core.forms import FALSE, TRUE, VOID, clause_variables, let_clause, make_let
+from schemeopt.core.ir import (
+    Call,
+    Clause,
+    Const,
+    Expr,
+    If,
+    Lambda,
+    Letrec,
+    PrimRef,
+    Ref,
+    Seq,
+    Set,
+    Variable,
+)
+from schemeopt.cp0.bindings import bind_operands, matching_clause, simplify_letrec
+from schemeopt.cp0.folding import fold_primitive
+from schemeopt.cp0.inlining import simplify_reference
+from schemeopt.cp0.operands import simplify_call, visit
+from schemeopt.cp0.residual import build_if, build_let, build_seq
+from schemeopt.cp0.results import constant_of
+from schemeopt.cp0.state import EFFECT, TEST, VALUE, Application, Context, Operand, Rule, Scope
+
+
+def _constant(constant: Const, context: Context, scope: Scope) -> Expr:
+    return constant
+
+
+def _primitive(operator: PrimRef, context: Context, scope: Scope) -> Expr:
+    if type(context) is Application:
+        return fold_primitive(operator, context, scope)
+    if context is VALUE:
+        scope.scorer.spend(1)
+        return operator
+    return TRUE if context is TEST else VOID
+
+
+def _sequence(seq: Seq, context: Context, scope: Scope) -> Expr:
+    first = scope.simplify(seq.first, EFFECT)
+    return build_seq(first, scope.simplify(seq.second, context), context, scope)
+
+
+def _conditional(expr: If, context: Context, scope: Scope) -> Expr:
+    test = scope.simplify(expr.test, TEST)
+    outcome = constant_of(test)
+    if outcome is not None:
+        branch = expr.otherwise if outcome is False else expr.then
+        return build_seq(test, scope.simplify(branch, context), context, scope)
+    # Passing an application to both branches would duplicate its operands.
+    if type(context) is Application:
+        context = VALUE
+    then = scope.simplify(expr.then, context)
+    return build_if(test, then, scope.simplify(expr.otherwise, context), context, scope)
+
+
+def _assignment(assignment: Set, context: Context, scope: Scope) -> Expr:
+    usage = scope.renamed.get(assignment.variable) or scope.round.usages[assignment.variable]
+    if not usage.was_referenced:
+        return build_seq(scope.simplify(assignment.value, EFFECT), VOID, context, scope)
+    scope.scorer.spend(1)
+    value = scope.simplify(assignment.value, VALUE)
+    usage.assigned = True
+    return Set(usage.variable, value, assignment.site and scope.place(assignment.site))
+
+
+def _call(call: Call, context: Context, scope: Scope) -> Expr:
+    if type(call.operator) is Lambda and call.operator.inner:
+        call = _expose_lambdas(call, scope)
+    operands = [Operand(operand, scope) for operand in call.operands]
+    return simplify_call(call.operator, operands, scope.place(call.site), context, scope)
+
+
+def _expose_lambdas(let: Call, scope: Scope) -> Call:
+    """(let ((f (let ((x e)) (lambda ...)))) ...) => (let ((x e)) (let ((f (lambda ...))) ...))"""
+    clause = let_clause(let)
+    if clause is None:
+        return let
+    outer: dict[Variable, Expr] = {}
+    values = list(let.operands)
+    for index, (variable, value) in enumerate(zip(clause.params, let.operands, strict=True)):
+        inner = let_clause(value)
+        if not inner or len(inner.params) != 1 or type(inner.body) is not Lambda:
+            continue
+        if type(value) is Call and not (
+            variable.top_level or scope.round.usages[variable].assigned
+        ):
+            outer[inner.params[0]] = value.operands[0]
+            values[index] = inner.body
+    if not outer:
+        return let
+    body = Call(let.operator, tuple(values), let.site)
+    result = make_let(list(outer), list(outer.values()), body, let.site)
+    assert type(result) is Call
+    return result
+
+
+def _lambda(procedure: Lambda, context: Context, scope: Scope) -> Expr:
+    if context is EFFECT:
+        return VOID
+    if context is TEST:
+        return TRUE
+    if type(context) is Application:
+        if clause := matching_clause(procedure, len(context.operands), scope.round):
+            inside = scope if procedure.inner else scope.called_from(context.site)
+            return _or_pattern(clause, context, inside) or bind_operands(clause, context, inside)
+        return scope.simplify(procedure, VALUE)
+
+    scope.scorer.spend(1)
+    inside = scope if procedure.inner else scope.called_from(None)
+    clauses: list[Clause] = []
+    for clause in procedure.clauses:
+        if not _is_hidden(clause, clauses):
+            renamed = [inside.bind(variable).variable for variable in clause_variables(clause)]
+            rest = renamed.pop() if clause.rest else None
+            clauses.append(Clause(tuple(renamed), rest, inside.simplify(clause.body, VALUE)))
+    return Lambda(tuple(clauses), procedure.name, procedure.position, procedure.inner)
+
+
+def _is_hidden(clause: Clause, earlier: list[Clause]) -> bool:
+    """Do the earlier clauses take every call that this one accepts?"""
+    if not earlier:
+        return False
+    fewest = most = len(clause.params)
+    if clause.rest:
+        most = max([len(other.params) for other in (clause, *earlier)]) + 1
+    counts = range(fewest, most + 1)
+    return all(any(other.accepts(count) for other in earlier) for count in counts)
+
+
+def _or_pattern(clause: Clause, application: Application, scope: Scope) -> Expr | None:
+    """(let ((x a)) (if x x b)) => (if a #t (let ((x #f)) b)), if `a` is a test or a boolean."""
+    body, context = clause.body, application.outer
+    if len(clause.params) != 1 or type(body) is not If or context not in (VALUE, TEST):
+        return None
+    [variable], [operand] = clause.params, application.operands
+    for part in (body.test, body.then):
+        if type(part) is not Ref or part.variable is not variable:
+            return None
+    first = visit(operand, TEST if context is TEST else VALUE)
+    if context is VALUE and not scope.round.effects.is_boolean_valued(first):
+        return None
+
+    outcome = constant_of(first)
+    if outcome is None:
+        application.absorb([operand], ())
+    else:
+        application.absorb((), [operand])
+        if outcome is not False:
+            return TRUE
+    usage = scope.bind(variable, scope.ready_operand(FALSE))
+    second = scope.simplify(body.otherwise, context)
+    if usage.referenced or usage.assigned:
+        second = build_let([usage.variable], [FALSE], second, application.site)
+    return second if outcome is False else build_if(first, TRUE, second, VALUE, scope)
+
+
+RULES: dict[type, Rule] = {
+    Const: _constant,
+    Ref: simplify_reference,
+    PrimRef: _primitive,
+    Set: _assignment,
+    If: _conditional,
+    Seq: _sequence,
+    Lambda: _lambda,
+    Call: _call,
+    Letrec: simplify_letrec,
+}
