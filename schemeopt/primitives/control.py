@@ -1,5 +1,32 @@
-"""Rows: control."""
+"""Rows: continuations, exception handlers, parameters and promises, all in (schemeopt control)."""
 
-from schemeopt.primitives.row import Primitive
+from schemeopt.primitives.row import Flag, Primitive
+from schemeopt.primitives.types import ANY, BOOLEAN, LIST, PROCEDURE, RECORD, UNSPECIFIED, Type
 
-ROWS: tuple[Primitive, ...] = ()
+
+def _control(
+    name: str, params: tuple[Type, ...], result: Type = ANY, flags: Flag = Flag.NONE
+) -> Primitive:
+    return Primitive(name, params, result, flags, library="control")
+
+
+ROWS = (
+    _control("call-with-current-continuation", (PROCEDURE,)),
+    _control("call/cc", (PROCEDURE,)),
+    _control("dynamic-wind", (PROCEDURE, PROCEDURE, PROCEDURE)),
+    # Runs every pending `after` thunk, as `exit` must.
+    _control("%unwind-all", (), UNSPECIFIED),
+    _control("with-exception-handler", (PROCEDURE, PROCEDURE)),
+    _control("raise-continuable", (ANY,)),
+    # (%guard body select): `select` takes the condition and runs the clauses' tests. It returns
+    # the rest of the chosen clause as a thunk, or #f to raise the condition again.
+    _control("%guard", (PROCEDURE, PROCEDURE)),
+    Primitive("make-parameter", (ANY,), PROCEDURE, optional=(PROCEDURE,), library="control"),
+    # (%parameterize parameters values thunk)
+    _control("%parameterize", (LIST, LIST, PROCEDURE)),
+    _control("%delay", (PROCEDURE,), RECORD, Flag.DISCARD),
+    _control("%delay-force", (PROCEDURE,), RECORD, Flag.DISCARD),
+    _control("make-promise", (ANY,), RECORD, Flag.DISCARD | Flag.UNRESTRICTED),
+    _control("promise?", (ANY,), BOOLEAN, Flag.PURE | Flag.UNRESTRICTED),
+    _control("force", (ANY,)),
+)
