@@ -119,7 +119,8 @@ class Layouts:
         return record
 
     def _thin(self, needed: set[Var], available: list[Var]) -> Contents:
-        fields, shared = set(needed), []
+        fields = set(needed)
+        shared: list[Var] = []
         for record in sorted(available, key=lambda each: -len(self.records[each].covers)):
             covers = self.records[record].covers
             saves = len(covers & fields) >= _SMALLEST_SHARED and covers <= needed

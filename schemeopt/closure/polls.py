@@ -8,6 +8,7 @@ or the function leaves. The stack test counts, because a helper that fills the n
 
 from __future__ import annotations
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from schemeopt.cps.graph import continuations, find_loops, makes_call, predecessors, successors
@@ -105,7 +106,7 @@ def _may_poll_result(function: Function) -> bool:
 
 
 def _must_settle(
-    end: End, function: Function, callers: set[Function], loops: dict[Continuation, object]
+    end: End, function: Function, callers: set[Function], loops: Container[Continuation]
 ) -> bool:
     if type(end) is Call:
         return end.callee not in callers
