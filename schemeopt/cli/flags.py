@@ -1,0 +1,69 @@
+"""The flags that every compiling command takes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from schemeopt.options import MAX_CALLEE_SAVES, Options
+from schemeopt.pipeline import OPTIONAL_PASS_NAMES
+
+Command = TypeVar("Command", bound=Callable[..., None])
+
+
+def _limit(flag: str, description: str) -> Callable[[Command], Command]:
+    return click.option(flag, type=click.IntRange(min=0), metavar="N", help=description)
+
+
+def build_flags(command: Command) -> Command:
+    flags: list[Callable[[Command], Command]] = [
+        click.option(
+            "-O",
+            "level",
+            type=click.Choice(["0", "2"]),
+            default="2",
+            help="-O0 turns off every optional pass; -O2 is the default.",
+        ),
+        click.option(
+            "-I",
+            "include",
+            type=click.Path(file_okay=False, path_type=Path),
+            multiple=True,
+            metavar="DIR",
+            help="Look for libraries in DIR too.",
+        ),
+        click.option("--unsafe", is_flag=True, help="Drop run-time checks, regroup arithmetic."),
+        click.option(
+            "--disable",
+            type=click.Choice(OPTIONAL_PASS_NAMES),
+            multiple=True,
+            metavar="PASS",
+            help=f"Skip one of: {', '.join(OPTIONAL_PASS_NAMES)}.",
+        ),
+        click.option(
+            "--callee-saves",
+            type=click.IntRange(0, MAX_CALLEE_SAVES),
+            metavar="N",
+            help="Registers that keep variables across calls.",
+        ),
+        click.option("-g", "debug", is_flag=True, help="Let gdb and perf show Scheme source."),
+        _limit("--effort-limit", "The work that cp0 may spend on inlining one call."),
+        _limit("--score-limit", "The size that an inlined call may have."),
+        _limit("--unroll-limit", "How often cp0 may unroll a recursive call."),
+    ]
+    for flag in reversed(flags):
+        command = flag(command)
+    return command
+
+
+def to_options(level: str, disable: tuple[str, ...], **settings: Any) -> Options:
+    return Options(
+        optimize=level != "0",
+        disable=frozenset(disable),
+        check=os.environ.get("SCHEMEOPT_CHECK", "0") not in ("", "0"),
+        **{name: value for name, value in settings.items() if value is not None},
+    )

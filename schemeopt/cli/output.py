@@ -1,0 +1,34 @@
+"""Putting a binary where the user asked for it, without harming anything else."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from schemeopt.files import BuildError, replace_file
+
+
+def check_output(output: Path, sources: Iterable[Path]) -> None:
+    if output.is_dir():
+        raise click.UsageError(f"the output {output} is a folder; name a file with -o")
+    if not output.parent.is_dir():
+        raise click.UsageError(f"cannot write {output}: there is no folder {output.parent}")
+    for source in sources:
+        if output.is_file() and os.path.isfile(source) and output.samefile(source):
+            raise click.UsageError(
+                f"the output would overwrite the source {source}; name another file with -o"
+            )
+
+
+def write_output(output: Path, content: bytes) -> None:
+    try:
+        if output.exists() and not output.is_file():
+            # A device or a pipe must stay one.
+            output.write_bytes(content)
+        else:
+            replace_file(Path(os.path.realpath(output)), content, 0o777)
+    except OSError as fault:
+        raise BuildError(f"cannot write {output}: {fault.strerror}") from None

@@ -1,0 +1,54 @@
+"""The compiler's own files, and writing the user's without ever leaving half of one."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from functools import cache
+from pathlib import Path
+
+from schemeopt import runtime, templates
+
+PACKAGE = Path(__file__).parent
+RUNTIME = Path(runtime.__path__[0])
+TEMPLATES = Path(templates.__path__[0])
+
+
+class BuildError(Exception):
+    """A build failed through no fault of its source: a missing tool, say, or a full disk."""
+
+
+@cache
+def contents(root: Path) -> dict[str, bytes]:
+    """The files that the compiler ships under `root`, by relative name."""
+    found = {}
+    for folder, subfolders, names in os.walk(root):
+        # An installed package holds the other two roots.
+        subfolders[:] = set(subfolders) - {"__pycache__", RUNTIME.name, TEMPLATES.name}
+        for name in names:
+            if not name.startswith("."):
+                with open(f"{folder}/{name}", "rb") as file:
+                    found[file.name.removeprefix(f"{root}/")] = file.read()
+    return dict(sorted(found.items()))
+
+
+@cache
+def fingerprint() -> str:
+    """Changes with any part of the compiler, its libraries or its runtime."""
+    digest = hashlib.sha256()
+    for root in PACKAGE, RUNTIME, TEMPLATES:
+        for name, content in contents(root).items():
+            digest.update(f"{name}:{len(content)}:".encode())
+            digest.update(content)
+    return digest.hexdigest()
+
+
+def replace_file(path: Path, content: bytes, mode: int) -> None:
+    """Readers see the old file or the new one, even if this process is killed."""
+    draft = path.with_name(f".{path.name[:64]}.{os.urandom(6).hex()}")
+    try:
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            file.write(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""From C to a binary: compiling, linking, and remembering what was built."""

@@ -1,0 +1,90 @@
+"""Finding the system's C compiler, running it, and saying what to install when it cannot work."""
+
+from __future__ import annotations
+
+import importlib.util
+import os
+import shlex
+import shutil
+import subprocess
+import sysconfig
+from pathlib import Path
+from typing import NamedTuple
+
+from schemeopt import cache
+from schemeopt.files import BuildError
+
+# The variables through which the environment changes what a C compiler makes.
+_SETTINGS = ("CC", "CFLAGS", "LDFLAGS", "CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "LD_RUN_PATH")
+
+
+class Compiler(NamedTuple):
+    command: list[str]
+    user_flags: list[str]
+    user_link_flags: list[str]
+    # Changes with the compiler and with the user's flags.
+    identity: str
+
+
+def find_compiler() -> Compiler:
+    """$CC, or else the compiler that built Python, or else cc."""
+    command = _words("CC") or shlex.split(sysconfig.get_config_var("CC") or "cc")
+    if not _words("CC") and not shutil.which(command[0]):
+        command = ["cc"]
+    try:
+        version = subprocess.run([*command, "--version"], input=b"", capture_output=True).stdout
+    except OSError:
+        raise BuildError(
+            f"cannot run the C compiler `{command[0]}`: install gcc "
+            "(Debian: apt install gcc libc6-dev; Fedora: dnf install gcc), or set CC"
+        ) from None
+    # More than one, in a command such as `ccache gcc`.
+    programs = [os.stat(found) for word in command if (found := shutil.which(word))]
+    stamps = [f"{program.st_size} {program.st_mtime_ns}" for program in programs]
+    settings = [os.environ.get(name, "") for name in _SETTINGS]
+    identity = cache.key(*command, version, *stamps, *settings)
+    return Compiler(command, _words("CFLAGS"), _words("LDFLAGS"), identity)
+
+
+def _words(variable: str) -> list[str]:
+    try:
+        return shlex.split(os.environ.get(variable, ""))
+    except ValueError as fault:
+        raise BuildError(f"cannot read ${variable}: {fault}") from None
+
+
+def gmp_header_flags() -> list[str]:
+    """The gmpy2 wheel has a gmp.h, for systems that have only the library."""
+    spec = importlib.util.find_spec("gmpy2")
+    return ["-idirafter", str(Path(spec.origin).parent)] if spec and spec.origin else []
+
+
+def explain_failure(compiler: Compiler, output: str, workspace: Path) -> BuildError:
+    """Finds out whether a failure comes from something that the user can install."""
+    python_headers = sysconfig.get_path("include")
+    needs = (
+        ("stdio.h", [], "the C library's headers (Debian: libc6-dev; Fedora: glibc-devel)"),
+        (
+            "gmp.h",
+            [*gmp_header_flags(), "-l:libgmp.so.10"],
+            "GMP (Debian: libgmp-dev; Fedora: gmp-devel)",
+        ),
+        (
+            "Python.h",
+            ["-I", python_headers],
+            "Python's headers (Debian: python3-dev; Fedora: python3-devel)",
+        ),
+    )
+
+    def builds(prologue: str, flags: list[str]) -> bool:
+        command = [*compiler.command, "-o", str(workspace / "probe"), "-x", "c", "-", *flags]
+        text = f"{prologue}\nint main(void) {{ return 0; }}\n"
+        return not subprocess.run(
+            [*command, *compiler.user_flags], input=text.encode(), capture_output=True
+        ).returncode
+
+    if builds("", ["-c"]):
+        for header, flags, package in needs:
+            if not builds(f"#include <{header}>", flags):
+                return BuildError(f"the C compiler cannot find {package}: please install it")
+    return BuildError(f"the C compiler `{shlex.join(compiler.command)}` failed:\n{output.rstrip()}")

@@ -1,0 +1,27 @@
+"""Every flag that the C compiler gets. The user's $CFLAGS come after these."""
+
+_COMMON = (
+    "-std=gnu11",
+    # No less, or the C compiler makes no tail calls.
+    "-O2",
+    # A fused multiply-add rounds differently.
+    "-ffp-contract=off",
+    "-fno-strict-aliasing",
+    "-fno-math-errno",
+    "-fvisibility=hidden",
+    "-fcf-protection=none",
+    "-fno-stack-protector",
+    "-pipe",
+)
+
+# Executables and modules share one set of objects, of which the linker keeps what is used.
+RUNTIME = (*_COMMON, "-fPIC", "-ffunction-sections", "-fdata-sections")
+
+_GENERATED = (*_COMMON,)
+EXECUTABLE_UNIT = (*_GENERATED, "-fno-pie")
+MODULE_UNIT = (*_GENERATED, "-fPIC")
+
+LINK_EXECUTABLE = ("-no-pie", "-Wl,--gc-sections")
+LINK_MODULE = ("-Wl,--gc-sections",)
+# GMP goes by its full name, which is there without its development package.
+LIBRARIES = ("-l:libgmp.so.10", "-lm")

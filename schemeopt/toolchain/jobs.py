@@ -1,0 +1,56 @@
+"""Running tools side by side, in a scratch folder that never outlives the build."""
+
+from __future__ import annotations
+
+import os
+import queue
+import subprocess
+import tempfile
+import threading
+from collections import deque
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from schemeopt.toolchain.compiler import Compiler, explain_failure
+
+
+def processors() -> int:
+    return len(os.sched_getaffinity(0))
+
+
+def scratch_folder() -> tempfile.TemporaryDirectory[str]:
+    # After an interrupt, a dying compiler may still be writing there.
+    return tempfile.TemporaryDirectory(prefix="schemeopt-", ignore_cleanup_errors=True)
+
+
+def run_jobs(commands: Sequence[list[str]], compiler: Compiler, workspace: Path) -> Iterator[int]:
+    """Yields the index of each command as it succeeds. A failure or interrupt stops the rest."""
+    waiting = deque(range(len(commands)))
+    running: dict[int, subprocess.Popen[bytes]] = {}
+    finished: queue.SimpleQueue[tuple[int, bytes]] = queue.SimpleQueue()
+
+    def watch(index: int, process: subprocess.Popen[bytes]) -> None:
+        finished.put((index, process.communicate()[0]))
+
+    try:
+        while waiting or running:
+            while waiting and len(running) < processors():
+                index = waiting.popleft()
+                running[index] = subprocess.Popen(
+                    commands[index],
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.STDOUT,
+                )
+                threading.Thread(target=watch, args=(index, running[index]), daemon=True).start()
+            index, output = finished.get()
+            if running.pop(index).returncode:
+                raise explain_failure(compiler, output.decode(errors="replace"), workspace)
+            yield index
+    finally:
+        for process in running.values():
+            process.terminate()
+
+
+def run_job(command: list[str], compiler: Compiler, workspace: Path) -> None:
+    list(run_jobs([command], compiler, workspace))

@@ -1,0 +1,163 @@
+"""Object files for the runtime and for a program's units, each cached by what it is made from."""
+
+from __future__ import annotations
+
+import json
+import posixpath
+import re
+import shlex
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache as memoize
+from pathlib import Path
+
+from schemeopt import cache
+from schemeopt.files import RUNTIME, contents
+from schemeopt.toolchain import flags
+from schemeopt.toolchain.compiler import Compiler, gmp_header_flags
+from schemeopt.toolchain.jobs import processors, run_jobs
+
+_INCLUDE = re.compile(rb'#[ \t]*include[ \t]*"([^"]+)"')
+
+
+@dataclass(frozen=True, slots=True)
+class Workshop:
+    """What the steps of one build share."""
+
+    compiler: Compiler
+    folder: Path
+    # Hears the name of each step, and how far it has come.
+    starting: Callable[[str, str], None]
+
+
+def runtime_sources(module: bool) -> list[str]:
+    """An executable is entered through main.c, and a module through embed/."""
+    foreign = "main.c" if module else "embed/"
+    return [n for n in contents(RUNTIME) if n.endswith(".c") and not n.startswith(foreign)]
+
+
+def runtime_objects(sources: Iterable[str], shop: Workshop) -> list[Path]:
+    keys = {
+        name: cache.key(shop.compiler.identity, *flags.RUNTIME, _digest(name)) for name in sources
+    }
+    objects = {name: shop.folder / f"{key}.o" for name, key in keys.items()}
+    if stale := [name for name in keys if not _restore(keys[name], objects[name])]:
+        shop.starting("runtime", "")
+        with cache.locked():
+            stale = [name for name in stale if not _restore(keys[name], objects[name])]
+            for name, built in _compile_runtime(stale, shop):
+                cache.write(keys[name], built.read_bytes())
+                built.rename(objects[name])
+    return list(objects.values())
+
+
+def unit_objects(
+    texts: Sequence[str], unit_flags: Sequence[str], debug: bool, shop: Workshop
+) -> list[Path]:
+    compiler = shop.compiler
+    # Debugging information names folders.
+    places = [str(Path.cwd()), str(RUNTIME)] if debug else []
+    common = cache.key(compiler.identity, *unit_flags, *places, _digest("scheme.h"))
+    keys = [cache.key(common, text) for text in texts]
+    objects = {key: shop.folder / f"{key}.o" for key in keys}
+    stale = {
+        key: text for key, text in zip(keys, texts, strict=True) if not _restore(key, objects[key])
+    }
+    # The longest first, so that the processors finish together.
+    order = sorted(stale, key=lambda key: -len(stale[key]))
+    command = [*compiler.command, "-c", *unit_flags, "-iquote", str(RUNTIME), *compiler.user_flags]
+    if debug:
+        command += ["-g", f"-fdebug-prefix-map={shop.folder}=."]
+    commands = []
+    for key in order:
+        source = shop.folder / f"unit-{key[:16]}.c"
+        source.write_bytes(stale[key].encode(errors="surrogateescape"))
+        commands.append([*command, str(source), "-o", str(objects[key])])
+    shop.starting("cc", "")
+    for count, index in enumerate(run_jobs(commands, compiler, shop.folder), 1):
+        cache.write(order[index], objects[order[index]].read_bytes())
+        shop.starting("cc", f"{count}/{len(order)}")
+    return list(objects.values())
+
+
+def cffi_command(
+    folder: Path,
+    compiler: Compiler,
+    *,
+    name: str,
+    link: Sequence[str],
+    declarations: str = "",
+    source: str = "",
+    settings: Mapping[str, Sequence[str]],
+) -> list[str]:
+    """A command that has cffi build `folder`/module.so."""
+    compile_flags = [*flags.RUNTIME, "-iquote", str(RUNTIME), *gmp_header_flags()]
+    job = {
+        "name": name,
+        "declarations": declarations,
+        "source": source,
+        "folder": str(folder),
+        "compile": shlex.join(compiler.command),
+        "link": shlex.join(link),
+        "settings": {"extra_compile_args": compile_flags + compiler.user_flags, **settings},
+    }
+    folder.mkdir()
+    (folder / "job.json").write_text(json.dumps(job))
+    script = Path(__file__).with_name("cffi_job.py")
+    return [sys.executable, "-P", str(script), str(folder / "job.json")]
+
+
+def _restore(key: str, destination: Path) -> bool:
+    """Links read a copy, since another process may evict the entry meanwhile."""
+    content = cache.read(key)
+    if content is not None:
+        destination.write_bytes(content)
+    return content is not None
+
+
+def _compile_runtime(names: list[str], shop: Workshop) -> Iterable[tuple[str, Path]]:
+    # cffi compiles one file after another, so each processor gets a share and a cffi of its own.
+    names = sorted(names, key=lambda name: -len(contents(RUNTIME)[name]))
+    count = min(processors(), len(names))
+    shares = [names[first::count] for first in range(count)]
+    commands = [
+        cffi_command(
+            shop.folder / f"runtime{index}",
+            shop.compiler,
+            name="runtime",
+            # Only the objects are wanted: they cannot link without a program.
+            link=["true"],
+            settings={"sources": [str(RUNTIME / name) for name in share]},
+        )
+        for index, share in enumerate(shares)
+    ]
+    for index in run_jobs(commands, shop.compiler, shop.folder):
+        built = list((shop.folder / f"runtime{index}").rglob("*.o"))
+        for name in shares[index]:
+            ending = f"{RUNTIME.name}/{name.removesuffix('.c')}.o"
+            yield name, next(path for path in built if path.match(ending))
+
+
+@memoize
+def _includes(name: str) -> list[str]:
+    files = contents(RUNTIME)
+    candidates = [
+        posixpath.normpath(posixpath.join(folder, header.decode()))
+        for header in _INCLUDE.findall(files[name])
+        for folder in (posixpath.dirname(name), "")
+    ]
+    return [candidate for candidate in candidates if candidate in files]
+
+
+@memoize
+def _file_digest(name: str) -> str:
+    return cache.key(name, contents(RUNTIME)[name])
+
+
+def _digest(name: str) -> str:
+    """Covers one file of the runtime and all that it includes."""
+    reached = [name]
+    for includer in reached:
+        reached += [header for header in _includes(includer) if header not in reached]
+    return cache.key(*map(_file_digest, reached))
