@@ -13,11 +13,30 @@
 
 typedef enum { SCM_READ_TEXT, SCM_READ_BYTES, SCM_WRITE_TEXT, SCM_WRITE_BYTES } ScmPortUse;
 
-/* The start of an ScmPort; text/buffers.h has the rest. */
+typedef enum { SCM_FLUSH_WHEN_FULL, SCM_FLUSH_LINES, SCM_FLUSH_ALWAYS } ScmFlushing;
+
+/* Both count from zero. */
 typedef struct {
+    size_t line, column;
+} ScmPlace;
+
+typedef struct ScmPort {
     uint8_t *cursor;
-    uint8_t *limits[4];
-} ScmPortWindow;
+    uint8_t *limits[SCM_WRITE_BYTES + 1];
+    uint8_t *end; /* of the data for input, and of the buffer for output */
+    uint8_t *buffer;
+    size_t capacity;
+    int descriptor; /* -1 for a port in memory */
+    uint8_t uses;   /* a bit for each ScmPortUse */
+    bool closed;
+    bool fixed;     /* the buffer is a caller's, and what does not fit is dropped */
+    bool exhausted; /* input met an end that is yet to be reported, or a fixed buffer is full */
+    bool fold_case;
+    ScmFlushing flushing;
+    ScmPlace place;                  /* of the buffer's first byte */
+    const char *name;                /* NULL for a port in memory */
+    struct ScmPort *previous, *next; /* among the open files */
+} ScmPort;
 
 enum { SCM_CURRENT_INPUT, SCM_CURRENT_OUTPUT, SCM_CURRENT_ERROR };
 extern Value scm_current_ports[3];
@@ -25,14 +44,14 @@ extern Value scm_current_ports[3];
 #define scm_current_port(which) (scm_current_ports[scm_fixnum_value(which)])
 void scm_set_current_port(Value which, Value port);
 
-SCM_INLINE ScmPortWindow *scm_port_window(Value port, ScmPortUse use)
+SCM_INLINE ScmPort *scm_port_state(Value port, ScmPortUse use)
 {
     if (port == SCM_ABSENT)
         port = scm_current_ports[use < SCM_WRITE_TEXT ? SCM_CURRENT_INPUT : SCM_CURRENT_OUTPUT];
-    return (ScmPortWindow *)scm_fields(port)[0];
+    return (ScmPort *)scm_fields(port)[0];
 }
 
-#define scm_port_has_room(window, use) ((uintptr_t)(window)->cursor < (uintptr_t)(window)->limits[use])
+#define scm_port_has_room(state, use) ((Value)(state)->cursor < (Value)(state)->limits[use])
 
 #define scm_eof_object() SCM_EOF
 bool scm_is_input_port(Value value);
@@ -66,21 +85,21 @@ Value scm_next_u8_slowly(Value port, bool consume);
 
 SCM_INLINE Value scm_next_char(Value port, bool consume)
 {
-    ScmPortWindow *window = scm_port_window(port, SCM_READ_TEXT);
-    uint8_t *next = window->cursor;
-    if (scm_unlikely(!scm_port_has_room(window, SCM_READ_TEXT) || *next >= 128))
+    ScmPort *state = scm_port_state(port, SCM_READ_TEXT);
+    uint8_t *next = state->cursor;
+    if (scm_unlikely(!scm_port_has_room(state, SCM_READ_TEXT) || *next >= 128))
         return scm_next_char_slowly(port, consume);
     Value c = scm_char(*next);
-    if (consume) window->cursor = next + 1;
+    if (consume) state->cursor = next + 1;
     return c;
 }
 
 SCM_INLINE Value scm_next_u8(Value port, bool consume)
 {
-    ScmPortWindow *window = scm_port_window(port, SCM_READ_BYTES);
-    if (scm_unlikely(!scm_port_has_room(window, SCM_READ_BYTES)))
+    ScmPort *state = scm_port_state(port, SCM_READ_BYTES);
+    if (scm_unlikely(!scm_port_has_room(state, SCM_READ_BYTES)))
         return scm_next_u8_slowly(port, consume);
-    return scm_fixnum(consume ? *window->cursor++ : *window->cursor);
+    return scm_fixnum(consume ? *state->cursor++ : *state->cursor);
 }
 
 #define scm_read_char(port) scm_next_char(port, true)
@@ -103,18 +122,18 @@ void scm_write_u8_slowly(Value byte, Value port);
 
 SCM_INLINE void scm_write_char(Value c, Value port)
 {
-    ScmPortWindow *window = scm_port_window(port, SCM_WRITE_TEXT);
-    if (scm_likely(c < scm_char(128) && scm_port_has_room(window, SCM_WRITE_TEXT)))
-        *window->cursor++ = (uint8_t)scm_char_code(c);
+    ScmPort *state = scm_port_state(port, SCM_WRITE_TEXT);
+    if (scm_likely(c < scm_char(128) && scm_port_has_room(state, SCM_WRITE_TEXT)))
+        *state->cursor++ = (uint8_t)scm_char_code(c);
     else
         scm_write_char_slowly(c, port);
 }
 
 SCM_INLINE void scm_write_u8(Value byte, Value port)
 {
-    ScmPortWindow *window = scm_port_window(port, SCM_WRITE_BYTES);
-    if (scm_likely(byte < scm_fixnum(256) && scm_port_has_room(window, SCM_WRITE_BYTES)))
-        *window->cursor++ = (uint8_t)scm_fixnum_value(byte);
+    ScmPort *state = scm_port_state(port, SCM_WRITE_BYTES);
+    if (scm_likely(byte < scm_fixnum(256) && scm_port_has_room(state, SCM_WRITE_BYTES)))
+        *state->cursor++ = (uint8_t)scm_fixnum_value(byte);
     else
         scm_write_u8_slowly(byte, port);
 }

@@ -1,7 +1,7 @@
 """Rows: the process and its clocks."""
 
 from schemeopt.primitives.row import Flag, Primitive
-from schemeopt.primitives.types import ANY, FALSE, FIXNUM, FLONUM, LIST, NOTHING, PAIR, STRING
+from schemeopt.primitives.types import ANY, FALSE, FIXNUM, FLONUM, LIST, NOTHING, STRING
 
 _MAKES = Flag.DISCARD | Flag.OPAQUE
 
@@ -19,5 +19,4 @@ ROWS = (
     Primitive("current-second", (), FLONUM, Flag.OPAQUE, c_name="scm_current_second"),
     Primitive("current-jiffy", (), FIXNUM, Flag.SIMPLE, c_name="scm_current_jiffy"),
     Primitive("jiffies-per-second", (), FIXNUM, Flag.PREDICATE, c_name="scm_jiffies_per_second"),
-    Primitive("features", (), PAIR, _MAKES, library="system"),
 )  # fmt: skip

@@ -1,0 +1,200 @@
+/* Reading characters, lines and bytes.
+ *
+ * An operation looks ahead from the cursor and consumes only when it is done, so what it needs
+ * is always in one piece, and the buffer grows to hold it. Lines are counted only as text leaves
+ * the buffer.
+ */
+#include "buffers.h"
+
+#include "range.h"
+#include "utf8.h"
+
+#include <stdio.h>
+
+static size_t count_newlines(const uint8_t *bytes, size_t size)
+{
+    enum { BLOCK = 128 };
+    size_t count = 0;
+    /* Blocks of a fixed size become vector code. */
+    for (; size >= BLOCK; bytes += BLOCK, size -= BLOCK) {
+        uint8_t in_block = 0;
+        for (int i = 0; i < BLOCK; i++) in_block += bytes[i] == '\n';
+        count += in_block;
+    }
+    while (size--) count += *bytes++ == '\n';
+    return count;
+}
+
+static ScmPlace place_of(const ScmPort *port, const uint8_t *byte)
+{
+    size_t newlines = count_newlines(port->buffer, byte - port->buffer);
+    const uint8_t *line = newlines ? byte : port->buffer;
+    while (newlines && line[-1] != '\n') line--;
+    size_t column = scm_utf8_count(line, byte - line) + (newlines ? 0 : port->place.column);
+    return (ScmPlace){port->place.line + newlines, column};
+}
+
+void scm_fail_input(ScmPort *port, size_t size, size_t offset, const char *cause)
+{
+    ScmPlace place = place_of(port, port->cursor + offset);
+    port->cursor += size;
+    char message[1024];
+    snprintf(message, sizeof message, "%s at line %zu, column %zu%s%s", cause, place.line + 1,
+             place.column + 1, port->name ? " of " : "", port->name ? port->name : "");
+    scm_fail_as(SCM_READ_ERROR, message, SCM_NULL);
+}
+
+bool scm_port_fill(ScmPort *port)
+{
+    if (port->descriptor < 0 || port->exhausted) return false;
+    if (!port->buffer) scm_file_prepare(port);
+    size_t kept = scm_port_available(port);
+    if (port->cursor > port->buffer) {
+        if (port->uses & SCM_TEXT_USES) port->place = place_of(port, port->cursor);
+        port->cursor = memmove(port->buffer, port->cursor, kept);
+        port->end = port->cursor + kept;
+        scm_port_set_limits(port);
+    }
+    if (kept == port->capacity) scm_port_enlarge(port, 2 * port->capacity);
+    scm_file_read(port);
+    return !port->exhausted;
+}
+
+static void skip_byte_order_mark(ScmPort *port)
+{
+    static const uint8_t mark[] = {0xef, 0xbb, 0xbf};
+    /* One byte at a time, so as not to wait for input that the operation does not need. */
+    for (size_t i = 0; i < sizeof mark; i++)
+        if (!scm_port_has(port, i + 1) || port->cursor[i] != mark[i]) return;
+    port->end -= sizeof mark;
+    memmove(port->cursor, port->cursor + sizeof mark, scm_port_available(port));
+    scm_port_set_limits(port);
+}
+
+ScmPort *scm_input_port(Value object, ScmPortUse use)
+{
+    ScmPort *port = scm_port_check(object, use);
+    if (!port->buffer && use == SCM_READ_TEXT) skip_byte_order_mark(port);
+    return port;
+}
+
+size_t scm_port_decode(ScmPort *port, size_t offset, uint32_t *code)
+{
+    scm_port_has(port, offset + scm_utf8_width(port->cursor[offset]));
+    return scm_utf8_decode(port->cursor + offset, scm_port_available(port) - offset, code);
+}
+
+Value scm_next_char_slowly(Value object, bool consume)
+{
+    ScmPort *port = scm_input_port(object, SCM_READ_TEXT);
+    if (!scm_port_has(port, 1)) return consume ? scm_port_report_end(port) : SCM_EOF;
+    uint32_t code;
+    size_t width = scm_port_decode(port, 0, &code);
+    if (width == 0) scm_fail_input(port, consume, 0, "invalid UTF-8");
+    if (consume) port->cursor += width;
+    return scm_char(code);
+}
+
+Value scm_next_u8_slowly(Value object, bool consume)
+{
+    ScmPort *port = scm_input_port(object, SCM_READ_BYTES);
+    if (!scm_port_has(port, 1)) return consume ? scm_port_report_end(port) : SCM_EOF;
+    return scm_fixnum(consume ? *port->cursor++ : *port->cursor);
+}
+
+/* Consumes `size` bytes and then `skipped` more, and returns the text of the former. */
+static Value take_string(ScmPort *port, size_t size, size_t skipped)
+{
+    size_t fault;
+    Value string = scm_utf8_string(port->cursor, size, &fault);
+    if (string == SCM_FALSE) scm_fail_input(port, size + skipped, fault, "invalid UTF-8");
+    port->cursor += size + skipped;
+    return string;
+}
+
+static bool may_end_line(const uint8_t *eight_bytes)
+{
+    const uint64_t ones = 0x0101010101010101;
+    uint64_t word;
+    memcpy(&word, eight_bytes, sizeof word);
+    /* Only a byte up to '\r' can borrow its way to a high bit that it did not have. */
+    return (word - ones * ('\r' + 1)) & ~word & ones * 0x80;
+}
+
+/* The offset of the next CR or LF, or else of the end of the input. */
+static size_t find_line_end(ScmPort *port)
+{
+    size_t at = 0;
+    while (scm_port_has(port, at + 1)) {
+        const uint8_t *bytes = port->cursor;
+        size_t size = scm_port_available(port);
+        while (size - at >= 8 && !may_end_line(bytes + at)) at += 8;
+        for (size_t stop = size - at < 8 ? size : at + 8; at < stop; at++)
+            if (bytes[at] == '\n' || bytes[at] == '\r') return at;
+    }
+    return at;
+}
+
+Value scm_read_line(Value object)
+{
+    ScmPort *port = scm_input_port(object, SCM_READ_TEXT);
+    size_t size = find_line_end(port);
+    if (size == scm_port_available(port))
+        return size ? take_string(port, size, 0) : scm_port_report_end(port);
+    bool is_crlf =
+        port->cursor[size] == '\r' && scm_port_has(port, size + 2) && port->cursor[size + 1] == '\n';
+    return take_string(port, size, is_crlf ? 2 : 1);
+}
+
+static size_t at_most_available(ScmPort *port, size_t size)
+{
+    return scm_port_has(port, size) ? size : scm_port_available(port);
+}
+
+Value scm_read_string(Value count, Value object)
+{
+    size_t wanted = scm_count_argument(count), size = 0;
+    ScmPort *port = scm_input_port(object, SCM_READ_TEXT);
+    if (wanted > 0 && !scm_port_has(port, 1)) return scm_port_report_end(port);
+    for (; wanted > 0 && scm_port_has(port, size + 1); wanted--)
+        size += scm_utf8_width(port->cursor[size]);
+    return take_string(port, at_most_available(port, size), 0);
+}
+
+Value scm_read_bytevector(Value count, Value object)
+{
+    size_t wanted = scm_count_argument(count);
+    ScmPort *port = scm_input_port(object, SCM_READ_BYTES);
+    if (wanted == 0) return scm_make_raw(SCM_BYTEVECTOR, 0);
+    size_t size = at_most_available(port, wanted);
+    if (size == 0) return scm_port_report_end(port);
+    Value bytevector = scm_make_raw(SCM_BYTEVECTOR, size);
+    memcpy(scm_bytevector_bytes(bytevector), port->cursor, size);
+    port->cursor += size;
+    return bytevector;
+}
+
+Value scm_read_bytevector_into(Value bytevector, Value object, Value start, Value end)
+{
+    ScmSpan span = scm_bytes_span(bytevector, start, end);
+    ScmPort *port = scm_input_port(object, SCM_READ_BYTES);
+    size_t done = 0;
+    while (done < span.count && scm_port_has(port, 1)) {
+        size_t size = scm_port_available(port);
+        if (size > span.count - done) size = span.count - done;
+        memcpy(scm_bytevector_bytes(bytevector) + span.start + done, port->cursor, size);
+        port->cursor += size;
+        done += size;
+    }
+    return done == 0 && span.count > 0 ? scm_port_report_end(port) : scm_fixnum(done);
+}
+
+static bool is_ready(Value object, ScmPortUse use)
+{
+    ScmPort *port = scm_port_check(object, use);
+    return port->descriptor < 0 || port->exhausted || port->cursor != port->end ||
+           scm_file_is_ready(port);
+}
+
+bool scm_char_ready(Value port) { return is_ready(port, SCM_READ_TEXT); }
+bool scm_u8_ready(Value port) { return is_ready(port, SCM_READ_BYTES); }

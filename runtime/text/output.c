@@ -1,0 +1,101 @@
+/* Writing characters, strings and bytes. */
+#include "buffers.h"
+
+#include "range.h"
+#include "utf8.h"
+
+/* False if the buffer is fixed, so that there can be no more room. */
+static bool make_room(ScmPort *port)
+{
+    if (port->fixed)
+        port->exhausted = true;
+    else if (port->descriptor >= 0)
+        scm_file_flush(port);
+    else
+        scm_port_enlarge(port, 2 * port->capacity);
+    return !port->fixed;
+}
+
+void scm_port_put_slowly(ScmPort *port, const void *bytes, size_t size)
+{
+    const uint8_t *next = bytes;
+    do {
+        size_t part = size < scm_port_available(port) ? size : scm_port_available(port);
+        memcpy(port->cursor, next, part);
+        port->cursor += part;
+        next += part;
+        size -= part;
+    } while (size > 0 && make_room(port));
+}
+
+void scm_port_put_chars(ScmPort *port, const uint32_t *chars, size_t count)
+{
+    while (count > 0 && !port->exhausted) {
+        size_t part = scm_port_available(port) / SCM_LONGEST_UTF8;
+        if (part > count) part = count;
+        if (part > 0) {
+            port->cursor = scm_utf8_encode(port->cursor, chars, part);
+        } else {
+            uint8_t bytes[SCM_LONGEST_UTF8];
+            part = 1;
+            scm_port_put_slowly(port, bytes, scm_utf8_encode(bytes, chars, 1) - bytes);
+        }
+        chars += part;
+        count -= part;
+    }
+}
+
+void scm_port_finish(ScmPort *port)
+{
+    if (scm_likely(port->flushing == SCM_FLUSH_WHEN_FULL)) return;
+    if (port->flushing == SCM_FLUSH_ALWAYS || memchr(port->buffer, '\n', port->cursor - port->buffer))
+        scm_file_flush(port);
+}
+
+static void write_chars(const uint32_t *chars, size_t count, Value object)
+{
+    ScmPort *port = scm_port_check(object, SCM_WRITE_TEXT);
+    scm_port_put_chars(port, chars, count);
+    scm_port_finish(port);
+}
+
+static void write_bytes(const uint8_t *bytes, size_t size, Value object)
+{
+    ScmPort *port = scm_port_check(object, SCM_WRITE_BYTES);
+    scm_port_put(port, bytes, size);
+    scm_port_finish(port);
+}
+
+void scm_write_char_slowly(Value c, Value port)
+{
+    uint32_t code = scm_char_code(c);
+    write_chars(&code, 1, port);
+}
+
+void scm_write_u8_slowly(Value byte, Value port)
+{
+    if (byte >= scm_fixnum(256)) scm_fail_type("a byte", byte);
+    uint8_t raw = (uint8_t)scm_fixnum_value(byte);
+    write_bytes(&raw, 1, port);
+}
+
+void scm_newline(Value port) { scm_write_char(scm_char('\n'), port); }
+
+void scm_write_string(Value string, Value port, Value start, Value end)
+{
+    ScmSpan span = scm_string_span(string, start, end);
+    write_chars(scm_string_chars(string) + span.start, span.count, port);
+}
+
+void scm_write_bytevector(Value bytevector, Value port, Value start, Value end)
+{
+    ScmSpan span = scm_bytes_span(bytevector, start, end);
+    write_bytes(scm_bytevector_bytes(bytevector) + span.start, span.count, port);
+}
+
+void scm_flush_output_port(Value object)
+{
+    bool is_binary = scm_port_state(object, SCM_WRITE_BYTES)->uses & SCM_BYTE_USES;
+    ScmPort *port = scm_port_check(object, is_binary ? SCM_WRITE_BYTES : SCM_WRITE_TEXT);
+    if (port->descriptor >= 0) scm_file_flush(port);
+}

@@ -1,0 +1,192 @@
+/* The life of a port, the current ports, and ports in memory. */
+#include "buffers.h"
+
+#include "text.h"
+#include "utf8.h"
+
+#include <stdlib.h>
+
+enum { FIRST_OUTPUT_BYTES = 96 };
+
+/* These carry both text and bytes, since a program has no other way to pass bytes down a pipe. */
+ScmPort scm_standard_ports[3] = {
+    {.descriptor = 0, .uses = SCM_INPUT_USES, .name = "standard input"},
+    {.descriptor = 1, .uses = SCM_OUTPUT_USES, .name = "standard output"},
+    {.descriptor = 2, .uses = SCM_OUTPUT_USES, .name = "standard error"},
+};
+
+#define STANDARD_OBJECT(index) \
+    {SCM_HEADER(SCM_PORT, sizeof(Value)), (Value)&scm_standard_ports[index]}
+static Value standard_objects[3][2] = {STANDARD_OBJECT(0), STANDARD_OBJECT(1), STANDARD_OBJECT(2)};
+
+Value scm_current_ports[3] = {
+    SCM_TAGGED(standard_objects[0], SCM_TAG_OBJECT),
+    SCM_TAGGED(standard_objects[1], SCM_TAG_OBJECT),
+    SCM_TAGGED(standard_objects[2], SCM_TAG_OBJECT),
+};
+
+void scm_set_current_port(Value which, Value port)
+{
+    static bool rooted;
+    if (!rooted) scm_add_roots(scm_current_ports, 3);
+    rooted = true;
+    scm_current_port(which) = port;
+}
+
+static ScmPort *state_of(Value port) { return (ScmPort *)scm_fields(port)[0]; }
+
+static bool has_separate_buffer(const ScmPort *port)
+{
+    return port->buffer != (const uint8_t *)(port + 1);
+}
+
+static void release(void *resource)
+{
+    ScmPort *port = resource;
+    if (port->descriptor >= 0 && !port->closed) scm_file_abandon(port);
+    scm_note_external(-(ptrdiff_t)(sizeof(ScmPort) + port->capacity));
+    if (has_separate_buffer(port)) free(port->buffer);
+    free(port);
+}
+
+Value scm_make_port(ScmPortUse use, size_t extra)
+{
+    Value object = scm_make_raw(SCM_PORT, sizeof(Value));
+    scm_note_external(sizeof(ScmPort) + extra);
+    ScmPort *port = malloc(sizeof(ScmPort) + extra);
+    if (!port) {
+        scm_note_external(-(ptrdiff_t)(sizeof(ScmPort) + extra));
+        scm_fail_memory();
+    }
+    uint8_t *buffer = (uint8_t *)(port + 1);
+    *port = (ScmPort){.cursor = buffer, .end = buffer + extra, .buffer = buffer, .capacity = extra,
+                      .descriptor = -1, .uses = SCM_USE(use)};
+    port->limits[use] = port->end;
+    scm_fields(object)[0] = (Value)port;
+    scm_on_death(object, release, port);
+    return object;
+}
+
+void scm_port_set_limits(ScmPort *port)
+{
+    bool is_fast = !port->closed && port->flushing == SCM_FLUSH_WHEN_FULL;
+    for (int use = SCM_READ_TEXT; use <= SCM_WRITE_BYTES; use++)
+        port->limits[use] = is_fast && port->uses & SCM_USE(use) ? port->end : NULL;
+}
+
+void scm_port_enlarge(ScmPort *port, size_t capacity)
+{
+    size_t cursor = port->cursor - port->buffer, end = port->end - port->buffer;
+    bool is_separate = has_separate_buffer(port);
+    scm_note_external(capacity - port->capacity);
+    uint8_t *buffer = realloc(is_separate ? port->buffer : NULL, capacity);
+    if (!buffer) {
+        scm_note_external(port->capacity - capacity);
+        scm_fail_memory();
+    }
+    if (!is_separate) memcpy(buffer, port->buffer, port->capacity);
+    port->buffer = buffer;
+    port->capacity = capacity;
+    port->cursor = buffer + cursor;
+    port->end = buffer + (port->uses & SCM_OUTPUT_USES ? capacity : end);
+    scm_port_set_limits(port);
+}
+
+static SCM_NORETURN SCM_COLD void refuse(Value port, ScmPortUse use)
+{
+    static const char *const descriptions[] = {
+        [SCM_READ_TEXT] = "a textual input port",
+        [SCM_READ_BYTES] = "a binary input port",
+        [SCM_WRITE_TEXT] = "a textual output port",
+        [SCM_WRITE_BYTES] = "a binary output port",
+    };
+    if (port == SCM_ABSENT)
+        port = scm_current_ports[use < SCM_WRITE_TEXT ? SCM_CURRENT_INPUT : SCM_CURRENT_OUTPUT];
+    if (!(state_of(port)->uses & SCM_USE(use))) scm_fail_type(descriptions[use], port);
+    scm_fail_on("the port is closed", port);
+}
+
+ScmPort *scm_port_check(Value object, ScmPortUse use)
+{
+    ScmPort *port = scm_port_state(object, use);
+    if (scm_likely(port->limits[use])) return port;
+    if (port->closed || !(port->uses & SCM_USE(use))) refuse(object, use);
+    if (!port->buffer && use >= SCM_WRITE_TEXT) scm_file_prepare(port);
+    return port;
+}
+
+static bool allows(Value value, int uses)
+{
+    return scm_is_port(value) && state_of(value)->uses & uses;
+}
+
+bool scm_is_input_port(Value value) { return allows(value, SCM_INPUT_USES); }
+bool scm_is_output_port(Value value) { return allows(value, SCM_OUTPUT_USES); }
+bool scm_is_textual_port(Value value) { return allows(value, SCM_TEXT_USES); }
+bool scm_is_binary_port(Value value) { return allows(value, SCM_BYTE_USES); }
+bool scm_input_port_open(Value port) { return scm_is_input_port(port) && !state_of(port)->closed; }
+bool scm_output_port_open(Value port) { return scm_is_output_port(port) && !state_of(port)->closed; }
+
+void scm_close_port(Value object)
+{
+    ScmPort *port = state_of(object);
+    if (port->closed) return;
+    port->closed = true;
+    scm_port_set_limits(port);
+    /* A port in memory keeps its buffer, for get-output-string. */
+    if (port->descriptor < 0) return;
+    int error = scm_file_close(port);
+    if (error) scm_fail_file("write to", port->name, error);
+}
+
+void scm_close_input_port(Value port)
+{
+    if (!scm_is_input_port(port)) scm_fail_type("an input port", port);
+    scm_close_port(port);
+}
+
+void scm_close_output_port(Value port)
+{
+    if (!scm_is_output_port(port)) scm_fail_type("an output port", port);
+    scm_close_port(port);
+}
+
+Value scm_open_input_string(Value string)
+{
+    const uint32_t *chars = scm_string_chars(string);
+    size_t count = scm_string_size(string);
+    Value port = scm_make_port(SCM_READ_TEXT, scm_utf8_size(chars, count));
+    scm_utf8_encode(state_of(port)->buffer, chars, count);
+    return port;
+}
+
+Value scm_open_input_bytevector(Value bytevector)
+{
+    Value port = scm_make_port(SCM_READ_BYTES, scm_length(bytevector));
+    memcpy(state_of(port)->buffer, scm_bytevector_bytes(bytevector), scm_length(bytevector));
+    return port;
+}
+
+Value scm_open_output_string(void) { return scm_make_port(SCM_WRITE_TEXT, FIRST_OUTPUT_BYTES); }
+Value scm_open_output_bytevector(void) { return scm_make_port(SCM_WRITE_BYTES, FIRST_OUTPUT_BYTES); }
+
+static ScmPort *memory_output(Value object, ScmPortUse use, const char *description)
+{
+    ScmPort *port = state_of(object);
+    if (port->descriptor >= 0 || port->uses != SCM_USE(use)) scm_fail_type(description, object);
+    return port;
+}
+
+Value scm_get_output_string(Value object)
+{
+    ScmPort *port = memory_output(object, SCM_WRITE_TEXT, "a string output port");
+    return scm_string_from_utf8((const char *)port->buffer, port->cursor - port->buffer);
+}
+
+Value scm_get_output_bytevector(Value object)
+{
+    ScmPort *port = memory_output(object, SCM_WRITE_BYTES, "a bytevector output port");
+    Value bytevector = scm_make_raw(SCM_BYTEVECTOR, port->cursor - port->buffer);
+    memcpy(scm_bytevector_bytes(bytevector), port->buffer, scm_length(bytevector));
+    return bytevector;
+}

@@ -1,0 +1,87 @@
+/* Case conversion and caseless comparison, by Unicode's full, language-neutral mappings. */
+#include "scheme_strings.h"
+
+#include "unicode.h"
+
+enum { CAPITAL_SIGMA = 0x3a3, FINAL_SIGMA = 0x3c2 };
+
+/* Going by `step` from `at`, is the first character that case does not ignore a cased one? */
+static bool meets_cased(const uint32_t *chars, size_t count, size_t at, int step)
+{
+    /* Below zero, the index wraps to above `count`. */
+    for (at += step; at < count; at += step)
+        if (!scm_unicode_has(chars[at], SCM_CASE_IGNORABLE))
+            return scm_unicode_has(chars[at], SCM_CASED);
+    return false;
+}
+
+static size_t map_char(Value string, size_t at, ScmCase mapping, uint32_t *result)
+{
+    const uint32_t *chars = scm_string_chars(string);
+    size_t count = scm_string_size(string);
+    if (chars[at] < 128) {
+        result[0] = scm_char_code(scm_char_in_case(scm_char(chars[at]), mapping));
+        return 1;
+    }
+    if (chars[at] == CAPITAL_SIGMA && mapping == SCM_DOWNCASE &&
+        meets_cased(chars, count, at, -1) && !meets_cased(chars, count, at, 1)) {
+        result[0] = FINAL_SIGMA;
+        return 1;
+    }
+    return scm_unicode_full_case(chars[at], mapping, result);
+}
+
+static Value map_unicode(Value string, ScmCase mapping)
+{
+    uint32_t unused[SCM_LONGEST_CASE];
+    size_t count = scm_string_size(string), length = 0;
+    for (size_t at = 0; at < count; at++) length += map_char(string, at, mapping, unused);
+    Value result = scm_make_raw(SCM_STRING, length * sizeof(uint32_t));
+    uint32_t *next = scm_string_chars(result);
+    for (size_t at = 0; at < count; at++) next += map_char(string, at, mapping, next);
+    return result;
+}
+
+SCM_INLINE Value map_string(Value string, ScmCase mapping)
+{
+    uint32_t first = mapping == SCM_UPCASE ? 'a' : 'A';
+    Value result = scm_make_raw(SCM_STRING, scm_length(string));
+    for (size_t at = 0, count = scm_string_size(string); at < count; at++) {
+        uint32_t code = scm_string_chars(string)[at];
+        if (scm_unlikely(code >= 128)) return map_unicode(string, mapping);
+        scm_string_chars(result)[at] = code - first < 26 ? code ^ ('a' - 'A') : code;
+    }
+    return result;
+}
+
+Value scm_string_upcase(Value string) { return map_string(string, SCM_UPCASE); }
+Value scm_string_downcase(Value string) { return map_string(string, SCM_DOWNCASE); }
+Value scm_string_foldcase(Value string) { return map_string(string, SCM_FOLDCASE); }
+
+/* The characters of a string's folded form, one at a time. */
+typedef struct {
+    Value string;
+    size_t at;
+    uint32_t pending[SCM_LONGEST_CASE];
+    size_t taken, count;
+} Folding;
+
+/* -1 at the end. */
+static inline int32_t next_folded(Folding *folding)
+{
+    if (folding->taken == folding->count) {
+        if (folding->at == scm_string_size(folding->string)) return -1;
+        folding->count = map_char(folding->string, folding->at++, SCM_FOLDCASE, folding->pending);
+        folding->taken = 0;
+    }
+    return folding->pending[folding->taken++];
+}
+
+int scm_string_ci_compare(Value left, Value right)
+{
+    Folding lefts = {.string = left}, rights = {.string = right};
+    for (;;) {
+        int32_t a = next_folded(&lefts), b = next_folded(&rights);
+        if (a != b || a < 0) return a - b;
+    }
+}

@@ -1,0 +1,127 @@
+/* The symbol table: the program's own symbols, then those made while it runs, which are kept for
+ * ever. The index from names to symbols is built only when a name is first looked up. */
+#include "scheme_strings.h"
+
+#include "error.h"
+#include "program.h"
+#include "scratch.h"
+#include "text.h"
+#include "utf8.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const char *bytes;
+    size_t size;
+} Name;
+
+typedef struct {
+    uint32_t hash;
+    uint32_t number; /* the symbol's index plus one; zero in a free slot */
+} Slot;
+
+static ScmStack new_names;
+static Slot *slots;
+static size_t slot_count;
+
+static size_t symbol_count(void)
+{
+    return scm_program.symbol_count + new_names.size / sizeof(Name);
+}
+
+static inline Name name_at(size_t index)
+{
+    if (index >= scm_program.symbol_count)
+        return ((Name *)new_names.bytes)[index - scm_program.symbol_count];
+    ScmName name = scm_program.symbols[index];
+    return (Name){scm_program.text + name.name, name.size};
+}
+
+/* FNV-1a (Fowler, Noll and Vo). */
+static uint32_t hash_of(Name name)
+{
+    uint32_t hash = 2166136261;
+    for (size_t i = 0; i < name.size; i++) hash = (hash ^ (uint8_t)name.bytes[i]) * 16777619;
+    return hash;
+}
+
+/* The name's slot, or the free one where it belongs. */
+static inline Slot *probe(Name name, uint32_t hash)
+{
+    for (size_t i = hash;; i++) {
+        Slot *slot = &slots[i & (slot_count - 1)];
+        if (slot->number == 0) return slot;
+        if (slot->hash != hash) continue;
+        Name found = name_at(slot->number - 1);
+        if (found.size == name.size && memcmp(found.bytes, name.bytes, name.size) == 0) return slot;
+    }
+}
+
+static SCM_COLD void rebuild_index(void)
+{
+    size_t count = 256;
+    while (count < 4 * symbol_count()) count *= 2;
+    Slot *empty = calloc(count, sizeof(Slot));
+    if (!empty) scm_fail_memory();
+    free(slots);
+    slots = empty;
+    slot_count = count;
+    for (size_t index = 0; index < symbol_count(); index++) {
+        uint32_t hash = hash_of(name_at(index));
+        *probe(name_at(index), hash) = (Slot){hash, index + 1};
+    }
+}
+
+static void add_name(Name name)
+{
+    scm_note_external(name.size + 1 + sizeof(Name) + 4 * sizeof(Slot));
+    char *copy = malloc(name.size + 1);
+    Name *entry = copy ? scm_stack_push(&new_names, Name) : NULL;
+    if (!entry) {
+        free(copy);
+        scm_fail_memory();
+    }
+    memcpy(copy, name.bytes, name.size);
+    copy[name.size] = 0;
+    *entry = (Name){copy, name.size};
+}
+
+Value scm_intern(const char *bytes, size_t size)
+{
+    if (scm_unlikely(2 * symbol_count() >= slot_count)) rebuild_index();
+    Name name = {bytes, size};
+    uint32_t hash = hash_of(name);
+    Slot *slot = probe(name, hash);
+    if (slot->number == 0) {
+        add_name(name);
+        *slot = (Slot){hash, symbol_count()};
+    }
+    return scm_symbol(slot->number - 1);
+}
+
+const char *scm_symbol_name(Value symbol, size_t *size)
+{
+    Name name = name_at(scm_symbol_index(symbol));
+    *size = name.size;
+    return name.bytes;
+}
+
+Value scm_symbol_to_string(Value symbol)
+{
+    Name name = name_at(scm_symbol_index(symbol));
+    return scm_string_from_utf8(name.bytes, name.size);
+}
+
+Value scm_string_to_symbol(Value string)
+{
+    enum { SHORT = 64 };
+    size_t count = scm_string_size(string);
+    if (count > SHORT) {
+        Value name = scm_string_as_utf8(string);
+        return scm_intern((const char *)scm_bytevector_bytes(name), scm_length(name));
+    }
+    uint8_t bytes[SHORT * SCM_LONGEST_UTF8];
+    uint8_t *end = scm_utf8_encode(bytes, scm_string_chars(string), count);
+    return scm_intern((const char *)bytes, end - bytes);
+}

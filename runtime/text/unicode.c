@@ -1,0 +1,66 @@
+/* Unicode's properties and case mappings.
+ *
+ * Characters with the same properties and the same distances to their other cases form a class.
+ * Each entry of `runs` holds the first code of a run of one class, above that class's index.
+ */
+#include "unicode.h"
+
+typedef struct {
+    uint16_t properties;
+    int32_t offsets[3]; /* by ScmCase */
+} CharacterClass;
+
+typedef struct {
+    uint16_t code;
+    uint16_t results[3][SCM_LONGEST_CASE]; /* by ScmCase, and padded with zeros */
+} SpecialCase;
+
+#include "unicode_tables.h"
+
+#define CLASS_MASK ((1u << CLASS_BITS) - 1)
+
+static uint32_t run_of(uint32_t code)
+{
+    uint32_t key = code << CLASS_BITS | CLASS_MASK;
+    const uint32_t *run = runs;
+    for (size_t count = sizeof runs / sizeof *runs; count > 1; count -= count / 2)
+        if (run[count / 2] <= key) run += count / 2;
+    return *run;
+}
+
+static const CharacterClass *class_of(uint32_t code)
+{
+    return &classes[run_of(code) & CLASS_MASK];
+}
+
+bool scm_unicode_has(uint32_t code, ScmProperty property)
+{
+    return class_of(code)->properties & property;
+}
+
+Value scm_unicode_digit(uint32_t code)
+{
+    if (!scm_unicode_has(code, SCM_DECIMAL_DIGIT)) return SCM_FALSE;
+    /* Unicode promises that decimal digits come in whole sets, from zero to nine. */
+    return scm_fixnum((code - (run_of(code) >> CLASS_BITS)) % 10);
+}
+
+uint32_t scm_unicode_simple_case(uint32_t code, ScmCase mapping)
+{
+    return code + class_of(code)->offsets[mapping];
+}
+
+size_t scm_unicode_full_case(uint32_t code, ScmCase mapping, uint32_t result[SCM_LONGEST_CASE])
+{
+    const CharacterClass *class = class_of(code);
+    if (!(class->properties & SCM_SPECIAL_CASING)) {
+        result[0] = code + class->offsets[mapping];
+        return 1;
+    }
+    const SpecialCase *special = special_cases;
+    while (special->code != code) special++;
+    size_t count = 0;
+    for (; count < SCM_LONGEST_CASE && special->results[mapping][count]; count++)
+        result[count] = special->results[mapping][count];
+    return count;
+}

@@ -1,0 +1,151 @@
+/* Each loop takes ASCII in blocks of a fixed size, which C compilers turn into vector code. */
+#include "utf8.h"
+
+#include "characters.h"
+#include "text.h"
+
+#include <string.h>
+
+enum { BLOCK = 16, REPLACEMENT_CHARACTER = 0xfffd };
+
+static bool bytes_are_ascii(const uint8_t *block)
+{
+    uint64_t halves[2];
+    memcpy(halves, block, BLOCK);
+    return !((halves[0] | halves[1]) & 0x8080808080808080);
+}
+
+static bool chars_are_ascii(const uint32_t *block)
+{
+    uint32_t all = 0;
+    for (int i = 0; i < BLOCK; i++) all |= block[i];
+    return all < 128;
+}
+
+static void widen(uint32_t *restrict chars, const uint8_t *restrict bytes)
+{
+    for (int i = 0; i < BLOCK; i++) chars[i] = bytes[i];
+}
+
+static void narrow(uint8_t *restrict bytes, const uint32_t *restrict chars)
+{
+    for (int i = 0; i < BLOCK; i++) bytes[i] = (uint8_t)chars[i];
+}
+
+static size_t encoded_width(uint32_t code)
+{
+    return 1 + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+}
+
+size_t scm_utf8_decode(const uint8_t *bytes, size_t size, uint32_t *code)
+{
+    *code = bytes[0];
+    if (*code < 128) return 1;
+    size_t width = scm_utf8_width(bytes[0]);
+    if (width == 1 || width > size || bytes[0] >= 0xf8) return 0;
+    *code &= 0x7f >> width;
+    for (size_t i = 1; i < width; i++) {
+        if (!scm_utf8_continues(bytes[i])) return 0;
+        *code = *code << 6 | (bytes[i] & 0x3f);
+    }
+    return encoded_width(*code) == width && scm_is_scalar_value(scm_fixnum(*code)) ? width : 0;
+}
+
+size_t scm_utf8_count(const uint8_t *bytes, size_t size)
+{
+    size_t at = 0;
+    while (size - at >= BLOCK && bytes_are_ascii(bytes + at)) at += BLOCK;
+    /* The last block may overlap the one before it. */
+    if (at > 0 && size - at < BLOCK && bytes_are_ascii(bytes + size - BLOCK)) return size;
+    size_t count = at;
+    for (; at < size; at++) count += !scm_utf8_continues(bytes[at]);
+    return count;
+}
+
+Value scm_utf8_string(const uint8_t *bytes, size_t size, size_t *fault)
+{
+    Value string = scm_make_raw(SCM_STRING, scm_utf8_count(bytes, size) * sizeof(uint32_t));
+    uint32_t *next = scm_string_chars(string);
+    for (size_t at = 0, width; at < size; at += width) {
+        if (size - at >= BLOCK && bytes_are_ascii(bytes + at)) {
+            widen(next, bytes + at);
+            next += BLOCK;
+            width = BLOCK;
+        } else if (bytes[at] < 128) {
+            *next++ = bytes[at];
+            width = 1;
+        } else {
+            uint32_t code;
+            width = scm_utf8_decode(bytes + at, size - at, &code);
+            if (width == 0) {
+                *fault = at;
+                return SCM_FALSE;
+            }
+            *next++ = code;
+        }
+    }
+    return string;
+}
+
+static size_t decode_or_replace(const uint8_t *bytes, size_t size, uint32_t *code)
+{
+    size_t width = scm_utf8_decode(bytes, size, code);
+    if (width) return width;
+    *code = REPLACEMENT_CHARACTER;
+    return 1;
+}
+
+Value scm_string_from_utf8(const char *text, size_t size)
+{
+    const uint8_t *bytes = (const uint8_t *)text;
+    size_t fault, count = 0;
+    Value string = scm_utf8_string(bytes, size, &fault);
+    if (string != SCM_FALSE) return string;
+
+    uint32_t code;
+    for (size_t at = 0; at < size; count++) at += decode_or_replace(bytes + at, size - at, &code);
+    string = scm_make_raw(SCM_STRING, count * sizeof(uint32_t));
+    uint32_t *next = scm_string_chars(string);
+    for (size_t at = 0; at < size; next++) at += decode_or_replace(bytes + at, size - at, next);
+    return string;
+}
+
+size_t scm_utf8_size(const uint32_t *chars, size_t count)
+{
+    size_t at = 0;
+    while (count - at >= BLOCK && chars_are_ascii(chars + at)) at += BLOCK;
+    size_t size = at;
+    for (; at < count; at++) size += encoded_width(chars[at]);
+    return size;
+}
+
+uint8_t *scm_utf8_encode(uint8_t *bytes, const uint32_t *chars, size_t count)
+{
+    const uint32_t *end = chars + count;
+    for (; end - chars >= BLOCK && chars_are_ascii(chars); chars += BLOCK, bytes += BLOCK)
+        narrow(bytes, chars);
+    for (; chars < end; chars++) {
+        uint32_t code = *chars;
+        if (scm_likely(code < 128)) {
+            *bytes++ = (uint8_t)code;
+            continue;
+        }
+        size_t width = encoded_width(code);
+        for (size_t i = width - 1; i > 0; i--, code >>= 6) bytes[i] = 0x80 | (code & 0x3f);
+        bytes[0] = (uint8_t)(0xff00 >> width | code);
+        bytes += width;
+    }
+    return bytes;
+}
+
+Value scm_string_as_utf8(Value string)
+{
+    const uint32_t *chars = scm_string_chars(string);
+    size_t count = scm_string_size(string), size = scm_utf8_size(chars, count);
+    /* Where the zero byte needs a word of its own, a scan of the heap sees the fixnum 0. */
+    Value *object = scm_allocate(2 + size / 8);
+    object[0] = SCM_HEADER(SCM_BYTEVECTOR, size);
+    object[1 + size / 8] = 0;
+    scm_utf8_encode((uint8_t *)(object + 1), chars, count);
+    return SCM_TAGGED(object, SCM_TAG_OBJECT);
+}

@@ -1,0 +1,35 @@
+/* UTF-8, the form that text has everywhere but in a string. */
+#ifndef SCM_UTF8_H
+#define SCM_UTF8_H
+
+#include "heap.h"
+
+#pragma GCC visibility push(hidden)
+
+#define SCM_LONGEST_UTF8 4
+
+#define scm_utf8_continues(byte) (((byte) & 0xc0) == 0x80)
+
+/* How many bytes a character that starts with `lead` takes. */
+SCM_INLINE size_t scm_utf8_width(uint8_t lead)
+{
+    return lead < 0xc0 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+}
+
+/* Decodes the first character of at least one byte. Returns its width, or 0 if it is invalid. */
+size_t scm_utf8_decode(const uint8_t *bytes, size_t size, uint32_t *code);
+
+/* How many characters start in these bytes. */
+size_t scm_utf8_count(const uint8_t *bytes, size_t size);
+
+/* A new string; or #f, with the offset of the first invalid byte in `fault`. */
+Value scm_utf8_string(const uint8_t *bytes, size_t size, size_t *fault);
+
+size_t scm_utf8_size(const uint32_t *chars, size_t count);
+
+/* Returns the end of what it stored. */
+uint8_t *scm_utf8_encode(uint8_t *bytes, const uint32_t *chars, size_t count);
+
+#pragma GCC visibility pop
+
+#endif
