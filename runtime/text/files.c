@@ -144,7 +144,8 @@ void scm_file_abandon(ScmPort *port) { report_loss(port, scm_file_close(port)); 
 
 bool scm_flush_all(void)
 {
-    for (ScmPort *port = open_files; port; port = port->next) report_loss(port, drain_or_drop(port));
+    for (ScmPort *port = open_files; port; port = port->next)
+        report_loss(port, drain_or_drop(port));
     for (ScmPort *port = scm_standard_ports; port < scm_standard_ports + 3; port++)
         report_loss(port, drain_or_drop(port));
     bool is_complete = !output_was_lost;
@@ -174,7 +175,7 @@ static void keep_descriptors_spare(int latest)
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit) < 0) return;
     size_t used = open_file_count > (size_t)latest ? open_file_count : (size_t)latest;
-    if (used + SPARE_DESCRIPTORS >= limit.rlim_cur) scm_request_full_collection();
+    if (used + SPARE_DESCRIPTORS >= limit.rlim_cur) scm.heap_limit = NULL;
 }
 
 static int open_descriptor(const char *path, ScmPortUse use)

@@ -141,8 +141,8 @@ Value scm_read_line(Value object)
     size_t size = find_line_end(port);
     if (size == scm_port_available(port))
         return size ? take_string(port, size, 0) : scm_port_report_end(port);
-    bool is_crlf =
-        port->cursor[size] == '\r' && scm_port_has(port, size + 2) && port->cursor[size + 1] == '\n';
+    bool is_crlf = port->cursor[size] == '\r' && scm_port_has(port, size + 2) &&
+                   port->cursor[size + 1] == '\n';
     return take_string(port, size, is_crlf ? 2 : 1);
 }
 

@@ -48,8 +48,8 @@ void scm_port_put_chars(ScmPort *port, const uint32_t *chars, size_t count)
 void scm_port_finish(ScmPort *port)
 {
     if (scm_likely(port->flushing == SCM_FLUSH_WHEN_FULL)) return;
-    if (port->flushing == SCM_FLUSH_ALWAYS || memchr(port->buffer, '\n', port->cursor - port->buffer))
-        scm_file_flush(port);
+    bool has_line = memchr(port->buffer, '\n', port->cursor - port->buffer);
+    if (has_line || port->flushing == SCM_FLUSH_ALWAYS) scm_file_flush(port);
 }
 
 static void write_chars(const uint32_t *chars, size_t count, Value object)

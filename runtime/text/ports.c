@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { FIRST_OUTPUT_BYTES = 96 };
+enum { FIRST_CAPACITY = 96 };
 
 /* These carry both text and bytes, since a program has no other way to pass bytes down a pipe. */
 ScmPort scm_standard_ports[3] = {
@@ -124,8 +124,11 @@ bool scm_is_input_port(Value value) { return allows(value, SCM_INPUT_USES); }
 bool scm_is_output_port(Value value) { return allows(value, SCM_OUTPUT_USES); }
 bool scm_is_textual_port(Value value) { return allows(value, SCM_TEXT_USES); }
 bool scm_is_binary_port(Value value) { return allows(value, SCM_BYTE_USES); }
-bool scm_input_port_open(Value port) { return scm_is_input_port(port) && !state_of(port)->closed; }
-bool scm_output_port_open(Value port) { return scm_is_output_port(port) && !state_of(port)->closed; }
+
+static bool is_open(Value port) { return !state_of(port)->closed; }
+
+bool scm_input_port_open(Value port) { return scm_is_input_port(port) && is_open(port); }
+bool scm_output_port_open(Value port) { return scm_is_output_port(port) && is_open(port); }
 
 void scm_close_port(Value object)
 {
@@ -167,8 +170,8 @@ Value scm_open_input_bytevector(Value bytevector)
     return port;
 }
 
-Value scm_open_output_string(void) { return scm_make_port(SCM_WRITE_TEXT, FIRST_OUTPUT_BYTES); }
-Value scm_open_output_bytevector(void) { return scm_make_port(SCM_WRITE_BYTES, FIRST_OUTPUT_BYTES); }
+Value scm_open_output_string(void) { return scm_make_port(SCM_WRITE_TEXT, FIRST_CAPACITY); }
+Value scm_open_output_bytevector(void) { return scm_make_port(SCM_WRITE_BYTES, FIRST_CAPACITY); }
 
 static ScmPort *memory_output(Value object, ScmPortUse use, const char *description)
 {

@@ -1,6 +1,7 @@
 /* Making, copying, comparing and converting strings. */
 #include "scheme_strings.h"
 
+#include "lists.h"
 #include "range.h"
 #include "utf8.h"
 
@@ -127,7 +128,7 @@ Value scm_string_to_list(Value string, Value start, Value end)
 
 Value scm_list_to_string(Value list)
 {
-    size_t count = scm_checked_length(list);
+    size_t count = scm_fixnum_value(scm_list_length(list));
     Value string = new_string(count);
     for (size_t i = 0; i < count; i++, list = scm_cdr(list))
         scm_string_chars(string)[i] = checked_code(scm_car(list));
@@ -136,7 +137,7 @@ Value scm_list_to_string(Value list)
 
 Value scm_reversed_list_to_string(Value list)
 {
-    size_t count = scm_checked_length(list);
+    size_t count = scm_fixnum_value(scm_list_length(list));
     Value string = new_string(count);
     for (size_t i = count; i > 0; i--, list = scm_cdr(list))
         scm_string_chars(string)[i - 1] = checked_code(scm_car(list));

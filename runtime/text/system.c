@@ -27,7 +27,8 @@ void scm_set_command_line(int count, char **given)
 Value scm_command_line(void)
 {
     Value list = SCM_NULL;
-    for (int i = argument_count; i > 0; i--) list = scm_make_pair(string_of(arguments[i - 1]), list);
+    for (int i = argument_count; i > 0; i--)
+        list = scm_make_pair(string_of(arguments[i - 1]), list);
     return list;
 }
 

@@ -1,0 +1,94 @@
+/* Finding the objects that need datum labels. */
+#include "printer.h"
+
+typedef struct {
+    ScmParts rest;
+    Value object;
+    size_t depth;
+} Visit;
+
+static ScmStack visits;
+
+ScmParts scm_object_parts(Value object)
+{
+    switch (scm_header_kind(scm_header(object))) {
+    case SCM_RECORD:
+        return (ScmParts){scm_fields(object), scm_record_field_count(scm_header(object))};
+    case SCM_VALUES:
+        return (ScmParts){scm_fields(object), scm_length(object)};
+    case SCM_ERROR:
+        return (ScmParts){&scm_error_message(object), 2};
+    default:
+        return (ScmParts){NULL, 0};
+    }
+}
+
+static bool enter(Value object, ScmParts parts, size_t depth)
+{
+    Visit *visit = scm_stack_push(&visits, Visit);
+    if (visit) *visit = (Visit){parts, object, depth};
+    return visit;
+}
+
+/* Most data has no cycle, and this shows as much without a table. A depth-first walk that does
+ * not end goes round one cycle for ever, so Brent's test finds it: compare each object with its
+ * ancestor at the latest depth that is a power of two. Also true if memory runs out. */
+static bool may_have_cycle(Value value, size_t limit)
+{
+    Value ancestors[64];
+    scm_stack_reset(&visits);
+    for (size_t depth = 1; limit > 0; limit--) {
+        ScmParts parts = scm_parts(value);
+        if (parts.count > 0) {
+            Value *ancestor = &ancestors[63 - __builtin_clzl(depth)];
+            if ((depth & (depth - 1)) == 0)
+                *ancestor = value;
+            else if (*ancestor == value)
+                return true;
+            if (!enter(value, parts, depth)) return true;
+        }
+        if (visits.size == 0) return false;
+        Visit *visit = scm_stack_top(&visits, Visit);
+        value = *visit->rest.first++;
+        depth = visit->depth + 1;
+        /* Leaving before the last part keeps the stack short on a long list. */
+        if (--visit->rest.count == 0) scm_stack_pop(&visits, Visit);
+    }
+    return true;
+}
+
+static bool mark_all(Value value, ScmLabelling labelling, size_t limit, ScmTable *marks)
+{
+    scm_stack_reset(&visits);
+    for (; limit > 0; limit--) {
+        ScmParts parts = scm_parts(value);
+        if (parts.count > 0) {
+            Value *mark = scm_table_find(marks, value);
+            if (!mark) {
+                if (!scm_table_add(marks, value, SCM_BEING_SEARCHED)) return false;
+                if (!enter(value, parts, 0)) return false;
+            } else if (*mark == SCM_BEING_SEARCHED || labelling == SCM_LABEL_SHARED) {
+                *mark = SCM_NEEDS_LABEL;
+            }
+        }
+        while (visits.size > 0 && scm_stack_top(&visits, Visit)->rest.count == 0) {
+            Value *mark = scm_table_find(marks, scm_stack_top(&visits, Visit)->object);
+            if (*mark == SCM_BEING_SEARCHED) *mark = SCM_NEEDS_NO_LABEL;
+            scm_stack_pop(&visits, Visit);
+        }
+        if (visits.size == 0) break;
+        ScmParts *rest = &scm_stack_top(&visits, Visit)->rest;
+        value = *rest->first++;
+        rest->count--;
+    }
+    return true;
+}
+
+bool scm_find_labels(Value value, ScmLabelling labelling, size_t limit, ScmTable *marks)
+{
+    if (labelling == SCM_LABEL_NOTHING) return true;
+    bool is_plain = labelling == SCM_LABEL_CYCLES && !may_have_cycle(value, limit);
+    bool is_done = is_plain || mark_all(value, labelling, limit, marks);
+    scm_stack_reset(&visits);
+    return is_done;
+}

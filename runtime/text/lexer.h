@@ -1,0 +1,44 @@
+/* The tokens of Scheme's notation. */
+#ifndef SCM_LEXER_H
+#define SCM_LEXER_H
+
+#include "buffers.h"
+
+#pragma GCC visibility push(hidden)
+
+/* Offsets count from the port's cursor, which stays put until a whole datum has been read. */
+typedef struct {
+    ScmPort *port;
+    size_t at;    /* the next byte */
+    size_t start; /* the latest token */
+} ScmLexer;
+
+/* A token's value is given in the comment on its kind. */
+typedef enum {
+    SCM_TOKEN_END,
+    SCM_TOKEN_ATOM,       /* the datum */
+    SCM_TOKEN_LIST,       /* the character that must close it */
+    SCM_TOKEN_VECTOR,     /* likewise */
+    SCM_TOKEN_BYTEVECTOR, /* likewise */
+    SCM_TOKEN_CLOSE,      /* the character */
+    SCM_TOKEN_DOT,
+    SCM_TOKEN_ABBREVIATION, /* `quote` or a symbol of that kind */
+    SCM_TOKEN_DATUM_COMMENT,
+    SCM_TOKEN_LABEL,     /* its number */
+    SCM_TOKEN_REFERENCE, /* likewise */
+} ScmTokenKind;
+
+typedef struct {
+    ScmTokenKind kind;
+    Value value;
+} ScmToken;
+
+ScmToken scm_next_token(ScmLexer *lexer);
+
+/* Consumes what has been scanned, and raises a read error that names the place of `offset`. */
+#define scm_fail_syntax(lexer, offset, cause) \
+    scm_fail_input((lexer)->port, (lexer)->at, offset, cause)
+
+#pragma GCC visibility pop
+
+#endif

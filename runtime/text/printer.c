@@ -1,0 +1,175 @@
+/* `write`, `display` and their kin: the structure of what is printed. */
+#include "printer.h"
+
+#include "program.h"
+#include "text.h"
+#include "utf8.h"
+
+/* An object whose closing bracket is still to come. */
+typedef struct {
+    Value object;      /* of a list, the latest pair */
+    size_t printed;    /* how many of the object's parts */
+    const char *field; /* of a record, the next field's name */
+} Open;
+
+static ScmStack opened;
+static ScmTable marks;
+static size_t label_count;
+
+static Value *label_of(Value value)
+{
+    Value *mark = marks.count ? scm_table_find(&marks, value) : NULL;
+    return mark && *mark >= SCM_NEEDS_LABEL ? mark : NULL;
+}
+
+/* Prints the object's label, if it has one. True if that stands for the whole object. */
+static bool print_label(ScmPort *port, Value object)
+{
+    Value *mark = label_of(object);
+    if (!mark) return false;
+    bool is_reference = *mark != SCM_NEEDS_LABEL;
+    if (!is_reference) *mark = SCM_FIRST_LABEL + label_count++;
+    scm_port_put_text(port, "#");
+    scm_print_integer(port, *mark - SCM_FIRST_LABEL);
+    scm_port_put_text(port, is_reference ? "#" : "=");
+    return is_reference;
+}
+
+static void print_record_opening(ScmPort *port, Open *open)
+{
+    ScmRecordType type = scm_program.record_types[scm_record_type_index(scm_header(open->object))];
+    scm_port_put_text(port, "#<");
+    scm_print_type_name(port, scm_program.text + type.name);
+    open->field = scm_program.text + type.fields;
+}
+
+static void print_opening(ScmPort *port, Open *open)
+{
+    if (scm_is_pair(open->object))
+        scm_port_put_text(port, "(");
+    else if (scm_is_vector(open->object))
+        scm_port_put_text(port, "#(");
+    else if (scm_is_kind(open->object, SCM_RECORD))
+        print_record_opening(port, open);
+    else
+        scm_port_put_text(port, scm_is_kind(open->object, SCM_ERROR) ? "#<error" : "#<values");
+}
+
+/* These two print up to the next part and return it, or close the object and return NULL. */
+
+static const Value *next_in_list(ScmPort *port, Open *open)
+{
+    if (open->printed == 0) {
+        open->printed = 1;
+        return &scm_car(open->object);
+    }
+    Value rest = scm_cdr(open->object);
+    if (rest == SCM_NULL || open->printed == 2) {
+        scm_port_put_text(port, ")");
+        return NULL;
+    }
+    if (scm_is_pair(rest) && !label_of(rest)) {
+        scm_port_put_text(port, " ");
+        open->object = rest;
+        return &scm_car(rest);
+    }
+    scm_port_put_text(port, " . ");
+    open->printed = 2;
+    return &scm_cdr(open->object);
+}
+
+static const Value *next_in_object(ScmPort *port, Open *open)
+{
+    ScmParts parts = scm_parts(open->object);
+    bool is_vector = scm_is_vector(open->object);
+    if (open->printed == parts.count) {
+        scm_port_put(port, is_vector ? ")" : ">", 1);
+        return NULL;
+    }
+    if (open->printed > 0 || !is_vector) scm_port_put_text(port, " ");
+    if (open->field) {
+        scm_port_put_text(port, open->field);
+        scm_port_put_text(port, ": ");
+        open->field += strlen(open->field) + 1;
+    }
+    return &parts.first[open->printed++];
+}
+
+/* NULL when the whole value has been printed. */
+static const Value *next_part(ScmPort *port)
+{
+    for (; opened.size > 0; scm_stack_pop(&opened, Open)) {
+        Open *open = scm_stack_top(&opened, Open);
+        const Value *part =
+            scm_is_pair(open->object) ? next_in_list(port, open) : next_in_object(port, open);
+        if (part) return part;
+    }
+    return NULL;
+}
+
+static bool print_marked(ScmPort *port, Value value, bool as_write)
+{
+    for (const Value *part = &value; part && !port->exhausted; part = next_part(port)) {
+        if (!scm_parts(*part).first) {
+            scm_print_atom(port, *part, as_write);
+        } else if (!print_label(port, *part)) {
+            Open *open = scm_stack_push(&opened, Open);
+            if (!open) return false;
+            *open = (Open){.object = *part};
+            print_opening(port, open);
+        }
+    }
+    return true;
+}
+
+static void reset(void)
+{
+    scm_stack_reset(&opened);
+    scm_table_reset(&marks);
+    label_count = 0;
+}
+
+/* False if memory has run out. */
+static bool print(ScmPort *port, Value value, bool as_write, ScmLabelling labelling)
+{
+    if (!scm_parts(value).first) {
+        scm_print_atom(port, value, as_write);
+        return true;
+    }
+    /* A failed write may have left the last use unfinished. */
+    reset();
+    size_t limit = port->fixed ? port->capacity : SIZE_MAX;
+    bool is_done =
+        scm_find_labels(value, labelling, limit, &marks) && print_marked(port, value, as_write);
+    reset();
+    return is_done;
+}
+
+static void print_to(Value object, Value value, bool as_write, ScmLabelling labelling)
+{
+    ScmPort *port = scm_port_check(object, SCM_WRITE_TEXT);
+    if (!print(port, value, as_write, labelling)) scm_fail_memory();
+    scm_port_finish(port);
+}
+
+void scm_display(Value value, Value port) { print_to(port, value, false, SCM_LABEL_CYCLES); }
+void scm_write(Value value, Value port) { print_to(port, value, true, SCM_LABEL_CYCLES); }
+void scm_write_shared(Value value, Value port) { print_to(port, value, true, SCM_LABEL_SHARED); }
+void scm_write_simple(Value value, Value port) { print_to(port, value, true, SCM_LABEL_NOTHING); }
+
+void scm_describe(Value value, bool as_write, char *buffer, size_t capacity)
+{
+    static const char ellipsis[] = "...";
+    uint8_t *start = (uint8_t *)buffer;
+    ScmPort port = {.cursor = start, .end = start + capacity - 1, .buffer = start,
+                    .capacity = capacity, .descriptor = -1, .fixed = true};
+    bool is_whole = print(&port, value, as_write, SCM_LABEL_CYCLES) && !port.exhausted;
+    if (!is_whole) {
+        /* Make room for the dots by dropping whole characters. */
+        while (port.cursor > start && scm_port_available(&port) < strlen(ellipsis))
+            do port.cursor--;
+            while (port.cursor > start && scm_utf8_continues(*port.cursor));
+        scm_port_put_text(&port, ellipsis);
+    }
+    *port.cursor = 0;
+}

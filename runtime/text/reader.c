@@ -1,0 +1,221 @@
+/* `read`: from tokens to a datum, with no recursion on the C stack.
+ *
+ * All that it stores into is new since the last poll, so no store needs the write barrier.
+ */
+#include "lexer.h"
+
+#include "scratch.h"
+
+/* Stands for a labelled datum that is still being read. It never leaves the reader. */
+#define PLACEHOLDER 0xfc
+#define placeholder_for(number) SCM_IMMEDIATE(PLACEHOLDER, scm_fixnum_value(number))
+
+/* A token that still waits for data. */
+typedef struct {
+    ScmToken token;
+    size_t start;
+    Value items, last; /* a list, and its last pair */
+    size_t count;
+    enum { NO_DOT, AFTER_DOT, AFTER_TAIL } dot;
+} Form;
+
+static ScmStack forms;
+static ScmTable labels;  /* from each label's placeholder to its datum, or for now to itself */
+static ScmStack patches; /* the addresses at which a placeholder was stored */
+
+static inline void store(Value *slot, Value datum)
+{
+    *slot = datum;
+    if (scm_likely((uint8_t)datum != PLACEHOLDER)) return;
+    Value **patch = scm_stack_push(&patches, Value *);
+    if (!patch) scm_fail_memory();
+    *patch = slot;
+}
+
+static inline Value list_of(Value datum)
+{
+    Value list = scm_make_pair(SCM_FALSE, SCM_NULL);
+    store(&scm_car(list), datum);
+    return list;
+}
+
+static void resolve_placeholders(void)
+{
+    for (; patches.size > 0; scm_stack_pop(&patches, Value *)) {
+        Value *slot = *scm_stack_top(&patches, Value *);
+        *slot = *scm_table_find(&labels, *slot);
+    }
+}
+
+static Form *innermost(void) { return forms.size ? scm_stack_top(&forms, Form) : NULL; }
+
+static void open_form(ScmLexer *lexer, ScmToken token)
+{
+    Form *form = scm_stack_push(&forms, Form);
+    if (!form) scm_fail_memory();
+    *form = (Form){.token = token, .start = lexer->start, .items = SCM_NULL};
+}
+
+static void declare_label(ScmLexer *lexer, Value number)
+{
+    Value placeholder = placeholder_for(number);
+    if (scm_table_find(&labels, placeholder))
+        scm_fail_syntax(lexer, lexer->start, "a label is defined again");
+    if (!scm_table_add(&labels, placeholder, placeholder)) scm_fail_memory();
+}
+
+static Value labelled_datum(ScmLexer *lexer, Value number)
+{
+    Value *datum = scm_table_find(&labels, placeholder_for(number));
+    if (!datum) scm_fail_syntax(lexer, lexer->start, "undefined label");
+    return *datum;
+}
+
+static void accept_dot(ScmLexer *lexer)
+{
+    Form *form = innermost();
+    if (!form || form->token.kind != SCM_TOKEN_LIST || form->count == 0 || form->dot != NO_DOT)
+        scm_fail_syntax(lexer, lexer->start, "unexpected dot");
+    form->dot = AFTER_DOT;
+}
+
+static bool has_brackets(const Form *form)
+{
+    ScmTokenKind kind = form->token.kind;
+    return kind == SCM_TOKEN_LIST || kind == SCM_TOKEN_VECTOR || kind == SCM_TOKEN_BYTEVECTOR;
+}
+
+static SCM_NORETURN void fail_unfinished(ScmLexer *lexer, const Form *form)
+{
+    static const char *const causes[] = {
+        [SCM_TOKEN_LIST] = "unclosed list",
+        [SCM_TOKEN_VECTOR] = "unclosed vector",
+        [SCM_TOKEN_BYTEVECTOR] = "unclosed bytevector",
+        [SCM_TOKEN_ABBREVIATION] = "no datum follows the quotation mark",
+        [SCM_TOKEN_DATUM_COMMENT] = "no datum follows the #;",
+        [SCM_TOKEN_LABEL] = "no datum follows the label",
+    };
+    scm_fail_syntax(lexer, form->start, causes[form->token.kind]);
+}
+
+static Value vector_of(Value items, size_t count)
+{
+    Value vector = scm_make_object(SCM_VECTOR, count);
+    memset(scm_vector_items(vector), 0, count * sizeof(Value)); /* in case a store fails */
+    for (size_t i = 0; i < count; i++, items = scm_cdr(items))
+        store(&scm_vector_items(vector)[i], scm_car(items));
+    return vector;
+}
+
+static Value bytevector_of(Value items, size_t count)
+{
+    Value bytevector = scm_make_raw(SCM_BYTEVECTOR, count);
+    for (size_t i = 0; i < count; i++, items = scm_cdr(items))
+        scm_bytevector_bytes(bytevector)[i] = (uint8_t)scm_fixnum_value(scm_car(items));
+    return bytevector;
+}
+
+/* Afterwards the form counts as the latest token. */
+static Value close_form(ScmLexer *lexer, Value bracket)
+{
+    Form *form = innermost();
+    if (!form) scm_fail_syntax(lexer, lexer->start, "nothing is open to close");
+    if (!has_brackets(form)) fail_unfinished(lexer, form);
+    if (form->token.value != bracket) scm_fail_syntax(lexer, lexer->start, "mismatched bracket");
+    if (form->dot == AFTER_DOT) scm_fail_syntax(lexer, lexer->start, "no datum follows the dot");
+    lexer->start = form->start;
+    scm_stack_pop(&forms, Form);
+    if (form->token.kind == SCM_TOKEN_LIST) return form->items;
+    if (form->token.kind == SCM_TOKEN_VECTOR) return vector_of(form->items, form->count);
+    return bytevector_of(form->items, form->count);
+}
+
+static void add_item(ScmLexer *lexer, Form *form, Value datum)
+{
+    bool is_byte = scm_is_fixnum(datum) && datum < scm_fixnum(256);
+    if (form->token.kind == SCM_TOKEN_BYTEVECTOR && !is_byte)
+        scm_fail_syntax(lexer, lexer->start, "expected a byte");
+    if (form->dot == AFTER_TAIL)
+        scm_fail_syntax(lexer, lexer->start, "a second datum follows the dot");
+    if (form->dot == AFTER_DOT) {
+        store(&scm_cdr(form->last), datum);
+        form->dot = AFTER_TAIL;
+        return;
+    }
+    Value pair = list_of(datum);
+    *(form->count++ ? &scm_cdr(form->last) : &form->items) = pair;
+    form->last = pair;
+}
+
+/* Gives a datum to the forms that wait for it. True if that leaves the whole result in it. */
+static bool deliver(ScmLexer *lexer, Value *datum)
+{
+    for (Form *form; (form = innermost()); scm_stack_pop(&forms, Form)) {
+        if (has_brackets(form)) {
+            add_item(lexer, form, *datum);
+            return false;
+        }
+        if (form->token.kind == SCM_TOKEN_DATUM_COMMENT) {
+            scm_stack_pop(&forms, Form);
+            return false;
+        }
+        lexer->start = form->start;
+        if (form->token.kind == SCM_TOKEN_ABBREVIATION) {
+            *datum = scm_make_pair(form->token.value, list_of(*datum));
+        } else {
+            Value placeholder = placeholder_for(form->token.value);
+            if (*datum == placeholder)
+                scm_fail_syntax(lexer, form->start, "a label names only itself");
+            *scm_table_find(&labels, placeholder) = *datum;
+        }
+    }
+    return true;
+}
+
+static Value read_datum(ScmLexer *lexer)
+{
+    for (;;) {
+        ScmToken token = scm_next_token(lexer);
+        Value datum = token.value;
+        switch (token.kind) {
+        case SCM_TOKEN_END:
+            if (innermost()) fail_unfinished(lexer, innermost());
+            return scm_port_report_end(lexer->port);
+        case SCM_TOKEN_ATOM:
+            break;
+        case SCM_TOKEN_REFERENCE:
+            datum = labelled_datum(lexer, token.value);
+            break;
+        case SCM_TOKEN_CLOSE:
+            datum = close_form(lexer, token.value);
+            break;
+        case SCM_TOKEN_DOT:
+            accept_dot(lexer);
+            continue;
+        default:
+            if (token.kind == SCM_TOKEN_LABEL) declare_label(lexer, token.value);
+            open_form(lexer, token);
+            continue;
+        }
+        if (deliver(lexer, &datum)) return datum;
+    }
+}
+
+static void reset(void)
+{
+    scm_stack_reset(&forms);
+    scm_stack_reset(&patches);
+    scm_table_reset(&labels);
+}
+
+Value scm_read(Value port)
+{
+    ScmLexer lexer = {.port = scm_input_port(port, SCM_READ_TEXT)};
+    /* A read error may have left the last use unfinished. */
+    reset();
+    Value datum = read_datum(&lexer);
+    resolve_placeholders();
+    reset();
+    lexer.port->cursor += lexer.at;
+    return datum;
+}
