@@ -9,31 +9,21 @@
 
 #include "registers.h"
 
-#include "state.h"
+#include "collector.h"
 
 #pragma GCC visibility push(hidden)
 
-/* After a poll, and after any helper, compiled code may take this many words without a test. */
-#define SCM_INLINE_RESERVE 4096
-
-void scm_heap_start(void);
-
-/* Collects, with the registers stored in `scm`. False if the live data exceeds the heap limit. */
-bool scm_collect(void);
-
-/* Adds `count` words at a fixed address to the roots. */
-void scm_add_roots(Value *first, size_t count);
-
-/* Has `release(resource)` called once `object` is dead. It must not allocate or fail. */
-void scm_on_death(Value object, void (*release)(void *), void *resource);
-
-/* Counts memory held outside the heap towards the next collection and the heap limit. */
+/* Counts memory held outside the heap towards the next collection and the heap limit.
+ * An increase fails with "out of memory", and is not counted, if the limit forbids it. */
 void scm_note_external(ptrdiff_t bytes);
 
 /* Fails with "out of memory" if the request can never be met. */
 Value *scm_allocate_slowly(size_t words);
-void scm_remember(Value *slot);
 
+/* All that was allocated so far, as a fixnum. */
+Value scm_allocated_bytes(void);
+
+/* Room for one object or for several, side by side. */
 SCM_INLINE Value *scm_allocate(size_t words)
 {
     if (scm_unlikely(words > SCM_INLINE_RESERVE || scm_hp + words > scm.heap_limit))
@@ -73,10 +63,18 @@ SCM_INLINE Value scm_flonum(double real)
     return scm_likely(scm_is_immediate_flonum(encoded)) ? encoded : scm_box_flonum(real);
 }
 
-/* The write barrier: every store into an object that may have survived a poll. */
+SCM_INLINE void scm_remember(Value *slot)
+{
+    Value **next = scm_barrier.next;
+    *next = slot;
+    scm_barrier.next = next + (next != scm_barrier.last);
+}
+
+/* The write barrier: every store into an object that may have survived a poll.
+ * An old slot that holds a young pointer is remembered already. */
 SCM_INLINE void scm_store(Value *slot, Value value)
 {
-    if (scm_is_pointer(value)) scm_remember(slot);
+    if (scm_is_young(value) && !scm_in_nursery(slot) && !scm_is_young(*slot)) scm_remember(slot);
     *slot = value;
 }
 

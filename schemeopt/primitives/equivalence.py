@@ -1,5 +1,55 @@
-"""Rows: equivalence."""
+"""Rows for the equivalence predicates and for booleans."""
 
-from schemeopt.primitives.row import Primitive
+from schemeopt import datum
+from schemeopt.datum import Datum
+from schemeopt.primitives.machine import type_predicate
+from schemeopt.primitives.row import CannotFold, Chain, Flag, Primitive
+from schemeopt.primitives.types import ANY, BOOLEAN, FALSE, FIXNUM, NUMBER, type_of
 
-ROWS: tuple[Primitive, ...] = ()
+_COMPARISON_STEPS = 1000
+
+
+def _fold_eq(left: Datum, right: Datum) -> bool:
+    same = datum.eqv(left, right)
+    if same and type_of(left) & NUMBER & ~FIXNUM:
+        # Whether two such numbers are one object is settled only when the C is emitted.
+        raise CannotFold
+    return same
+
+
+def _fold_equal(left: Datum, right: Datum) -> bool:
+    pending = [(left, right)]
+    for _ in range(_COMPARISON_STEPS):
+        if not pending:
+            return True
+        match pending.pop():
+            case datum.Pair() as one, datum.Pair() as other:
+                pending += [(one.cdr, other.cdr), (one.car, other.car)]
+                same = True
+            case datum.Vector() as one, datum.Vector() as other:
+                pending += zip(one.items, other.items, strict=False)
+                same = len(one.items) == len(other.items)
+            case datum.String() as one, datum.String() as other:
+                same = one.text == other.text
+            case datum.Bytevector() as one, datum.Bytevector() as other:
+                same = one.data == other.data
+            case one, other:
+                same = datum.eqv(one, other)
+        if not same:
+            return False
+    raise CannotFold
+
+
+ROWS = (
+    Primitive("eq?", (ANY, ANY), BOOLEAN, Flag.PREDICATE, c_name="scm_is_eq", fold=_fold_eq),
+    Primitive("eqv?", (ANY, ANY), BOOLEAN, Flag.PREDICATE, c_name="scm_is_eqv", fold=datum.eqv),
+    Primitive("equal?", (ANY, ANY), BOOLEAN,
+              Flag.DISCARD | Flag.UNRESTRICTED | Flag.NO_ALLOCATION | Flag.OPAQUE,
+              c_name="scm_is_equal", fold=_fold_equal),
+    type_predicate("not", FALSE, "scm_is_false"),
+    type_predicate("boolean?", BOOLEAN, "scm_is_boolean"),
+    Primitive("boolean=?", (BOOLEAN, BOOLEAN), BOOLEAN,
+              Flag.PURE | Flag.NO_ALLOCATION | Flag.OPAQUE, rest=BOOLEAN, chain=Chain.PAIRWISE,
+              c_name="scm_booleans_equal", library="vectors",
+              fold=lambda first, *others: all(other is first for other in others)),
+)  # fmt: skip

@@ -1,5 +1,91 @@
-"""Rows: vectors."""
+"""Rows for vectors and bytevectors. `vector` is the back end's own: see machine.py."""
 
-from schemeopt.primitives.row import Primitive
+from schemeopt.primitives.machine import type_predicate
+from schemeopt.primitives.row import Flag, Primitive, Requirement
+from schemeopt.primitives.types import (
+    ANY,
+    BOOLEAN,
+    BYTEVECTOR,
+    FIXNUM,
+    LIST,
+    PROCEDURE,
+    UNSPECIFIED,
+    VECTOR,
+)
 
-ROWS: tuple[Primitive, ...] = ()
+_RANGE = (FIXNUM, FIXNUM)
+_MEASURE = Flag.PURE | Flag.SIMPLE
+_ACCESS = Flag.INFALLIBLE | Flag.NO_ALLOCATION
+_NEW_BYTES = Flag.DISCARD | Flag.OPAQUE
+
+_IN_VECTOR = Requirement("%vector-index?", (0, 1), "index out of range")
+_IN_BYTEVECTOR = Requirement("%bytevector-index?", (0, 1), "index out of range")
+
+# Elements of constants are not folded: programs do store into literal vectors.
+_VECTORS = (
+    type_predicate("vector?", VECTOR, "scm_is_vector"),
+    Primitive("%vector-index?", (VECTOR, FIXNUM), BOOLEAN, _MEASURE, c_name="scm_is_vector_index",
+              fold=lambda vector, index: 0 <= index < len(vector.items)),
+    Primitive("vector-length", (VECTOR,), FIXNUM, _MEASURE, c_name="scm_vector_length",
+              fold=lambda vector: len(vector.items)),
+    Primitive("vector-ref", (VECTOR, FIXNUM), ANY, Flag.DISCARD | _ACCESS,
+              c_name="scm_vector_ref", requires=(_IN_VECTOR,)),
+    Primitive("vector-set!", (VECTOR, FIXNUM, ANY), UNSPECIFIED, _ACCESS,
+              c_name="scm_vector_set", requires=(_IN_VECTOR,)),
+    Primitive("make-vector", (FIXNUM,), VECTOR, Flag.DISCARD, optional=(ANY,),
+              c_name="scm_make_vector"),
+    Primitive("list->vector", (LIST,), VECTOR, Flag.DISCARD, c_name="scm_list_to_vector"),
+    Primitive("vector->list", (VECTOR,), LIST, Flag.DISCARD, optional=_RANGE,
+              c_name="scm_vector_to_list"),
+    Primitive("vector-copy", (VECTOR,), VECTOR, Flag.DISCARD, optional=_RANGE,
+              c_name="scm_vector_copy"),
+    Primitive("vector-copy!", (VECTOR, FIXNUM, VECTOR), UNSPECIFIED, Flag.NO_ALLOCATION,
+              optional=_RANGE, c_name="scm_vector_copy_into"),
+    Primitive("vector-fill!", (VECTOR, ANY), UNSPECIFIED, Flag.NO_ALLOCATION, optional=_RANGE,
+              c_name="scm_vector_fill"),
+    Primitive("vector-append", (), VECTOR, Flag.DISCARD, rest=VECTOR, c_name="scm_vector_append",
+              library="vectors"),
+    Primitive("%concatenate-vectors", (LIST,), VECTOR, Flag.DISCARD,
+              c_name="scm_concatenate_vectors"),
+    Primitive("vector-map", (PROCEDURE, VECTOR), VECTOR, rest=VECTOR, library="vectors"),
+    Primitive("vector-for-each", (PROCEDURE, VECTOR), UNSPECIFIED, rest=VECTOR, library="vectors"),
+    # Where vector-map gathers its results: see vectors.h.
+    Primitive("%make-results", (FIXNUM,), VECTOR, Flag.DISCARD, c_name="scm_make_results"),
+    Primitive("%add-result!", (VECTOR, FIXNUM, ANY), VECTOR, c_name="scm_add_result"),
+)  # fmt: skip
+
+_BYTEVECTORS = (
+    type_predicate("bytevector?", BYTEVECTOR, "scm_is_bytevector"),
+    Primitive("%bytevector-index?", (BYTEVECTOR, FIXNUM), BOOLEAN, _MEASURE,
+              c_name="scm_is_bytevector_index",
+              fold=lambda bytevector, index: 0 <= index < len(bytevector.data)),
+    Primitive("%byte?", (FIXNUM,), BOOLEAN, _MEASURE, c_name="scm_is_byte",
+              fold=lambda number: 0 <= number <= 255),
+    Primitive("bytevector-length", (BYTEVECTOR,), FIXNUM, _MEASURE, c_name="scm_bytevector_length",
+              fold=lambda bytevector: len(bytevector.data)),
+    Primitive("bytevector-u8-ref", (BYTEVECTOR, FIXNUM), FIXNUM, Flag.DISCARD | Flag.SIMPLE,
+              c_name="scm_bytevector_ref", requires=(_IN_BYTEVECTOR,)),
+    Primitive("bytevector-u8-set!", (BYTEVECTOR, FIXNUM, FIXNUM), UNSPECIFIED, Flag.SIMPLE,
+              c_name="scm_bytevector_set",
+              requires=(_IN_BYTEVECTOR, Requirement("%byte?", (2,), "not a byte"))),
+    Primitive("make-bytevector", (FIXNUM,), BYTEVECTOR, _NEW_BYTES, optional=(FIXNUM,),
+              c_name="scm_make_bytevector"),
+    Primitive("bytevector", (), BYTEVECTOR, _NEW_BYTES, rest=FIXNUM, c_name="scm_bytevector",
+              library="vectors"),
+    Primitive("%list->bytevector", (LIST,), BYTEVECTOR, _NEW_BYTES,
+              c_name="scm_list_to_bytevector"),
+    Primitive("bytevector-copy", (BYTEVECTOR,), BYTEVECTOR, _NEW_BYTES, optional=_RANGE,
+              c_name="scm_bytevector_copy"),
+    Primitive("bytevector-copy!", (BYTEVECTOR, FIXNUM, BYTEVECTOR), UNSPECIFIED,
+              Flag.NO_ALLOCATION | Flag.OPAQUE, optional=_RANGE, c_name="scm_bytevector_copy_into"),
+    Primitive("bytevector-append", (), BYTEVECTOR, _NEW_BYTES, rest=BYTEVECTOR,
+              c_name="scm_bytevector_append", library="vectors"),
+    Primitive("%concatenate-bytevectors", (LIST,), BYTEVECTOR, _NEW_BYTES,
+              c_name="scm_concatenate_bytevectors"),
+)  # fmt: skip
+
+_HEAP = (
+    Primitive("%allocated-bytes", (), FIXNUM, Flag.SIMPLE, c_name="scm_allocated_bytes"),
+)  # fmt: skip
+
+ROWS = (*_VECTORS, *_BYTEVECTORS, *_HEAP)
