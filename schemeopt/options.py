@@ -37,3 +37,5 @@ class Build:
     warnings: list[str] = field(default_factory=list)
     # Every user's file that was read, or looked for in vain: the build cache depends on them.
     inputs: list[Path] = field(default_factory=list)
+    # The text of each of the user's files, by the name that positions give it.
+    sources: dict[str, str] = field(default_factory=dict)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import unicodedata
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,13 +39,46 @@ class Site(NamedTuple):
     caller: Site | None = None
 
 
+_EXCERPT_WIDTH = 100
+
+
+def excerpt(position: Position, sources: Mapping[str, str]) -> str:
+    """The line at `position` and a caret under its column; "" if the file is not in `sources`."""
+    lines = sources.get(position.file, "").split("\n")
+    if position.file not in sources or position.line > len(lines):
+        return ""
+    line, column = lines[position.line - 1], position.column - 1
+    start = column - _EXCERPT_WIDTH // 2 if column >= _EXCERPT_WIDTH else 0
+    stop = start + _EXCERPT_WIDTH
+    before = _printable(("..." if start else "") + line[start:column])
+    after = _printable(line[column:stop] + ("..." if stop < len(line) else ""))
+    indent = " " * sum([_width(character) for character in before])
+    gutter = f"{position.line:5}"
+    return f"{gutter} | {before}{after}".rstrip() + f"\n{' ' * len(gutter)} | {indent}^"
+
+
+def _printable(text: str) -> str:
+    spaced = text.replace("\t", "    ")
+    return "".join([character if character.isprintable() else " " for character in spaced])
+
+
+def _width(character: str) -> int:
+    if unicodedata.combining(character):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+
+
 class CompileError(Exception):
     """A fault in the source. Its text starts `file:line:column:`."""
 
-    def __init__(self, position: Position, cause: str) -> None:
-        super().__init__(position, cause)
+    def __init__(self, position: Position, cause: str, notes: Sequence[str] = ()) -> None:
+        super().__init__(position, cause, notes)
         self.position = position
         self.cause = cause
+        self.notes = notes
+        self.excerpt = ""
 
     def __str__(self) -> str:
-        return f"{self.position}: {self.cause}"
+        lines = [f"{self.position}: {self.cause}", self.excerpt]
+        lines += [f"  {note}" for note in self.notes]
+        return "\n".join([line for line in lines if line])

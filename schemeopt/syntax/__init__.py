@@ -1,0 +1,1 @@
+"""From source text to the core tree: reading, macros, libraries and linking."""

@@ -1,0 +1,9 @@
+"""Every special form, by family. Together they are the library (schemeopt syntax).
+
+Derived forms become the shapes that Chez Scheme's expander gives its cp0.
+"""
+
+from schemeopt.syntax.forms import basic, binding, conditionals, control, quasiquote, records
+from schemeopt.syntax.forms.table import KEYWORDS
+
+__all__ = ["KEYWORDS", "basic", "binding", "conditionals", "control", "quasiquote", "records"]

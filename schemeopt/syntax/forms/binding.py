@@ -1,0 +1,164 @@
+"""The `let` family, loops, and the forms that bind several values."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from schemeopt.core.forms import VOID
+from schemeopt.core.ir import Call, Clause, Const, Expr, If, Letrec, Ref, Variable
+from schemeopt.syntax.body import Body
+from schemeopt.syntax.expander import Expander, Formals, make_sequence
+from schemeopt.syntax.faults import (
+    Malformed,
+    expect_distinct,
+    expect_identifier,
+    expect_list,
+    expect_pairs,
+)
+from schemeopt.syntax.forms.table import definition_form, expression_form
+from schemeopt.syntax.objects import Form, Identifier, Syntax
+
+
+def _bindings(syntax: Syntax) -> list[tuple[Identifier, Syntax]]:
+    return [(expect_identifier(name), value) for name, value in expect_pairs(syntax)]
+
+
+def _distinct_names(bindings: Sequence[tuple[Identifier, Syntax]]) -> list[Identifier]:
+    names = [name for name, _ in bindings]
+    expect_distinct(names)
+    return names
+
+
+def _values(expander: Expander, bindings: Sequence[tuple[Identifier, Syntax]]) -> list[Expr]:
+    return [expander.expression(value, name.name) for name, value in bindings]
+
+
+def _loop(
+    expander: Expander, loop: Variable, clause: Clause, values: Sequence[Expr], form: Form
+) -> Expr:
+    """((letrec ((loop (lambda ...))) loop) value ...)"""
+    site = expander.site(form)
+    procedure = expander.inner_lambda(clause, form, loop.name)
+    return Call(Letrec(((loop, procedure),), Ref(loop, site)), tuple(values), site)
+
+
+@expression_form("(let [name] ((name expression) ...) body ...)")
+def _let(expander: Expander, form: Form) -> Expr:
+    label = expect_list(form, 3)[1]
+    named = type(label) is Identifier
+    written, *body = expect_list(form, 3 + named)[1 + named :]
+    bindings = _bindings(written)
+    formals = Formals(_distinct_names(bindings), None)
+    values = _values(expander, bindings)
+    if type(label) is not Identifier:
+        clause = expander.clause(formals, body, form)
+        return expander.let(clause.params, values, clause.body, form)
+    with expander.environment.scope():
+        [loop] = expander.bind([label])
+        return _loop(expander, loop, expander.clause(formals, body, form), values, form)
+
+
+@expression_form("(let* ((name expression) ...) body ...)")
+def _let_star(expander: Expander, form: Form) -> Expr:
+    _, written, *body = expect_list(form, 3)
+    steps = []
+    with expander.environment.scope():
+        for name, syntax in _bindings(written):
+            value = expander.expression(syntax, name.name)
+            steps.append((expander.bind([name]), value))
+        result = expander.body(body, form)
+    for variables, value in reversed(steps):
+        result = expander.let(variables, [value], result, form)
+    return result
+
+
+@expression_form("(letrec ((name expression) ...) body ...)")
+def _letrec(expander: Expander, form: Form, ordered: bool = False) -> Expr:
+    _, written, *body = expect_list(form, 3)
+    bindings = _bindings(written)
+    with expander.environment.scope():
+        variables = expander.bind(_distinct_names(bindings))
+        pairs = tuple(zip(variables, _values(expander, bindings), strict=True))
+        result = expander.body(body, form)
+    return Letrec(pairs, result, ordered) if pairs else result
+
+
+@expression_form("(letrec* ((name expression) ...) body ...)")
+def _letrec_star(expander: Expander, form: Form) -> Expr:
+    return _letrec(expander, form, ordered=True)
+
+
+@expression_form("(do ((name start [step]) ...) (test result ...) command ...)")
+def _do(expander: Expander, form: Form) -> Expr:
+    _, written, ending, *commands = expect_list(form, 3)
+    test_syntax, *results = expect_list(ending, 1)
+    bindings, steps = [], []
+    for specification in expect_list(written):
+        name, start, *step = expect_list(specification, 2)
+        if len(step) > 1:
+            raise Malformed(specification)
+        bindings.append((expect_identifier(name), start))
+        steps.append(step[0] if step else name)
+    values = _values(expander, bindings)
+    loop, site = Variable("do"), expander.site(form)
+    with expander.environment.scope():
+        variables = expander.bind(_distinct_names(bindings))
+        repeat = Call(Ref(loop, site), tuple(expander.expressions(steps)), site)
+        test, finish = expander.expression(test_syntax), expander.sequence(results)
+        go_on = make_sequence([*expander.expressions(commands), repeat])
+    if results:
+        body = If(test, finish, go_on)
+    else:
+        body = If(expander.primitive_call("not", [test], form), go_on, VOID)
+    return _loop(expander, loop, Clause(tuple(variables), None, body), values, form)
+
+
+def _receive(expander: Expander, producer: Expr, consumer: Clause, origin: Syntax) -> Expr:
+    procedures = [expander.thunk(producer, origin), expander.inner_lambda(consumer, origin)]
+    return expander.primitive_call("call-with-values", procedures, origin)
+
+
+@expression_form("(let-values ((formals expression) ...) body ...)")
+def _let_values(expander: Expander, form: Form, sequential: bool = False) -> Expr:
+    _, written, *body = expect_list(form, 3)
+    bindings = [(Formals.parse(formals), value) for formals, value in expect_pairs(written)]
+    producers, variables = [], []
+    with expander.environment.scope():
+        for formals, value in bindings:
+            producers.append(expander.expression(value))
+            if sequential:
+                variables.append(expander.bind(formals.names()))
+        if not sequential:
+            expect_distinct([name for formals, _ in bindings for name in formals.names()])
+            variables = [expander.bind(formals.names()) for formals, _ in bindings]
+        result = expander.body(body, form)
+    for index, (formals, value) in reversed(list(enumerate(bindings))):
+        consumer = formals.clause(variables[index], result)
+        result = _receive(expander, producers[index], consumer, value)
+    return result
+
+
+@expression_form("(let*-values ((formals expression) ...) body ...)")
+def _let_star_values(expander: Expander, form: Form) -> Expr:
+    return _let_values(expander, form, sequential=True)
+
+
+@definition_form("(define-values formals expression)")
+def _define_values(body: Body, form: Form) -> None:
+    """The values go into a hidden vector, from which each name takes its own."""
+    if len(form.items) != 3:
+        raise Malformed(form)
+    expander, formals = body.expander, Formals.parse(form.items[1])
+    site = expander.site(form)
+
+    def collect() -> Expr:
+        variables = [Variable(name.name) for name in formals.names()]
+        items = [Ref(variable, site) for variable in variables]
+        consumer = formals.clause(variables, expander.primitive_call("vector", items, form))
+        return _receive(expander, expander.expression(form.items[2]), consumer, form)
+
+    values = body.define_hidden("values", collect)
+    for index, name in enumerate(formals.names()):
+        operands: list[Expr] = [Ref(values, site), Const(index)]
+        body.define(name, partial(expander.primitive_call, "vector-ref", operands, form))

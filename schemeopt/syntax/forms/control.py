@@ -1,0 +1,53 @@
+"""Forms that hand their code, as procedures, to a primitive written in Scheme."""
+
+from __future__ import annotations
+
+from schemeopt.core.ir import Call, Clause, Expr, Ref, Variable
+from schemeopt.syntax.expander import Expander
+from schemeopt.syntax.faults import Malformed, expect_identifier, expect_list, expect_pairs
+from schemeopt.syntax.forms.conditionals import expand_cond_clauses
+from schemeopt.syntax.forms.table import expression_form
+from schemeopt.syntax.objects import Form
+
+
+@expression_form("(guard (name (test expression ...) ...) body ...)")
+def _guard(expander: Expander, form: Form) -> Expr:
+    _, handling, *body = expect_list(form, 3)
+    name, *clauses = expect_list(handling, 1)
+    reraise, site = Variable("reraise"), expander.site(form)
+    with expander.environment.scope():
+        [condition] = expander.bind([expect_identifier(name)])
+        choice = expand_cond_clauses(expander, clauses, Call(Ref(reraise, site), (), site))
+    handler = expander.inner_lambda(Clause((condition, reraise), None, choice), form)
+    guarded = expander.thunk(expander.body(body, form), form)
+    return expander.primitive_call("%guard", [guarded, handler], form)
+
+
+@expression_form("(parameterize ((parameter value) ...) body ...)")
+def _parameterize(expander: Expander, form: Form) -> Expr:
+    _, written, *body = expect_list(form, 3)
+    bindings = expect_pairs(written)
+    parameters = expander.expressions([parameter for parameter, _ in bindings])
+    values = expander.expressions([value for _, value in bindings])
+    operands: list[Expr] = [
+        expander.primitive_call("list", parameters, form),
+        expander.primitive_call("list", values, form),
+        expander.thunk(expander.body(body, form), form),
+    ]
+    return expander.primitive_call("%parameterize", operands, form)
+
+
+@expression_form("(delay expression)")
+def _delay(expander: Expander, form: Form, primitive: str = "%delay") -> Expr:
+    if len(form.items) != 2:
+        raise Malformed(form)
+    # The code runs later, when every definition may have run.
+    hidden, expander.hidden_imports = expander.hidden_imports, {}
+    delayed = expander.thunk(expander.expression(form.items[1]), form)
+    expander.hidden_imports = hidden
+    return expander.primitive_call(primitive, [delayed], form)
+
+
+@expression_form("(delay-force expression)")
+def _delay_force(expander: Expander, form: Form) -> Expr:
+    return _delay(expander, form, "%delay-force")

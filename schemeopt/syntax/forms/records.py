@@ -1,0 +1,139 @@
+"""`define-record-type`: a type, and small lambdas over the record primitives."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from schemeopt.core.forms import VOID, call_primitive
+from schemeopt.core.ir import Clause, Const, Expr, Lambda, Ref, Variable
+from schemeopt.datum import RecordType, Symbol
+from schemeopt.source import Site
+from schemeopt.syntax.body import Body
+from schemeopt.syntax.expander import Expander
+from schemeopt.syntax.faults import (
+    Malformed,
+    expect_distinct,
+    expect_identifier,
+    expect_list,
+    fault,
+    near_name,
+)
+from schemeopt.syntax.forms.table import definition_form, expression_form
+from schemeopt.syntax.objects import Form, Identifier, Literal, Syntax
+
+MAX_FIELDS = 1023
+
+
+class _Field(NamedTuple):
+    name: Identifier
+    accessor: Identifier | None = None
+    modifier: Identifier | None = None
+
+
+def _parse_field(syntax: Syntax) -> _Field:
+    names = [syntax] if type(syntax) is Identifier else expect_list(syntax, 1)
+    if len(names) > 3:
+        raise Malformed(syntax)
+    return _Field(*[expect_identifier(name) for name in names])
+
+
+def _is_omitted(syntax: Syntax) -> bool:
+    return type(syntax) is Literal and syntax.value is False
+
+
+def _record_type(name: Identifier, fields: Sequence[Identifier], mutable: set[int]) -> RecordType:
+    if len(fields) > MAX_FIELDS:
+        cause = f"`{name.name}` has {len(fields)} fields; a record may have at most {MAX_FIELDS}"
+        raise fault(name, cause)
+    return RecordType(name.name, tuple([field.name for field in fields]), frozenset(mutable))
+
+
+@definition_form(
+    "(define-record-type name (constructor field ...) predicate (field accessor [modifier]) ...)"
+)
+def _define_record_type(body: Body, form: Form) -> None:
+    _, type_name, constructor, predicate, *written = expect_list(form, 4)
+    name = expect_identifier(type_name)
+    fields = [_parse_field(field) for field in written]
+    field_names = [field.name for field in fields]
+    expect_distinct(field_names, "a field")
+    mutable = {index for index, field in enumerate(fields) if field.modifier}
+    type_: Const | Ref = Const(_record_type(name, field_names, mutable))
+    if not body.top_level:
+        # Each evaluation of the form makes a type of its own.
+        fresh = body.expander.primitive_call("%new-record-type", [type_], form)
+        type_ = Ref(body.define_hidden(name.name, lambda: fresh), body.expander.site(form))
+
+    procedures: list[tuple[Identifier, Lambda]] = []
+    if not _is_omitted(constructor):
+        procedures.append(_constructor(constructor, field_names, type_))
+    if not _is_omitted(predicate):
+        procedures.append(_operation(expect_identifier(predicate), "%record?", type_))
+    for index, (_, accessor, modifier) in enumerate(fields):
+        if accessor:
+            procedures.append(_operation(accessor, "%record-ref", type_, index))
+        if modifier:
+            procedures.append(_operation(modifier, "%record-set!", type_, index))
+
+    expect_distinct([procedure for procedure, _ in procedures], "defined")
+    # R7RS gives the type's name no use, so it yields to a constructor of the same name.
+    if all(procedure.key != name.key for procedure, _ in procedures):
+        _define(body, name, type_)
+    for procedure, value in procedures:
+        _define(body, procedure, value)
+
+
+def _define(body: Body, name: Identifier, value: Expr) -> None:
+    body.define(name, lambda: value)
+
+
+def _constructor(
+    syntax: Syntax, fields: list[Identifier], type_: Expr
+) -> tuple[Identifier, Lambda]:
+    if type(syntax) is Identifier:
+        name, given = syntax, fields
+    else:
+        name, *given = [expect_identifier(item) for item in expect_list(syntax, 1)]
+    expect_distinct(given)
+    keys = {field.key for field in fields}
+    for field in given:
+        if field.key not in keys:
+            notes = near_name(field.name, [other.name for other in fields])
+            raise fault(field, f"`{field.name}` is not a field of this record type", *notes)
+    site = Site(name.position, name.name)
+    params = {field.key: Variable(field.name) for field in given}
+    values = [Ref(params[field.key], site) if field.key in params else VOID for field in fields]
+    clause = Clause(tuple(params.values()), None, call_primitive("%record", [type_, *values], site))
+    return name, Lambda((clause,), name.name, name.position)
+
+
+def _operation(
+    name: Identifier, primitive: str, type_: Expr, index: int | None = None
+) -> tuple[Identifier, Lambda]:
+    """(lambda (record [value]) (primitive record type ['index 'name] [value]))"""
+    site = Site(name.position, name.name)
+    params = [Variable("record")]
+    operands = [Ref(params[0], site), type_]
+    if index is not None:
+        operands += [Const(index), Const(Symbol(name.name))]
+    if primitive == "%record-set!":
+        params.append(Variable("value"))
+        operands.append(Ref(params[1], site))
+    clause = Clause(tuple(params), None, call_primitive(primitive, operands, site))
+    return name, Lambda((clause,), name.name, name.position)
+
+
+@expression_form("(%record-type name (field ...) (index-of-mutable-field ...))")
+def _record_type_constant(expander: Expander, form: Form) -> Expr:
+    """How `optimize` prints the type that a `define-record-type` left behind."""
+    if len(form.items) != 4:
+        raise Malformed(form)
+    _, name, written, indexes = form.items
+    fields = [expect_identifier(field) for field in expect_list(written)]
+    mutable = set()
+    for index in expect_list(indexes):
+        if type(index) is not Literal or type(index.value) is not int:
+            raise Malformed(index)
+        mutable.add(index.value)
+    return Const(_record_type(expect_identifier(name), fields, mutable))

@@ -1,0 +1,97 @@
+"""Library names and import sets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TypeAlias
+
+from schemeopt.syntax.environment import Binding, Environment
+from schemeopt.syntax.faults import (
+    Malformed,
+    expect_identifier,
+    expect_pairs,
+    fault,
+    near_name,
+)
+from schemeopt.syntax.objects import Form, Identifier, Literal, Syntax, head_name, list_of, show
+
+LibraryName: TypeAlias = tuple[str, ...]
+Exports: TypeAlias = Mapping[str, Binding]
+
+_USAGES = {
+    "only": "(only import-set name ...)",
+    "except": "(except import-set name ...)",
+    "prefix": "(prefix import-set prefix)",
+    "rename": "(rename import-set (old new) ...)",
+}
+
+
+def parse_library_name(syntax: Syntax) -> LibraryName:
+    parts = []
+    for item in list_of(syntax) or ():
+        if type(item) is Identifier:
+            parts.append(item.name)
+        elif type(item) is Literal and type(item.value) is int and item.value >= 0:
+            parts.append(show(item))
+        else:
+            break
+    else:
+        if parts:
+            return tuple(parts)
+    note = "expected a list of names and unsigned integers, such as (scheme base) or (srfi 1)"
+    raise fault(syntax, f"{show(syntax)} is not a library name", note)
+
+
+def show_library_name(name: LibraryName) -> str:
+    return f"({' '.join(name)})"
+
+
+def import_into(environment: Environment, form: Form, load: Callable[[Syntax], Exports]) -> None:
+    """(import import-set ...); `load` gives the exports of the library with a name."""
+    for import_set in form.items[1:]:
+        for name, binding in _evaluate(import_set, load).items():
+            if environment.imports.setdefault(name, binding) is not binding:
+                note = f"leave one out with (except {show(import_set)} {name}), or rename it"
+                raise fault(import_set, f"`{name}` is imported twice, with two meanings", note)
+
+
+def _evaluate(import_set: Syntax, load: Callable[[Syntax], Exports]) -> Exports:
+    operator, items = head_name(import_set), list_of(import_set) or []
+    # (only words) is a library's name.
+    if operator not in _USAGES or len(items) < 2 or type(items[1]) is not Form:
+        return load(import_set)
+    _, inner, *operands = items
+    exports = _evaluate(inner, load)
+
+    def exported(syntax: Syntax) -> str:
+        name = expect_identifier(syntax).name
+        if name not in exports:
+            notes = near_name(name, list(exports))
+            raise fault(syntax, f"{show(inner)} does not export `{name}`", *notes)
+        return name
+
+    try:
+        if operator == "only":
+            return {name: exports[name] for name in map(exported, operands)}
+        if operator == "except":
+            unwanted = set(map(exported, operands))
+            return {name: binding for name, binding in exports.items() if name not in unwanted}
+        if operator == "prefix":
+            if len(operands) != 1:
+                raise Malformed(import_set)
+            prefix = expect_identifier(operands[0]).name
+            return {prefix + name: binding for name, binding in exports.items()}
+        pairs = expect_pairs(Form(operands, None, import_set.position))
+        return _rename(exports, [(exported(old), expect_identifier(new)) for old, new in pairs])
+    except Malformed as malformed:
+        usage = f"expected {_USAGES[operator]}"
+        raise fault(malformed.part, f"malformed `{operator}`", usage) from None
+
+
+def _rename(exports: Exports, renames: list[tuple[str, Identifier]]) -> Exports:
+    old_names = {old for old, _ in renames}
+    result = {name: binding for name, binding in exports.items() if name not in old_names}
+    for old, new in renames:
+        if result.setdefault(new.name, exports[old]) is not exports[old]:
+            raise fault(new, f"`{new.name}` is imported twice, with two meanings")
+    return result

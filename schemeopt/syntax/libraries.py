@@ -1,0 +1,233 @@
+"""Finding, expanding and ordering the libraries of one program.
+
+Three kinds ship with the compiler. (schemeopt primitives) and (schemeopt syntax) are built in.
+The standard libraries and SRFIs are ordinary files. The other (schemeopt ...) libraries implement
+primitives: only linking loads them, so that their state exists once.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from schemeopt.primitives import PRIMITIVES
+from schemeopt.syntax.body import Body, Definition, statements
+from schemeopt.syntax.environment import Binding, Environment
+from schemeopt.syntax.expander import Expander
+from schemeopt.syntax.faults import fault, near_name
+from schemeopt.syntax.features import select_clause
+from schemeopt.syntax.files import SHIPPED, Files, searched
+from schemeopt.syntax.forms import KEYWORDS
+from schemeopt.syntax.imports import (
+    Exports,
+    LibraryName,
+    import_into,
+    parse_library_name,
+    show_library_name,
+)
+from schemeopt.syntax.objects import Form, Identifier, Syntax, head_name, list_of, show
+
+STANDARD_LIBRARIES = [
+    ("scheme", name)
+    for name in (
+        *("base", "case-lambda", "char", "complex", "cxr", "file", "inexact", "lazy"),
+        *("process-context", "read", "time", "write", "r5rs"),
+    )
+]
+BUILT_IN: dict[LibraryName, Exports] = {
+    ("schemeopt", "primitives"): PRIMITIVES,
+    ("schemeopt", "syntax"): KEYWORDS,
+}
+
+_UNSUPPORTED_LIBRARIES = {("scheme", "eval"), ("scheme", "load"), ("scheme", "repl")}
+_UNSUPPORTED_NAMES = {
+    *("eval", "environment", "load", "interaction-environment"),
+    *("scheme-report-environment", "null-environment"),
+}
+_NO_EVAL = "schemeopt compiles a whole program at once, so it cannot evaluate code at run time"
+
+
+@dataclass(slots=True, eq=False)
+class Library:
+    name: LibraryName
+    environment: Environment = field(default_factory=Environment)
+    exports: dict[str, Binding] = field(default_factory=dict)
+    definitions: list[Definition] = field(default_factory=list)
+
+
+def _file_name(name: LibraryName) -> str:
+    return "/".join(name) + ".sld"
+
+
+class Libraries:
+    def __init__(self, files: Files, linking: bool = False) -> None:
+        self.files = files
+        self.linking = linking
+        # Each comes after those that it imports.
+        self.loaded: list[Library] = []
+        self._own: dict[LibraryName, Library] = {}
+        self._shipped: dict[LibraryName, Library] = {}
+        self._declared: dict[LibraryName, Form] = {}
+        self._loading: list[LibraryName] = []
+
+    def declare(self, form: Form) -> None:
+        """A `define-library` in the program's own file."""
+        name = _declared_name(form)
+        if self._declared.setdefault(name, form) is not form:
+            raise fault(form, f"the library {show_library_name(name)} is defined twice")
+
+    def exists(self, syntax: Syntax) -> bool:
+        name = parse_library_name(syntax)
+        if name in BUILT_IN or name in self._declared or self._is_shipped(name):
+            return True
+        return self._find_own(name) is not None
+
+    def exports_of(self, syntax: Syntax) -> Exports:
+        """The library that `syntax` names, loaded if need be."""
+        name = parse_library_name(syntax)
+        if name in BUILT_IN:
+            return BUILT_IN[name]
+        # What ships with the compiler is never affected by the user's files.
+        if not syntax.position.library and (library := self._load_own(name, syntax)):
+            return library.exports
+        if self._is_shipped(name):
+            return self.load_shipped(name).exports
+        shown = show_library_name(name)
+        if name in _UNSUPPORTED_LIBRARIES:
+            raise fault(syntax, f"the library {shown} is not supported", _NO_EVAL)
+        notes = near_name(shown, [show_library_name(other) for other in self._public_names()])
+        if name[0] != "scheme":
+            notes.append(f"{searched(self.files.folders)} for {_file_name(name)}; -I adds a folder")
+        raise fault(syntax, f"cannot find the library {shown}", *notes)
+
+    def load_shipped(self, name: LibraryName) -> Library:
+        if name not in self._shipped:
+            [form] = self.files.read_shipped(_file_name(name))
+            assert type(form) is Form
+            self._shipped[name] = self._expand(name, form)
+        return self._shipped[name]
+
+    def missing_import(self, name: str) -> list[str]:
+        """A note on where an unbound name can be had, if it is a well-known one."""
+        if name in _UNSUPPORTED_NAMES:
+            return [_NO_EVAL]
+        if name in ("import", "define-library"):
+            return [f"`{name}` belongs at the top level of a file"]
+        for library in self.loaded:
+            if name in library.exports and library.name in self._own:
+                return [f"it is exported by {show_library_name(library.name)}"]
+        for other in self._public_names():
+            if not self._loading_shipped() and name in self.load_shipped(other).exports:
+                return [f"it is exported by {show_library_name(other)}: import that library"]
+        for library in self._own.values():
+            if name in library.environment.definitions:
+                return [f"{show_library_name(library.name)} defines it, but does not export it"]
+        return []
+
+    def _loading_shipped(self) -> bool:
+        return bool(self._loading) and self._is_shipped(self._loading[-1])
+
+    def _public_names(self) -> list[LibraryName]:
+        numbers = sorted([int(path.stem) for path in SHIPPED.glob("srfi/*.sld")])
+        return [*STANDARD_LIBRARIES, *[("srfi", str(number)) for number in numbers]]
+
+    def _is_shipped(self, name: LibraryName) -> bool:
+        if name[0] == "schemeopt":
+            return self.linking and (SHIPPED / _file_name(name)).is_file()
+        return name in STANDARD_LIBRARIES or (name[0] == "srfi" and name in self._public_names())
+
+    def _find_own(self, name: LibraryName) -> Path | None:
+        if name in STANDARD_LIBRARIES or name[0] == "schemeopt" or "\0" in "".join(name):
+            return None
+        return self.files.find(_file_name(name), self.files.folders)
+
+    def _load_own(self, name: LibraryName, syntax: Syntax) -> Library | None:
+        if name in self._own:
+            return self._own[name]
+        if name in self._loading:
+            cycle = [*self._loading[self._loading.index(name) :], name]
+            note = " imports ".join([show_library_name(part) for part in cycle])
+            raise fault(syntax, f"the library {show_library_name(name)} imports itself", note)
+        form = self._declared.get(name) or self._read_own(name, syntax)
+        if form is None:
+            return None
+        self._own[name] = self._expand(name, form)
+        return self._own[name]
+
+    def _read_own(self, name: LibraryName, syntax: Syntax) -> Form | None:
+        path = self._find_own(name)
+        if path is None:
+            return None
+        for form in self.flatten(self.files.read(path, syntax.position)):
+            if head_name(form) != "define-library":
+                raise fault(form, "a library's file may hold only `define-library` forms")
+            assert type(form) is Form
+            self._declared.setdefault(_declared_name(form), form)
+        if name not in self._declared:
+            raise fault(syntax, f"{path} does not define the library {show_library_name(name)}")
+        return self._declared[name]
+
+    def flatten(self, declarations: list[Syntax]) -> list[Syntax]:
+        """Replace the declarations that stand for other declarations."""
+        result = []
+        pending = declarations[::-1]
+        while pending:
+            form = pending.pop()
+            if type(form) is Form and head_name(form) == "cond-expand":
+                pending += reversed(select_clause(form, self.exists))
+            elif type(form) is Form and head_name(form) == "include-library-declarations":
+                pending += reversed(self.files.include(form))
+            else:
+                result.append(form)
+        return result
+
+    def _expand(self, name: LibraryName, form: Form) -> Library:
+        library = Library(name)
+        self._loading.append(name)
+        exports: list[Syntax] = []
+        code: list[Syntax] = []
+        for declaration in self.flatten(form.items[2:]):
+            match head_name(declaration), declaration:
+                case "export", Form(items):
+                    exports += items[1:]
+                case "import", Form() as imports:
+                    import_into(library.environment, imports, self.exports_of)
+                case "begin", Form(items):
+                    code += items[1:]
+                case ("include" | "include-ci") as kind, Form() as include:
+                    code += self.files.include(include, fold_case=kind == "include-ci")
+                case _:
+                    cause = "expected `export`, `import`, `begin`, `include` or `cond-expand`"
+                    raise fault(declaration, cause, "a library's code goes inside (begin ...)")
+        expander = Expander(library.environment, self)
+        body = Body(expander, top_level=True)
+        body.scan(code)
+        definitions, expressions = body.expand()
+        library.definitions = definitions + statements(expressions)
+        for specification in exports:
+            internal, external = _parse_export(specification)
+            if internal.position.library and library.environment.lookup(internal.key) is None:
+                continue
+            binding = expander.resolve(internal)
+            if library.exports.setdefault(external.name, binding) is not binding:
+                raise fault(external, f"`{external.name}` is exported twice, with two meanings")
+        self._loading.pop()
+        self.loaded.append(library)
+        return library
+
+
+def _declared_name(form: Form) -> LibraryName:
+    if len(form.items) < 2:
+        usage = "expected (define-library (name ...) declaration ...)"
+        raise fault(form, "malformed `define-library`", usage)
+    return parse_library_name(form.items[1])
+
+
+def _parse_export(specification: Syntax) -> tuple[Identifier, Identifier]:
+    if type(specification) is Identifier:
+        return specification, specification
+    match list_of(specification):
+        case [Identifier("rename"), Identifier() as internal, Identifier() as external]:
+            return internal, external
+    note = "expected a name or (rename internal external)"
+    raise fault(specification, f"cannot export {show(specification)}", note)

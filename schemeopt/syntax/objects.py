@@ -1,0 +1,131 @@
+"""Syntax objects: data that know their place in the source, and their names' origin.
+
+    syntax = Identifier | Literal | Form | VectorForm | Reference
+
+Hygiene is by renaming, after Clinger and Rees, "Macros That Work". Each use of a macro gives each
+name in its template a fresh Alias. An alias that nothing binds means what its original meant
+where the macro was defined.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias, final
+
+from schemeopt.core.notation import write_datum
+from schemeopt.datum import NULL, Datum, Pair, Symbol, Vector, make_list
+from schemeopt.source import Position
+
+if TYPE_CHECKING:
+    from schemeopt.syntax.environment import Scope
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Alias:
+    original: Key
+    scope: Scope
+    macro: str
+
+
+# What a binding form binds: a name as the user wrote it, or as one use of a macro introduced it.
+Key: TypeAlias = str | Alias
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Identifier:
+    name: str
+    key: Key
+    position: Position
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Literal:
+    value: Datum
+    position: Position
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Form:
+    """A list. A dotted one has items, and a `tail` that is not itself a Form."""
+
+    items: list[Syntax]
+    tail: Syntax | None
+    position: Position
+    # Kept, so that a form which is quoted twice, or refers to itself, is one object.
+    datum: Datum | None = None
+
+
+@final
+@dataclass(slots=True, eq=False)
+class VectorForm:
+    items: list[Syntax]
+    position: Position
+    datum: Vector | None = None
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Reference:
+    """A labelled datum inside itself, or as a list's tail. Only quotation looks through it."""
+
+    target: Syntax | None
+    position: Position
+
+
+Syntax: TypeAlias = Identifier | Literal | Form | VectorForm | Reference
+
+_SHOWN_LENGTH = 60
+
+
+def make_form(items: list[Syntax], tail: Syntax | None, position: Position) -> Syntax:
+    """(item ... . tail)"""
+    if tail is not None and not items:
+        return tail
+    if type(tail) is Form:
+        return Form(items + tail.items, tail.tail, position)
+    return Form(items, tail, position)
+
+
+def list_of(syntax: Syntax) -> list[Syntax] | None:
+    """The items of a proper list."""
+    return syntax.items if type(syntax) is Form and syntax.tail is None else None
+
+
+def head_name(syntax: Syntax) -> str | None:
+    """The name that a proper list starts with. Declarations are recognized by name alone."""
+    items = list_of(syntax)
+    return items[0].name if items and type(items[0]) is Identifier else None
+
+
+def to_datum(syntax: Syntax) -> Datum:
+    if type(syntax) is Identifier:
+        return Symbol(syntax.name)
+    if type(syntax) is Literal:
+        return syntax.value
+    if type(syntax) is Reference:
+        assert syntax.target is not None
+        return to_datum(syntax.target)
+    if type(syntax) is VectorForm:
+        if syntax.datum is None:
+            syntax.datum = Vector([])
+            syntax.datum.items = [to_datum(item) for item in syntax.items]
+        return syntax.datum
+    assert type(syntax) is Form
+    if not syntax.items:
+        return NULL
+    if syntax.datum is None:
+        first = syntax.datum = Pair(NULL, NULL)
+        first.car = to_datum(syntax.items[0])
+        others = [to_datum(item) for item in syntax.items[1:]]
+        first.cdr = make_list(others, NULL if syntax.tail is None else to_datum(syntax.tail))
+    return syntax.datum
+
+
+def show(syntax: Syntax) -> str:
+    """For a message: as `write` would, cut short if long."""
+    text = write_datum(to_datum(syntax))
+    return text if len(text) <= _SHOWN_LENGTH else text[: _SHOWN_LENGTH - 3] + "..."

@@ -1,0 +1,119 @@
+"""Expand a whole program into one `letrec*`, with the libraries that it imports in front."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from schemeopt.core.forms import NOWHERE, call_primitive
+from schemeopt.core.ir import Clause, Const, Expr, Lambda, Letrec, PrimRef, Ref, Variable
+from schemeopt.datum import Symbol
+from schemeopt.options import Build
+from schemeopt.primitives.row import Primitive
+from schemeopt.source import CompileError, Position, Source, excerpt
+from schemeopt.syntax.body import Body, statements
+from schemeopt.syntax.environment import Binding, Environment
+from schemeopt.syntax.expander import Expander, make_sequence
+from schemeopt.syntax.faults import fault
+from schemeopt.syntax.files import Files
+from schemeopt.syntax.imports import import_into
+from schemeopt.syntax.libraries import BUILT_IN, STANDARD_LIBRARIES, Libraries
+from schemeopt.syntax.objects import Form, Syntax, head_name, list_of
+
+_EXPRESSION_FILE = "<expression>"
+
+
+def expand_program(source: Source, build: Build) -> Expr:
+    """With `options.module`, the program's value is its exports: ((name . reader-thunk) ...).
+
+    A module is a library, or plain definitions, which are all exported.
+    """
+    libraries = Libraries(Files(build, [source.path.parent, *build.options.include]))
+    with _quoting_source(build):
+        declarations, code = _split_declarations(libraries.files.read_source(source), libraries)
+        declared = [form for form in declarations if head_name(form) == "define-library"]
+        imports = [form for form in declarations if head_name(form) == "import"]
+        for form in declared:
+            libraries.declare(form)
+        # Faults count even in a library that nothing imports.
+        declared_exports = [libraries.exports_of(form.items[1]) for form in declared]
+        environment = Environment()
+        for form in imports:
+            import_into(environment, form, libraries.exports_of)
+        if not imports:
+            _import_standard_libraries(environment, libraries)
+        body = Body(Expander(environment, libraries), top_level=True)
+        body.scan(code)
+        definitions, expressions = body.expand()
+
+    if build.options.module:
+        own = {key: value for key, value in environment.definitions.items() if type(key) is str}
+        exports = declared_exports[-1] if declared and not code else own
+        definitions += statements(expressions)
+        expressions = [_export_list(exports)]
+    imported = [definition for library in libraries.loaded for definition in library.definitions]
+    return Letrec((*imported, *definitions), make_sequence(expressions), ordered=True)
+
+
+def expand_expression(text: str, build: Build) -> Expr:
+    """One expression, which sees the standard libraries and the primitives."""
+    libraries = Libraries(Files(build, [Path(), *build.options.include]))
+    environment = Environment()
+    _import_standard_libraries(environment, libraries)
+    for exports in BUILT_IN.values():
+        environment.imports.update(exports.items())
+    with _quoting_source(build):
+        forms = libraries.files.read_source(Source(Path(_EXPRESSION_FILE), text))
+        if not forms:
+            raise CompileError(Position(_EXPRESSION_FILE, 1, 1), "expected an expression")
+        if len(forms) > 1:
+            raise fault(forms[1], "expected only one expression")
+        return Expander(environment, libraries).expression(forms[0])
+
+
+@contextmanager
+def _quoting_source(build: Build) -> Iterator[None]:
+    try:
+        yield
+    except CompileError as error:
+        error.excerpt = excerpt(error.position, build.sources)
+        raise
+
+
+def _split_declarations(
+    forms: Sequence[Syntax], libraries: Libraries
+) -> tuple[list[Form], list[Syntax]]:
+    """The `import` and `define-library` forms, and the code."""
+    declarations: list[Form] = []
+    code: list[Syntax] = []
+    for form in forms:
+        for part in libraries.flatten([form]) if _declares(form) else [form]:
+            if type(part) is Form and _declares(part):
+                declarations.append(part)
+            else:
+                code.append(part)
+    return declarations, code
+
+
+def _declares(form: Syntax) -> bool:
+    """Portable programs choose their imports with `cond-expand`, before they have imported it."""
+    if type(form) is Form and head_name(form) == "cond-expand":
+        parts = [part for clause in form.items[1:] for part in list_of(clause) or ()]
+        return True in [_declares(part) for part in parts]
+    return head_name(form) in ("import", "define-library")
+
+
+def _import_standard_libraries(environment: Environment, libraries: Libraries) -> None:
+    for name in STANDARD_LIBRARIES:
+        environment.imports.update(libraries.load_shipped(name).exports.items())
+
+
+def _export_list(exports: Mapping[str, Binding]) -> Expr:
+    entries = []
+    for name, binding in exports.items():
+        if isinstance(binding, Variable | Primitive):
+            value = Ref(binding, NOWHERE) if isinstance(binding, Variable) else PrimRef(binding)
+            reader = Lambda((Clause((), None, value),), name, NOWHERE.position)
+            entries.append(call_primitive("cons", [Const(Symbol(name)), reader], NOWHERE))
+    return call_primitive("list", entries, NOWHERE)

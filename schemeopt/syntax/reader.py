@@ -1,0 +1,285 @@
+"""Read source text into syntax objects.
+
+sexpdata's loop walks the text: it skips white space and line comments, and recurses into lists.
+Every token is read here instead, because R7RS's differ from Emacs Lisp's. A prefix such as `'`,
+`#;` or the `#` of `#(` is a token of its own, joined to its datum once the whole list is known.
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+from bisect import bisect_right
+from typing import NamedTuple, TypeAlias
+
+import sexpdata  # type: ignore[import-untyped]
+
+from schemeopt.datum import Bytevector, Char, Datum, String
+from schemeopt.source import CompileError, Position
+from schemeopt.syntax.numbers import NumberError, parse_number
+from schemeopt.syntax.objects import (
+    Form,
+    Identifier,
+    Literal,
+    Reference,
+    Syntax,
+    VectorForm,
+    make_form,
+)
+
+MAX_NESTING = 100_000
+
+_ABBREVIATIONS = {"'": "quote", "`": "quasiquote", ",": "unquote", ",@": "unquote-splicing"}
+_BOOLEANS = {"#t": True, "#true": True, "#f": False, "#false": False}
+_DIRECTIVES = {"#!fold-case": True, "#!no-fold-case": False}
+_CHARACTER_NAMES = {
+    **{"alarm": 7, "backspace": 8, "delete": 127, "escape": 27, "newline": 10},
+    **{"null": 0, "return": 13, "space": 32, "tab": 9},
+}
+_ESCAPES = {"a": "\a", "b": "\b", "t": "\t", "n": "\n", "r": "\r", '"': '"', "\\": "\\", "|": "|"}
+_CLOSERS = {"(": ")", "[": "]"}
+
+_WORD = re.compile(r'[^\s()\[\]";|]*')
+_PREFIX = re.compile(r"['`]|,@?|#;|#(?:[uU]8)?(?=\()|#[0-9]+=")
+_REFERENCE = re.compile("#[0-9]+#")
+_COMMENT_BRACKET = re.compile(r"#\||\|#")
+_HEX_CHARACTER = re.compile("[xX]([0-9a-fA-F]+)")
+_DELIMITED = {
+    mark: re.compile(rf"{re.escape(mark)}((?:[^\\{mark}]++|\\.)*+){re.escape(mark)}", re.DOTALL)
+    for mark in '"|'
+}
+_ESCAPE = re.compile(r"\\(?:[xX](?P<hex>[0-9a-fA-F]+);|[ \t]*\n[ \t]*|(?P<letter>.))")
+_UNUSUAL_SPACE = re.compile(r"[^\S \n]")
+
+
+class _Marker(NamedTuple):
+    """A token that is not a datum: a prefix, a dot, or "" for a comment or directive."""
+
+    text: str
+    position: Position
+
+
+_Token: TypeAlias = Syntax | _Marker
+
+
+def normalize_text(text: str) -> str:
+    """Drop a byte order mark, and end every line with a line feed alone."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read(text: str, file: str, *, library: bool = False, fold_case: bool = False) -> list[Syntax]:
+    """Every datum in `text`."""
+    return _Reader(normalize_text(text), file, library, fold_case).read_all()
+
+
+class _Reader(sexpdata.Parser):  # type: ignore[misc]
+    def __init__(self, text: str, file: str, library: bool, fold_case: bool) -> None:
+        # The loop sees a copy with the same offsets and none of the characters that it would
+        # treat in its own way.
+        plain = text.replace("'", "`").replace("[", "(").replace("]", ")")
+        super().__init__(_UNUSUAL_SPACE.sub(" ", plain))
+        self.text = text
+        self.file = file
+        self.library = library
+        self.fold_case = fold_case
+        self.line_starts = [0, *[newline.end() for newline in re.finditer("\n", text)]]
+        self.depth = 0
+        # Where the lists written with a dot open: (a . (b)) is a list, but #(a . (b)) is no vector.
+        self.dotted: set[Position] = set()
+        # The latest definition of each datum label, and the definition that each marker made.
+        self.labels: dict[str, Reference] = {}
+        self.label_at: dict[Position, Reference] = {}
+
+    def read_all(self) -> list[Syntax]:
+        script = self.text.startswith(("#!/", "#! /"))
+        end, tokens = super().parse_sexp(len(self.text.partition("\n")[0]) if script else 0)
+        if end < len(self.text):
+            raise self.fault(end, f"this `{self.text[end]}` closes nothing")
+        return self.without_dots(self.join_prefixes(tokens))
+
+    def position(self, offset: int) -> Position:
+        line = bisect_right(self.line_starts, offset)
+        return Position(self.file, line, offset - self.line_starts[line - 1] + 1, self.library)
+
+    def fault(self, offset: int, cause: str) -> CompileError:
+        return CompileError(self.position(offset), cause)
+
+    # Lists
+
+    def parse_sexp(self, start: int) -> tuple[int, Syntax]:
+        """The list whose contents begin at `start`, and the offset of its closing bracket."""
+        opener, position = self.text[start - 1], self.position(start - 1)
+        if self.depth == MAX_NESTING:
+            raise CompileError(position, f"lists may nest at most {MAX_NESTING} deep")
+        self.depth += 1
+        end, tokens = super().parse_sexp(start)
+        self.depth -= 1
+        if end == len(self.text):
+            raise CompileError(position, f"this `{opener}` is never closed")
+        if self.text[end] != _CLOSERS[opener]:
+            closer = f"`{self.text[end]}` on line {self.position(end).line}"
+            raise CompileError(position, f"this `{opener}` is closed by the {closer}")
+        if _Marker not in map(type, tokens):
+            return end, Form(tokens, None, position)
+        match self.join_prefixes(tokens):
+            case [*items, _Marker(), tail] if items and not isinstance(tail, _Marker):
+                self.dotted.add(position)
+                return end, make_form(self.without_dots(items), tail, position)
+            case items:
+                return end, Form(self.without_dots(items), None, position)
+
+    def join_prefixes(self, tokens: list[_Token]) -> list[_Token]:
+        """Leaves only data and dots. It goes from right to left, since prefixes stack."""
+        joined: list[_Token] = []
+        label = None
+        for token in reversed(tokens):
+            if not isinstance(token, _Marker):
+                joined.append(token)
+                label = None
+            elif token.text == ".":
+                # (a . #0=(b)) must not become (a b), or #0# would name a list of its own.
+                if label is not None:
+                    joined[-1] = label
+                joined.append(token)
+            elif token.text:
+                datum = joined.pop() if joined else None
+                if datum is None or isinstance(datum, _Marker):
+                    raise CompileError(token.position, f"a datum must follow `{token.text}`")
+                if token.text != "#;":
+                    joined.append(self.apply_prefix(token, datum))
+                label = self.label_at.get(token.position) if type(datum) is Form else None
+        return joined[::-1]
+
+    def apply_prefix(self, prefix: _Marker, datum: Syntax) -> Syntax:
+        text, position = prefix
+        if name := _ABBREVIATIONS.get(text):
+            return Form([Identifier(name, name, position), datum], None, position)
+        if label := self.label_at.get(position):
+            label.target = target = datum
+            while type(target) is Reference and target.target is not None:
+                if (target := target.target) is label:
+                    raise CompileError(position, f"`{text}` labels nothing but itself")
+            return datum
+        if type(datum) is not Form or datum.position in self.dotted:
+            raise CompileError(position, "a vector cannot have a dot")
+        if text == "#":
+            return VectorForm(datum.items, position)
+        return Literal(Bytevector(bytes([_byte(item) for item in datum.items])), position)
+
+    def without_dots(self, tokens: list[_Token]) -> list[Syntax]:
+        data = []
+        for token in tokens:
+            if isinstance(token, _Marker):
+                cause = "a dot belongs only between a list's last item and the items before it"
+                raise CompileError(token.position, cause)
+            data.append(token)
+        return data
+
+    # Tokens: each method gives the offset after the token, and the token.
+
+    def parse_str(self, start: int) -> tuple[int, Syntax]:
+        end, text = self.delimited(start, "string")
+        return end, Literal(String(text), self.position(start))
+
+    def parse_atom(self, start: int) -> tuple[int, _Token]:
+        text, position = self.text, self.position(start)
+        if text[start] in "#'`,|":
+            if prefix := _PREFIX.match(text, start):
+                if prefix[0].endswith("="):
+                    label = self.label_at[position] = Reference(None, position)
+                    self.labels[prefix[0][1:-1].lstrip("0")] = label
+                return prefix.end(), _Marker(prefix[0], position)
+            if text[start] == "|":
+                end, name = self.delimited(start, "`|`")
+                return end, Identifier(name, name, position)
+            if text.startswith("#|", start):
+                return self.comment_end(start), _Marker("", position)
+            if text.startswith("#\\", start):
+                end = self.word_end(start + 3)
+                return end, Literal(self.character(text[start + 2 : end], start), position)
+        end = self.word_end(start)
+        return end, self.word(text[start:end], position)
+
+    def word_end(self, start: int) -> int:
+        word = _WORD.match(self.text, start)
+        assert word is not None
+        return word.end()
+
+    def word(self, word: str, position: Position) -> _Token:
+        if word == ".":
+            return _Marker(word, position)
+        if word[0] in "0123456789+-.#":
+            try:
+                number = parse_number(word)
+            except NumberError as fault:
+                raise CompileError(position, f"`{word}` is not a number: {fault}") from None
+            if number is not None:
+                return Literal(number, position)
+            if word[0] == "#":
+                return self.hash_word(word, position)
+        name = sys.intern(word.casefold() if self.fold_case else word)
+        return Identifier(name, name, position)
+
+    def hash_word(self, word: str, position: Position) -> _Token:
+        lower = word.lower()
+        if lower in _BOOLEANS:
+            return Literal(_BOOLEANS[lower], position)
+        if lower in _DIRECTIVES:
+            self.fold_case = _DIRECTIVES[lower]
+            return _Marker("", position)
+        if not _REFERENCE.fullmatch(word):
+            raise CompileError(position, f"`{word}` is not R7RS syntax")
+        label = self.labels.get(word[1:-1].lstrip("0"))
+        if label is None:
+            raise CompileError(position, f"no `{word[:-1]}=` comes before this `{word}`")
+        return Reference(label, position)
+
+    def comment_end(self, start: int) -> int:
+        depth = 0
+        for bracket in _COMMENT_BRACKET.finditer(self.text, start):
+            depth += 1 if bracket[0] == "#|" else -1
+            if depth == 0:
+                return bracket.end()
+        raise self.fault(start, "this comment is never closed")
+
+    def character(self, name: str, start: int) -> Datum:
+        if len(name) == 1:
+            return Char(ord(name))
+        if digits := _HEX_CHARACTER.fullmatch(name):
+            return Char(self.scalar_value(digits[1], start))
+        code = _CHARACTER_NAMES.get(name.casefold() if self.fold_case else name)
+        if code is None:
+            raise self.fault(start, f"unknown character name `#\\{name}`")
+        return Char(code)
+
+    def scalar_value(self, digits: str, start: int) -> int:
+        code = int(digits, 16)
+        if code > sys.maxunicode or 0xD800 <= code <= 0xDFFF:
+            raise self.fault(start, f"no Unicode character has the code #x{digits}")
+        return code
+
+    def delimited(self, start: int, what: str) -> tuple[int, str]:
+        """A string or a symbol between bars."""
+        whole = _DELIMITED[self.text[start]].match(self.text, start)
+        if whole is None:
+            raise self.fault(start, f"this {what} is never closed")
+
+        def unescape(escape: re.Match[str]) -> str:
+            offset, letter = start + 1 + escape.start(), escape["letter"]
+            if escape["hex"]:
+                return chr(self.scalar_value(escape["hex"], offset))
+            if letter is None:
+                return ""
+            if letter in "xX":
+                raise self.fault(offset, "`\\x` takes hexadecimal digits and a semicolon")
+            if letter not in _ESCAPES:
+                raise self.fault(offset, f"unknown escape `\\{letter}`")
+            return _ESCAPES[letter]
+
+        return whole.end(), _ESCAPE.sub(unescape, whole[1])
+
+
+def _byte(item: Syntax) -> int:
+    if type(item) is Literal and type(item.value) is int and 0 <= item.value <= 255:
+        return item.value
+    raise CompileError(item.position, "a bytevector holds exact integers from 0 to 255")

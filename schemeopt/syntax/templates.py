@@ -1,0 +1,229 @@
+"""The templates of `syntax-rules`, compiled."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias, final
+
+from schemeopt.source import CompileError, Position
+from schemeopt.syntax.environment import Scope
+from schemeopt.syntax.faults import fault
+from schemeopt.syntax.objects import (
+    Alias,
+    Form,
+    Identifier,
+    Key,
+    Literal,
+    Reference,
+    Syntax,
+    VectorForm,
+    make_form,
+)
+from schemeopt.syntax.patterns import PatternCompiler, PatternVariable, Slots
+
+# Work is counted in items copied, so that the limit on it bounds both time and memory.
+STEP_WORK = 200
+_PART_WORK = 10
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Expansion:
+    """One use of a macro. All that it introduces takes the position of the use."""
+
+    macro: str
+    scope: Scope
+    position: Position
+    slots: Slots
+    allowance: int
+    renamed: dict[Key, Identifier] = field(default_factory=dict)
+
+    def spend(self, work: int) -> None:
+        self.allowance -= work
+        if self.allowance < 0:
+            cause = f"the macro `{self.macro}` keeps expanding, and seems never to stop"
+            raise CompileError(self.position, cause)
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Substitute:
+    slot: int
+
+    def build(self, expansion: Expansion) -> Syntax:
+        syntax: Syntax = expansion.slots[self.slot]
+        return syntax
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Introduce:
+    syntax: Identifier | Literal | Reference
+
+    def build(self, expansion: Expansion) -> Syntax:
+        syntax = self.syntax
+        if isinstance(syntax, Literal):
+            return Literal(syntax.value, expansion.position)
+        if isinstance(syntax, Reference):
+            return syntax
+        renamed = expansion.renamed.get(syntax.key)
+        if renamed is None:
+            alias = Alias(syntax.key, expansion.scope, expansion.macro)
+            renamed = Identifier(syntax.name, alias, expansion.position)
+            expansion.renamed[syntax.key] = renamed
+        return renamed
+
+
+class Driver(NamedTuple):
+    """Each round of a Repeat moves the next match from the slot `source` to the slot `target`."""
+
+    source: int
+    target: int
+    name: str
+    # The sub-pattern whose matches these are.
+    pattern: Syntax
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Repeat:
+    """`element ...`; in `x ... ...` the element is another Repeat."""
+
+    element: Template | Repeat
+    drivers: list[Driver]
+
+    def build_all(self, expansion: Expansion) -> list[Syntax]:
+        element, slots = self.element, expansion.slots
+        if type(element) is Substitute:
+            matches: list[Syntax] = slots[self.drivers[0].source]
+            expansion.spend(len(matches))
+            return matches
+        first = self.drivers[0]
+        count = len(slots[first.source])
+        for driver in self.drivers:
+            if len(slots[driver.source]) != count:
+                raise CompileError(
+                    expansion.position,
+                    f"the macro `{expansion.macro}` needs as many of `{first.name}` as of "
+                    f"`{driver.name}`, but got {count} and {len(slots[driver.source])}",
+                )
+        expansion.spend(count * _PART_WORK * len(self.drivers))
+        items: list[Syntax] = []
+        for index in range(count):
+            for driver in self.drivers:
+                slots[driver.target] = slots[driver.source][index]
+            if isinstance(element, Repeat):
+                items += element.build_all(expansion)
+            else:
+                items.append(element.build(expansion))
+        return items
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Construct:
+    vector: bool
+    parts: list[Template | Repeat]
+    tail: Template | None
+
+    def build(self, expansion: Expansion) -> Syntax:
+        expansion.spend(_PART_WORK * len(self.parts))
+        items: list[Syntax] = []
+        for part in self.parts:
+            if isinstance(part, Repeat):
+                items += part.build_all(expansion)
+            else:
+                items.append(part.build(expansion))
+        if self.vector:
+            return VectorForm(items, expansion.position)
+        if self.tail is None:
+            return Form(items, None, expansion.position)
+        tail = self.tail.build(expansion)
+        if type(tail) is Form:
+            expansion.spend(len(tail.items))
+        return make_form(items, tail, expansion.position)
+
+
+Template: TypeAlias = Substitute | Introduce | Construct
+
+
+class _Occurrence(NamedTuple):
+    name: Identifier
+    variable: PatternVariable
+    node: Substitute
+    # The drivers of each Repeat around it, outermost first.
+    repeats: tuple[list[Driver], ...]
+
+
+def compile_template(syntax: Syntax, pattern: PatternCompiler) -> Template:
+    compiler = _TemplateCompiler(pattern)
+    template = compiler.compile(syntax, (), escaped=False)
+    compiler.assign_drivers()
+    return template
+
+
+class _TemplateCompiler:
+    def __init__(self, pattern: PatternCompiler) -> None:
+        self.pattern = pattern
+        self.occurrences: list[_Occurrence] = []
+        self.ellipses: list[tuple[Syntax, list[Driver]]] = []
+
+    def compile(self, syntax: Syntax, repeats: tuple[list[Driver], ...], escaped: bool) -> Template:
+        def is_ellipsis(item: Syntax) -> bool:
+            return not escaped and self.pattern.is_ellipsis(item)
+
+        if isinstance(syntax, Identifier):
+            if variable := self.pattern.variables.get(syntax.key):
+                node = Substitute(variable.slot)
+                self.occurrences.append(_Occurrence(syntax, variable, node, repeats))
+                return node
+            if is_ellipsis(syntax):
+                raise fault(syntax, f"`{syntax.name}` must follow the template that it repeats")
+        if not isinstance(syntax, Form | VectorForm):
+            return Introduce(syntax)
+
+        tail = syntax.tail if type(syntax) is Form else None
+        vector = type(syntax) is VectorForm
+        if len(syntax.items) == 2 and not vector and not tail and is_ellipsis(syntax.items[0]):
+            return self.compile(syntax.items[1], repeats, escaped=True)
+        parts: list[Template | Repeat] = []
+        pending = syntax.items[::-1]
+        while pending:
+            item = pending.pop()
+            following: list[list[Driver]] = []
+            while pending and is_ellipsis(pending[-1]):
+                following.append([])
+                self.ellipses.append((pending.pop(), following[-1]))
+            part: Template | Repeat = self.compile(item, (*repeats, *following[::-1]), escaped)
+            for drivers in following:
+                part = Repeat(part, drivers)
+            parts.append(part)
+        return Construct(vector, parts, tail and self.compile(tail, repeats, escaped))
+
+    def assign_drivers(self) -> None:
+        """Decide which ellipses step through which variables.
+
+        A variable with ellipses to spare follows the innermost ones, as `b` in ((a b ...) ...),
+        unless an outer one already steps through the sub-pattern that it came from, as with `a`
+        when ((a b ...) ...) becomes (((a b) ...) ...).
+        """
+
+        def spare(occurrence: _Occurrence) -> int:
+            return len(occurrence.repeats) - len(occurrence.variable.repeated_in)
+
+        for name, variable, node, repeats in sorted(self.occurrences, key=spare):
+            waiting = list(variable.repeated_in)
+            if len(waiting) > len(repeats):
+                cause = f"`{name.name}` needs as many ellipses after it as it has in the pattern"
+                raise fault(name, cause)
+            for index, drivers in enumerate(repeats):
+                if waiting and (
+                    len(waiting) == len(repeats) - index
+                    or any(driver.pattern is waiting[0] for driver in drivers)
+                ):
+                    target = self.pattern.new_slot()
+                    drivers.append(Driver(node.slot, target, name.name, waiting.pop(0)))
+                    node.slot = target
+        for ellipsis, drivers in self.ellipses:
+            if not drivers:
+                raise fault(ellipsis, "no pattern variable before this ellipsis repeats")
