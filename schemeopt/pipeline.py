@@ -56,7 +56,7 @@ PASSES = (
     *(_CP0, _LETREC, _CP0, _LETREC),
     # Only now, so that cp0's folders have seen `map` and its kin as primitives.
     Pass("link", "syntax.link:link_library", CORE),
-    Pass("inline", _CP0.run, CORE, optional=True),
+    Pass("inline", "cp0.optimize:optimize_linked", CORE, optional=True),
     Pass("split", _LETREC.run, SPLIT_CORE),
     Pass("kform", "kform.normalize:normalize", KFORM),
     Pass("cps", "cps.convert:convert", CPS),

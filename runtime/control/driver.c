@@ -117,7 +117,7 @@ Value scm_poll_result(Value result)
     if (scm.interrupted) {
         scm.interrupted = 0;
         Value condition = scm.on_interrupt();
-        if (condition != SCM_FALSE) scm_raise(condition);
+        if (condition != SCM_FALSE) scm_raise_here(condition);
     }
     return scm.result;
 }

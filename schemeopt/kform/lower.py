@@ -59,7 +59,7 @@ class Lowering:
         known = types.type_of(arg.value) if isinstance(arg, Const) else types.ANY
         if wanted in types.INLINE_TESTS and known & ~wanted:
             predicate, description = types.INLINE_TESTS[wanted]
-            self.check(primitive(predicate), [arg], operation, f"expected {description}")
+            self.check(primitive(predicate), [arg], operation, f"not {description}")
 
     def make_list(self, items: Sequence[Atom], tail: Atom | None = None) -> Atom:
         tail = tail or Const(NULL)
@@ -72,7 +72,7 @@ class Lowering:
         return Call(None, (procedure, arguments), self.site, primitive("%apply"))
 
     def receive(self, results: Atom, count: int) -> list[Atom]:
-        cause = f"expected {count} value{'s' * (count != 1)}"
+        cause = f"not {count} value{'s' * (count != 1)}"
         self.check(lowered.HAS_VALUES, [results, Const(count)], "call-with-values", cause)
         if count == 1:
             return [results]
@@ -144,8 +144,8 @@ class Lowering:
 
     def _check_record(self, args: Sequence[Atom]) -> None:
         record_type, who = (arg.value if isinstance(arg, Const) else None for arg in args[1:4:2])
-        cause = "expected a record of its own type"
+        cause = "not a record of its own type"
         if isinstance(record_type, RecordType):
-            cause = f"expected a record of type {record_type.name}"
+            cause = f"not a record of type {record_type.name}"
         operation = who.name if isinstance(who, Symbol) else ""
         self.check(primitive("%record?"), args[:2], operation, cause)
