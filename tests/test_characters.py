@@ -3,6 +3,7 @@ import shutil
 import unicodedata
 
 import pytest
+
 from support import ROOT, check_expressions, run, run_scheme
 
 CHECKS = [

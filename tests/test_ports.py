@@ -78,13 +78,13 @@ MEMORY = [
     *((f"(write-u8 {bad} (open-output-bytevector))", "error") for bad in (256, -1)),
     ("(text-of (lambda (p) (parameterize ((current-output-port p)) (write 'a) (newline))))",
      r'"a\n"'),
-    ("(text-of (lambda (p) (parameterize ((current-error-port p)) (write 1 (current-error-port)))))",
-     '"1"'),
+    ("""(text-of (lambda (p)
+          (parameterize ((current-error-port p)) (write 1 (current-error-port)))))""", '"1"'),
     ('(parameterize ((current-input-port (open-input-string "a b"))) (read) (read-line))', '" b"'),
     ("(parameterize ((current-output-port (current-input-port))) 1)", "error"),
     ("(parameterize ((current-output-port (open-output-string))) (car '()))", "error"),
-    ('(call-with-values (lambda () (call-with-port (open-input-string "") (lambda (p) (values 1 2))))'
-     " list)", "(1 2)"),
+    ('(call-with-values (lambda () (call-with-port (open-input-string "") '
+     "(lambda (p) (values 1 2)))) list)", "(1 2)"),
     ('(input-port-open? (call-with-port (open-input-string "") values))', "#f"),
 ]  # fmt: skip
 
@@ -93,7 +93,8 @@ FILES = [
     ('(with-input-from-file "λ f" read)', '"é"'),
     ('(read-bytevector 9 (open-binary-input-file "λ f"))', "#u8(34 195 169 34)"),
     ('(begin (delete-file "λ f") (file-exists? "λ f"))', "#f"),
-    ('(begin (with-output-to-file "f" (lambda () (display 12))) (read (open-input-file "f")))', "12"),
+    ('(begin (with-output-to-file "f" (lambda () (display 12))) (read (open-input-file "f")))',
+     "12"),
     ("""(begin (guard (e (#t #f)) (call-with-output-file "f" (car (list 1))))
                (call-with-input-file "f" read))""", "12"),
     ('(begin (close-port (open-output-file "f")) (call-with-input-file "f" read-char))', "#<eof>"),

@@ -8,6 +8,7 @@ import subprocess
 import time
 
 import pytest
+
 from support import build_scheme, run
 
 PROGRAM = r"""

@@ -1,6 +1,7 @@
 """`read` and `write` at run time. One program serves all, and reads its data from its input."""
 
 import pytest
+
 from support import build_scheme, check_expressions, run
 
 ECHO = """
@@ -56,7 +57,7 @@ def test_write_gives_back_what_was_read(echo, text):
         ("#|a #|b|# |# #;c (1 #;#;2 3 . #;4 5 #;6) ; end", "(1 . 5)"),
         (r"#!fold-case Aß (|B| #\A #\SPACE) #!no-fold-case C", "ass\n(B #\\A #\\space)\nC"),
         ("#!/usr/bin/env schemeopt\na", "a"),
-        ("\ufeffa", "a"),
+        ("\ufeff(a\xa0b\u3000)", "(a b)"),
         ("(#5=(a) #5# #6=b #6#)", "((a) (a) b b)"),
         ("#7=(#8=#7# '#8#)", "#0=(#0# (quote #0#))"),
         ("#0=(a) #0=(b . #0#)", "(a)\n#0=(b . #0#)"),

@@ -1,5 +1,6 @@
 # ruff: noqa: RUF001
 import pytest
+
 from support import check_expressions
 
 PRELUDE = """

@@ -175,7 +175,7 @@ static void keep_descriptors_spare(int latest)
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit) < 0) return;
     size_t used = open_file_count > (size_t)latest ? open_file_count : (size_t)latest;
-    if (used + SPARE_DESCRIPTORS >= limit.rlim_cur) scm.heap_limit = NULL;
+    if (used + SPARE_DESCRIPTORS >= limit.rlim_cur) scm_request_full_collection();
 }
 
 static int open_descriptor(const char *path, ScmPortUse use)

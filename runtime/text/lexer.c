@@ -62,10 +62,19 @@ static Word word_from(const ScmLexer *lexer, size_t start)
     return (Word){(const char *)lexer->port->cursor + start, lexer->at - start};
 }
 
+/* The width of the next character if it is white space outside ASCII, and otherwise 0. */
+static size_t wide_space(ScmLexer *lexer)
+{
+    uint32_t code;
+    size_t width = scm_port_decode(lexer->port, lexer->at, &code);
+    return width && scm_unicode_has(code, SCM_WHITE_SPACE) ? width : 0;
+}
+
 /* Scans on to a delimiter. */
 static inline Word finish_word(ScmLexer *lexer, size_t start)
 {
-    for (int byte; (byte = peek(lexer)) != END && !delimiters[byte];) take_char(lexer);
+    for (int byte; (byte = peek(lexer)) != END && !delimiters[byte]; take_char(lexer))
+        if (byte >= 128 && wide_space(lexer)) break;
     return word_from(lexer, start);
 }
 
@@ -276,8 +285,9 @@ ScmToken scm_next_token(ScmLexer *lexer)
         lexer->start = lexer->at;
         int byte = peek(lexer);
         if (byte == END) return (ScmToken){SCM_TOKEN_END, SCM_FALSE};
-        lexer->at++;
-        if (delimiters[byte] == SPACE) continue;
+        size_t space = byte < 128 ? delimiters[byte] == SPACE : wide_space(lexer);
+        lexer->at += space ? space : 1;
+        if (space) continue;
         switch (byte) {
         case '(':
             return (ScmToken){SCM_TOKEN_LIST, scm_char(')')};
