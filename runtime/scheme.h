@@ -17,6 +17,7 @@
 #include "port.h"
 #include "scheme_strings.h"
 #include "system.h"
+#include "unboxed.h"
 #include "vectors.h"
 
 #endif

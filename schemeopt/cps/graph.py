@@ -33,13 +33,14 @@ def successors(block: Continuation) -> tuple[Continuation, ...]:
     return ()
 
 
-def redirect(end: End, target: Callable[[Continuation], Continuation]) -> None:
+def redirect(end: End, targets: dict[Continuation, Continuation]) -> None:
     if type(end) is Jump:
-        end.target = target(end.target)
+        end.target = targets.get(end.target, end.target)
     elif type(end) is Branch:
-        end.then, end.otherwise = target(end.then), target(end.otherwise)
+        end.then = targets.get(end.then, end.then)
+        end.otherwise = targets.get(end.otherwise, end.otherwise)
     elif type(end) is Call and end.then is not None:
-        end.then = target(end.then)
+        end.then = targets.get(end.then, end.then)
 
 
 def operands(node: Step | End) -> tuple[Atom, ...]:
@@ -163,15 +164,16 @@ def split_edges(function: Function) -> None:
     order = continuations(function)
     sources = predecessors(order, successors)
 
-    def alone(target: Continuation) -> Continuation:
-        if len(sources[target]) == 1:
-            return target
+    def own(target: Continuation) -> Continuation:
         params = [Var(param.name, param.type, param.hint) for param in target.params]
         return Continuation(params, [], Jump(target, tuple(params)))
 
     for block in order:
+        if type(block.end) is Branch and block.end.then is block.end.otherwise:
+            block.end.then = own(block.end.then)
         if type(block.end) is not Jump:
-            redirect(block.end, alone)
+            joins = [target for target in successors(block) if len(sources.get(target, ())) > 1]
+            redirect(block.end, {target: own(target) for target in joins})
 
 
 def nested_functions(function: Function) -> Iterator[Function]:

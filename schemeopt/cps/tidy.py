@@ -118,7 +118,7 @@ def straighten(function: Function) -> None:
         return target
 
     for block in continuations(function):
-        redirect(block.end, skip)
+        redirect(block.end, {target: skip(target) for target in successors(block)})
     order = continuations(function)
     sources = predecessors(order, successors)
     merged = set()

@@ -1,0 +1,101 @@
+/* Arithmetic on operands whose type is known: tagged fixnums, and raw doubles. Each operation
+ * must agree with the generic one wherever its scm_..._can_ or _is_ guard holds. */
+#ifndef SCM_UNBOXED_H
+#define SCM_UNBOXED_H
+
+#include "numbers.h"
+
+#define SCM_OVERFLOW_TEST(name, overflows, a)                    \
+    SCM_INLINE bool name(Value left, Value right)                \
+    {                                                            \
+        intptr_t result;                                         \
+        return !overflows(a, (intptr_t)right, &result);          \
+    }
+/* Written with the same built-in as its test, so that the C compiler does the work once. */
+#define SCM_WRAPPING(name, overflows, a)                         \
+    SCM_INLINE Value name(Value left, Value right)               \
+    {                                                            \
+        intptr_t result;                                         \
+        overflows(a, (intptr_t)right, &result);                  \
+        return (Value)result;                                    \
+    }
+
+SCM_OVERFLOW_TEST(scm_fx_can_add, __builtin_add_overflow, (intptr_t)left)
+SCM_OVERFLOW_TEST(scm_fx_can_subtract, __builtin_sub_overflow, (intptr_t)left)
+SCM_OVERFLOW_TEST(scm_fx_can_multiply, __builtin_mul_overflow, scm_fixnum_value(left))
+SCM_WRAPPING(scm_fx_add, __builtin_add_overflow, (intptr_t)left)
+SCM_WRAPPING(scm_fx_subtract, __builtin_sub_overflow, (intptr_t)left)
+SCM_WRAPPING(scm_fx_multiply, __builtin_mul_overflow, scm_fixnum_value(left))
+
+#define scm_fx_same(n) (n)
+#define scm_fx_can_square(n) scm_fx_can_multiply(n, n)
+#define scm_fx_square(n) scm_fx_multiply(n, n)
+#define scm_fx_can_negate(n) ((n) != scm_fixnum(SCM_FIXNUM_MIN))
+#define scm_fx_negate(n) (-(n))
+#define scm_fx_can_abs(n) scm_fx_can_negate(n)
+#define scm_fx_abs(n) ((intptr_t)(n) < 0 ? -(n) : (n))
+#define scm_fx_min(a, b) (scm_fx_less(b, a) ? (b) : (a))
+#define scm_fx_max(a, b) (scm_fx_greater(b, a) ? (b) : (a))
+#define scm_fx_and(a, b) ((a) & (b))
+#define scm_fx_ior(a, b) ((a) | (b))
+#define scm_fx_xor(a, b) ((a) ^ (b))
+
+#define scm_fx_can_divide(a, b) ((intptr_t)(b) > 0)
+#define scm_fx_quotient(a, b) scm_fixnum_quotient(a, b)
+#define scm_fx_remainder(a, b) scm_fixnum_remainder(a, b)
+#define scm_fx_modulo(a, b) scm_fixnum_modulo(a, b)
+#define scm_fx_floor_quotient(a, b) \
+    (scm_fixnum_quotient(a, b) - scm_fixnum((intptr_t)scm_fixnum_remainder(a, b) < 0))
+
+SCM_INLINE bool scm_fx_equal(Value a, Value b) { return a == b; }
+SCM_INLINE bool scm_fx_less(Value a, Value b) { return (intptr_t)a < (intptr_t)b; }
+#define scm_fx_greater(a, b) scm_fx_less(b, a)
+#define scm_fx_at_most(a, b) (!scm_fx_less(b, a))
+#define scm_fx_at_least(a, b) (!scm_fx_less(a, b))
+#define scm_fx_is_zero(n) ((n) == 0)
+#define scm_fx_is_positive(n) ((intptr_t)(n) > 0)
+#define scm_fx_is_negative(n) ((intptr_t)(n) < 0)
+#define scm_fx_is_even(n) (((n) & scm_fixnum(1)) == 0)
+#define scm_fx_is_odd(n) (((n) & scm_fixnum(1)) != 0)
+
+#define scm_fx_to_double(n) ((double)scm_fixnum_value(n))
+#define scm_fl_is_fixnum(x) (__builtin_fabs(x) < 0x1p60 && (double)(intptr_t)(x) == (x))
+#define scm_fl_to_fixnum(x) scm_fixnum((intptr_t)(x))
+
+#define scm_fl_same(x) (x)
+#define scm_fl_add(a, b) ((a) + (b))
+#define scm_fl_subtract(a, b) ((a) - (b))
+#define scm_fl_multiply(a, b) ((a) * (b))
+SCM_INLINE double scm_fl_divide(double a, double b) { return a / b; }
+#define scm_fl_negate(x) (-(x))
+#define scm_fl_reciprocal(x) scm_fl_divide(1, x)
+#define scm_fl_square(x) ((x) * (x))
+#define scm_fl_min(a, b) ((b) < (a) || __builtin_isnan(b) ? (b) : (a))
+#define scm_fl_max(a, b) ((b) > (a) || __builtin_isnan(b) ? (b) : (a))
+
+#define scm_fl_equal(a, b) ((a) == (b))
+#define scm_fl_less(a, b) ((a) < (b))
+#define scm_fl_greater(a, b) ((a) > (b))
+#define scm_fl_at_most(a, b) ((a) <= (b))
+#define scm_fl_at_least(a, b) ((a) >= (b))
+#define scm_fl_is_zero(x) ((x) == 0)
+#define scm_fl_is_positive(x) ((x) > 0)
+#define scm_fl_is_negative(x) ((x) < 0)
+#define scm_fl_is_not_negative(x) ((x) >= 0)
+
+#define scm_fl_abs __builtin_fabs
+#define scm_fl_sqrt __builtin_sqrt
+#define scm_fl_floor __builtin_floor
+#define scm_fl_ceiling __builtin_ceil
+#define scm_fl_truncate __builtin_trunc
+#define scm_fl_round __builtin_rint
+
+/* Under other names, so that the C compiler cannot fold them with a rounding other than libm's. */
+double scm_fl_exp(double) __asm__("exp") __attribute__((const));
+double scm_fl_log(double) __asm__("log") __attribute__((const));
+double scm_fl_sin(double) __asm__("sin") __attribute__((const));
+double scm_fl_cos(double) __asm__("cos") __attribute__((const));
+double scm_fl_tan(double) __asm__("tan") __attribute__((const));
+double scm_fl_atan(double) __asm__("atan") __attribute__((const));
+
+#endif

@@ -1,0 +1,1 @@
+"""Passes on closed CPS that take values out of their boxes: variables, results and numbers."""

@@ -1,0 +1,81 @@
+"""Pick the arithmetic to specialize, and guess whether its operands are fixnums or flonums."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from schemeopt.cps.graph import nodes
+from schemeopt.cps.ir import Branch, Continuation
+from schemeopt.kform.ir import Atom, Const, Op, Var
+from schemeopt.primitives import types
+from schemeopt.primitives.row import Primitive
+from schemeopt.primitives.types import FIXNUM, FLONUM, Type
+from schemeopt.unbox.rules import FIXNUM_RULES, FLONUM_RULES, Rule
+
+_EITHER = FIXNUM | FLONUM
+# Beyond this a fixnum may not equal its double, and comparisons must be exact.
+_LARGEST_EXACT_DOUBLE = 2**53
+
+
+class Guess(NamedTuple):
+    rule: Rule
+    # FIXNUM or FLONUM, for each operand.
+    kinds: list[Type]
+
+
+def row_of(node: Op | Branch) -> Primitive:
+    return node.primitive if isinstance(node, Op) else node.predicate
+
+
+def make_guesses(blocks: list[Continuation]) -> dict[Op | Branch, Guess]:
+    guesses = {}
+    results: dict[Atom, Type] = {}
+    for block in blocks:
+        for node in nodes(block):
+            if not isinstance(node, (Op, Branch)):
+                continue
+            key = (row_of(node).name, len(node.args))
+            if key not in FIXNUM_RULES and key not in FLONUM_RULES:
+                continue
+            guess = _guess(key, node.args, [results.get(arg) or _likely(arg) for arg in node.args])
+            if guess is not None:
+                guesses[node] = guess
+                if isinstance(node, Op) and node.target is not None:
+                    result = guess.rule.fast.result
+                    results[node.target] = FLONUM if result == types.DOUBLE else result
+    return guesses
+
+
+def _likely(atom: Atom) -> Type:
+    """ANY if nothing is known."""
+    if type(atom) is Const:
+        return types.type_of(atom.value)
+    if type(atom) is not Var:
+        return types.NOTHING
+    possible = atom.type & types.NUMBER
+    if atom.hint == types.ANY and possible & _EITHER == _EITHER:
+        return types.ANY
+    if atom.hint == types.ANY or not atom.hint & possible:
+        return possible & _EITHER
+    return atom.hint & possible
+
+
+def _guess(key: tuple[str, int], args: tuple[Atom, ...], likely: list[Type]) -> Guess | None:
+    if all(kind in (FIXNUM, types.ANY) for kind in likely):
+        return Guess(FIXNUM_RULES[key], [FIXNUM] * len(args)) if key in FIXNUM_RULES else None
+    if key not in FLONUM_RULES or not {FIXNUM, FLONUM, _EITHER, types.ANY}.issuperset(likely):
+        return None
+    if FLONUM not in likely and FIXNUM in likely:
+        return None
+    rule = FLONUM_RULES[key]
+    kinds = [FIXNUM if kind == FIXNUM else FLONUM for kind in likely]
+    if rule.fast.result == types.BOOLEAN:
+        for arg, kind in zip(args, kinds, strict=True):
+            if kind == FIXNUM and not _is_small(arg):
+                return None
+    return Guess(rule, kinds)
+
+
+def _is_small(atom: Atom) -> bool:
+    value = atom.value if type(atom) is Const else None
+    return isinstance(value, int) and abs(value) <= _LARGEST_EXACT_DOUBLE
