@@ -1,0 +1,98 @@
+/* The four operations on numbers of any kind. Each first tries operands that need no memory
+ * access, in a function so small that it needs no stack frame. */
+#include "tower.h"
+
+#define OUT_OF_LINE static __attribute__((noinline))
+
+#define FIXNUM_AS_DOUBLE(n) ((double)scm_fixnum_value(n))
+
+#define RETURN_IF_IMMEDIATE_FLONUM(a, operator, b)                                     \
+    do {                                                                               \
+        if (scm_is_immediate_flonum(a)) {                                              \
+            double x = scm_immediate_flonum_value(a);                                  \
+            if (scm_likely(scm_is_immediate_flonum(b)))                                \
+                return scm_flonum(x operator scm_immediate_flonum_value(b));           \
+            if (scm_is_fixnum(b)) return scm_flonum(x operator FIXNUM_AS_DOUBLE(b));   \
+        } else if (scm_is_fixnum(a) && scm_is_immediate_flonum(b)) {                   \
+            return scm_flonum(FIXNUM_AS_DOUBLE(a) operator scm_immediate_flonum_value(b)); \
+        }                                                                              \
+    } while (0)
+
+OUT_OF_LINE Value add(Value a, Value b)
+{
+    switch (scm_common_level(a, b)) {
+    case SCM_INTEGER_LEVEL: return scm_add_integers(a, b);
+    case SCM_RATIO_LEVEL: return scm_add_ratios(a, b);
+    case SCM_FLONUM_LEVEL: return scm_flonum(scm_to_double(a) + scm_to_double(b));
+    default: return scm_add_complex(a, b);
+    }
+}
+
+OUT_OF_LINE Value subtract(Value a, Value b)
+{
+    switch (scm_common_level(a, b)) {
+    case SCM_INTEGER_LEVEL: return scm_subtract_integers(a, b);
+    case SCM_RATIO_LEVEL: return scm_add_ratios(a, scm_negate(b));
+    case SCM_FLONUM_LEVEL: return scm_flonum(scm_to_double(a) - scm_to_double(b));
+    default: return scm_subtract_complex(a, b);
+    }
+}
+
+OUT_OF_LINE Value multiply(Value a, Value b)
+{
+    switch (scm_common_level(a, b)) {
+    case SCM_INTEGER_LEVEL: return scm_multiply_integers(a, b);
+    case SCM_RATIO_LEVEL: return scm_multiply_ratios(a, b);
+    case SCM_FLONUM_LEVEL: return scm_flonum(scm_to_double(a) * scm_to_double(b));
+    default: return scm_multiply_complex(a, b);
+    }
+}
+
+OUT_OF_LINE Value divide(Value a, Value b)
+{
+    switch (scm_common_level(a, b)) {
+    case SCM_INTEGER_LEVEL: return scm_divide_integers(a, b);
+    case SCM_RATIO_LEVEL: return scm_multiply_ratios(a, scm_invert_ratio(b));
+    case SCM_FLONUM_LEVEL: return scm_flonum(scm_to_double(a) / scm_to_double(b));
+    default: return scm_divide_complex(a, b);
+    }
+}
+
+Value scm_add_slowly(Value a, Value b)
+{
+    RETURN_IF_IMMEDIATE_FLONUM(a, +, b);
+    return add(a, b);
+}
+
+Value scm_subtract_slowly(Value a, Value b)
+{
+    RETURN_IF_IMMEDIATE_FLONUM(a, -, b);
+    return subtract(a, b);
+}
+
+Value scm_multiply_slowly(Value a, Value b)
+{
+    RETURN_IF_IMMEDIATE_FLONUM(a, *, b);
+    return multiply(a, b);
+}
+
+Value scm_divide(Value a, Value b)
+{
+    RETURN_IF_IMMEDIATE_FLONUM(a, /, b);
+    return divide(a, b);
+}
+
+Value scm_negate_slowly(Value z)
+{
+    if (scm_is_flonum(z)) return scm_flonum(-scm_flonum_value(z));
+    if (scm_level(z) == SCM_INTEGER_LEVEL) return scm_subtract_integers(scm_fixnum(0), z);
+    Value first = scm_fields(z)[0], second = scm_fields(z)[1];
+    if (scm_is_ratnum(z)) return scm_make_parts(SCM_RATNUM, scm_negate(first), second);
+    return scm_make_parts(SCM_COMPNUM, scm_negate(first), scm_negate(second));
+}
+
+Value scm_abs_slowly(Value x)
+{
+    if (scm_is_flonum(x)) return scm_flonum(fabs(scm_flonum_value(x)));
+    return scm_is_negative(x) ? scm_negate(x) : x;
+}

@@ -1,0 +1,101 @@
+/* Memory for bignums, and their conversion to and from C's integers. */
+#include "bignum.h"
+
+#include <stdlib.h>
+
+/* Below this many limbs GMP's temporaries are too small to be worth a test. */
+#define SMALL_LIMBS 4096
+/* No operation that we use needs more temporary limbs than this for each limb it is given. */
+#define WORKSPACE_FACTOR 12
+
+static bool fits_fixnum(mp_limb_t magnitude, bool negative)
+{
+    return magnitude <= (mp_limb_t)SCM_FIXNUM_MAX + negative;
+}
+
+void scm_discard_bignum(Value bignum)
+{
+    if (scm_fields(bignum) + scm_limb_count(bignum) == scm_hp) scm_hp = &scm_header(bignum);
+}
+
+Value scm_finish_bignum(Value bignum, bool negative)
+{
+    const mp_limb_t *limbs = scm_limbs(bignum);
+    size_t capacity = scm_limb_count(bignum), size = capacity;
+    while (size > 1 && limbs[size - 1] == 0) size--;
+
+    if (size == 1 && fits_fixnum(limbs[0], negative)) {
+        Value fixnum = scm_fixnum(negative ? -limbs[0] : limbs[0]);
+        scm_discard_bignum(bignum);
+        return fixnum;
+    }
+    /* Spare limbs that cannot be given back are zeros, which a scan of the heap takes for fixnums. */
+    if (scm_fields(bignum) + capacity == scm_hp) scm_hp -= capacity - size;
+    ScmKind kind = negative ? SCM_NEGATIVE_BIGNUM : SCM_POSITIVE_BIGNUM;
+    scm_header(bignum) = SCM_HEADER(kind, size * sizeof(mp_limb_t));
+    return bignum;
+}
+
+void scm_require_workspace(size_t limbs)
+{
+    if (limbs < SMALL_LIMBS) return;
+    /* Volatile, or the C compiler would assume success and drop the pair of calls. */
+    void *volatile trial = malloc(limbs * WORKSPACE_FACTOR * sizeof(mp_limb_t));
+    if (!trial) scm_fail_memory();
+    free(trial);
+}
+
+static mpz_t scratch;
+static bool scratch_is_ready;
+
+mpz_ptr scm_scratch(size_t limbs)
+{
+    scm_require_workspace(limbs);
+    if (!scratch_is_ready) mpz_init(scratch);
+    scratch_is_ready = true;
+    return scratch;
+}
+
+Value scm_take_scratch(void)
+{
+    size_t size = mpz_size(scratch);
+    if (size == 0) return scm_fixnum(0);
+    Value bignum = scm_begin_bignum(size);
+    mpn_copyi(scm_limbs(bignum), mpz_limbs_read(scratch), (mp_size_t)size);
+    bool negative = mpz_sgn(scratch) < 0;
+    if (size >= SMALL_LIMBS) mpz_realloc2(scratch, GMP_NUMB_BITS);
+    return scm_finish_bignum(bignum, negative);
+}
+
+static Value from_magnitude(uint64_t magnitude, bool negative)
+{
+    if (fits_fixnum(magnitude, negative)) return scm_fixnum(negative ? -magnitude : magnitude);
+    Value bignum = scm_begin_bignum(1);
+    scm_limbs(bignum)[0] = magnitude;
+    return scm_finish_bignum(bignum, negative);
+}
+
+Value scm_from_uint64(uint64_t integer) { return from_magnitude(integer, false); }
+
+Value scm_from_int64(int64_t integer)
+{
+    return from_magnitude(integer < 0 ? -(uint64_t)integer : (uint64_t)integer, integer < 0);
+}
+
+bool scm_to_uint64(Value value, uint64_t *integer)
+{
+    if (!scm_is_exact_integer(value)) return false;
+    ScmDigits n = SCM_DIGITS(value);
+    if (n.negative || n.size > 1) return false;
+    *integer = n.limbs[0];
+    return true;
+}
+
+bool scm_to_int64(Value value, int64_t *integer)
+{
+    if (!scm_is_exact_integer(value)) return false;
+    ScmDigits n = SCM_DIGITS(value);
+    if (n.size > 1 || n.limbs[0] > (uint64_t)INT64_MAX + n.negative) return false;
+    *integer = (int64_t)(n.negative ? -n.limbs[0] : n.limbs[0]);
+    return true;
+}

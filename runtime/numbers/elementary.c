@@ -1,0 +1,210 @@
+/* Roots, powers, logarithms and trigonometry. Only sqrt and expt have exact results. */
+#include "tower.h"
+
+/* About the binary logarithm of an exact rational's magnitude, give or take one. */
+static long binary_order(Value q)
+{
+    ScmRatio terms = scm_ratio(q);
+    return (long)mpz_sizeinbase(SCM_MPZ(terms.numerator), 2) -
+           (long)mpz_sizeinbase(SCM_MPZ(terms.denominator), 2);
+}
+
+static Value times_power_of_two(Value z, long exponent)
+{
+    return scm_multiply(z, scm_expt(scm_fixnum(2), scm_fixnum(exponent)));
+}
+
+/* An exact number may lie outside the range of doubles although its logarithm, root or angle does
+ * not. This is the power of two by which to divide it first: 0 if there is no need. */
+static long excess_order(Value z)
+{
+    if (scm_is_fixnum(z) || scm_is_inexact(z)) return 0;
+    ScmParts parts = scm_parts(z);
+    long order = binary_order(scm_max(scm_abs(parts.real), scm_abs(parts.imaginary)));
+    return order > 1000 || order < -1000 ? order & ~1L : 0;
+}
+
+static double complex scaled_down(Value z, long order)
+{
+    return scm_to_complex(order ? times_power_of_two(z, -order) : z);
+}
+
+/* Square roots. */
+
+/* The root of a rational that is not negative, or #f if it is irrational. */
+static Value rational_sqrt(Value q)
+{
+    ScmRatio terms = scm_ratio(q);
+    Value top = scm_integer_sqrt(terms.numerator);
+    if (scm_compare_integers(scm_square(top), terms.numerator) != 0) return SCM_FALSE;
+    Value bottom = scm_integer_sqrt(terms.denominator);
+    if (scm_compare_integers(scm_square(bottom), terms.denominator) != 0) return SCM_FALSE;
+    return scm_from_lowest_terms(top, bottom);
+}
+
+static double irrational_sqrt(Value q)
+{
+    if (scm_is_short_fixnum(q)) return sqrt((double)scm_fixnum_value(q));
+    /* Take some 60 bits of the root, and add a half for the rest, so that it rounds only once. */
+    long scale = binary_order(q) / 2 - 60;
+    Value root = scm_integer_sqrt(scm_floor(times_power_of_two(q, -2 * scale)));
+    Value doubled = scm_add(scm_add(root, root), scm_fixnum(1));
+    return scm_to_double(times_power_of_two(doubled, scale - 1));
+}
+
+static Value nonnegative_sqrt(Value x)
+{
+    if (scm_is_flonum(x)) return scm_flonum(sqrt(scm_flonum_value(x)));
+    Value root = rational_sqrt(x);
+    return scm_is_false(root) ? scm_flonum(irrational_sqrt(x)) : root;
+}
+
+/* The exact root of an exact compnum, or #f. */
+static Value exact_complex_sqrt(Value z)
+{
+    Value magnitude = scm_magnitude(z);
+    if (scm_is_flonum(magnitude)) return SCM_FALSE;
+    ScmParts parts = scm_parts(z);
+    Value real = rational_sqrt(scm_divide(scm_add(magnitude, parts.real), scm_fixnum(2)));
+    if (scm_is_false(real)) return SCM_FALSE;
+    return scm_make_rectangular(real, scm_divide(parts.imaginary, scm_add(real, real)));
+}
+
+static Value complex_sqrt(Value z)
+{
+    Value exact = scm_is_exact(z) ? exact_complex_sqrt(z) : SCM_FALSE;
+    if (!scm_is_false(exact)) return exact;
+    long order = excess_order(z);
+    double complex root = csqrt(scaled_down(z, order));
+    /* R7RS puts the whole negative axis on the upper side of the cut, whatever the zero's sign. */
+    double imaginary = scm_is_zero(scm_imag_part(z)) && creal(root) == 0 ? fabs(cimag(root))
+                                                                         : cimag(root);
+    return scm_from_complex(CMPLX(scalbln(creal(root), order / 2), scalbln(imaginary, order / 2)));
+}
+
+Value scm_sqrt(Value z)
+{
+    if (scm_likely(scm_is_immediate_flonum(z) && scm_immediate_flonum_value(z) >= 0))
+        return scm_flonum(sqrt(scm_immediate_flonum_value(z)));
+    if (scm_level(z) == SCM_COMPLEX_LEVEL) return complex_sqrt(z);
+    if (!scm_is_negative(z)) return nonnegative_sqrt(z);
+    return scm_make_rectangular(scm_fixnum(0), nonnegative_sqrt(scm_negate(z)));
+}
+
+/* Logarithms and trigonometry. */
+
+static Value natural_log(Value z)
+{
+    if (scm_is_flonum(z) && !(scm_flonum_value(z) < 0)) return scm_flonum(log(scm_flonum_value(z)));
+    long order = excess_order(z);
+    double complex scaled = scaled_down(z, order);
+    double excess = (double)order * M_LN2;
+    if (scm_is_compnum(z) || scm_is_negative(z)) return scm_from_complex(clog(scaled) + excess);
+    return scm_flonum(log(creal(scaled)) + excess);
+}
+
+Value scm_log(Value z, Value base)
+{
+    Value logarithm = natural_log(z);
+    return base == SCM_ABSENT ? logarithm : scm_divide(logarithm, natural_log(base));
+}
+
+SCM_INLINE Value real_or_complex(Value z, double of_real(double),
+                                 double complex of_complex(double complex))
+{
+    if (scm_is_flonum(z)) return scm_flonum(of_real(scm_flonum_value(z)));
+    if (scm_is_real(z)) return scm_flonum(of_real(scm_to_double(z)));
+    return scm_from_complex(of_complex(scm_to_complex(z)));
+}
+
+Value scm_exp(Value z) { return real_or_complex(z, exp, cexp); }
+Value scm_sin(Value z) { return real_or_complex(z, sin, csin); }
+Value scm_cos(Value z) { return real_or_complex(z, cos, ccos); }
+Value scm_tan(Value z) { return real_or_complex(z, tan, ctan); }
+
+/* R7RS's formulas approach the cut above 1 from below, and the cut below -1 from above. */
+static Value onto_side_of_cut(Value z)
+{
+    if (!scm_is_real(z)) return z;
+    double x = scm_to_double(z);
+    return fabs(x) > 1 ? scm_from_complex(CMPLX(x, copysign(0, -x))) : z;
+}
+
+Value scm_asin(Value z) { return real_or_complex(onto_side_of_cut(z), asin, casin); }
+Value scm_acos(Value z) { return real_or_complex(onto_side_of_cut(z), acos, cacos); }
+
+Value scm_atan(Value y, Value x)
+{
+    if (x == SCM_ABSENT) return real_or_complex(y, atan, catan);
+    if (scm_is_flonum(y) || scm_is_flonum(x) || scm_both_fixnums(y, x))
+        return scm_flonum(atan2(scm_to_double(y), scm_to_double(x)));
+    Value point = scm_make_rectangular(x, y);
+    return scm_flonum(carg(scaled_down(point, excess_order(point))));
+}
+
+/* Powers. */
+
+static Value power_by_squaring(Value base, Value natural)
+{
+    Value power = base;
+    for (size_t bit = mpz_sizeinbase(SCM_MPZ(natural), 2) - 1; bit-- > 0;) {
+        power = scm_square(power);
+        if (mpz_tstbit(SCM_MPZ(natural), bit)) power = scm_multiply(power, base);
+    }
+    return power;
+}
+
+static double bits_of(Value n) { return scm_to_double(natural_log(n)) / M_LN2; }
+
+/* Refuses at once what squaring would take minutes to find too large. */
+static void require_room_for_power(Value compnum, Value natural)
+{
+    ScmParts parts = scm_parts(compnum);
+    ScmRatio norm = scm_ratio(scm_add(scm_square(parts.real), scm_square(parts.imaginary)));
+    Value denominator = scm_lcm(scm_denominator(parts.real), scm_denominator(parts.imaginary));
+    double bits = fmax(bits_of(norm.numerator), bits_of(denominator)) / 2;
+    if (bits * scm_to_double(natural) > (double)SCM_MAX_INTEGER_BITS) scm_fail_memory();
+}
+
+static Value integer_power(Value base, Value exponent)
+{
+    if (scm_is_flonum(base)) {
+        /* A huge exponent loses its parity on the way to a double. */
+        double x = scm_flonum_value(base), power = pow(x, scm_to_double(exponent));
+        return scm_flonum(scm_integer_is_odd(exponent) ? copysign(power, x) : power);
+    }
+    if (exponent == scm_fixnum(0)) return scm_is_exact(base) ? scm_fixnum(1) : scm_flonum(1);
+    if (scm_integer_sign(exponent) < 0)
+        return scm_reciprocal(integer_power(base, scm_negate(exponent)));
+    if (scm_is_compnum(base)) {
+        if (scm_is_exact(base)) require_room_for_power(base, exponent);
+        return power_by_squaring(base, exponent);
+    }
+    ScmRatio terms = scm_ratio(base);
+    return scm_from_lowest_terms(scm_integer_power(terms.numerator, exponent),
+                                 scm_integer_power(terms.denominator, exponent));
+}
+
+static Value complex_power_of_zero(Value zero, Value exponent)
+{
+    if (scm_is_zero(exponent)) return scm_flonum(1);
+    if (!scm_is_positive(scm_real_part(exponent))) scm_fail_division();
+    return scm_is_exact(zero) && scm_is_exact(exponent) ? zero : scm_flonum(0);
+}
+
+Value scm_expt(Value base, Value exponent)
+{
+    ScmLevel level = scm_common_level(base, exponent);
+    if (scm_is_exact_integer(exponent)) return integer_power(base, exponent);
+    if (level == SCM_COMPLEX_LEVEL) {
+        if (scm_is_zero(base)) return complex_power_of_zero(base, exponent);
+    } else if (excess_order(base) == 0) {
+        double x = scm_to_double(base), y = scm_to_double(exponent);
+        bool is_complex = x < 0 && isfinite(y) && y != rint(y);
+        if (!is_complex) return scm_flonum(pow(x, y));
+    } else if (scm_is_integer(exponent) && scm_is_negative(base)) {
+        Value power = scm_expt(scm_negate(base), exponent);
+        return scm_is_odd(exponent) ? scm_negate(power) : power;
+    }
+    return scm_exp(scm_multiply(exponent, natural_log(base)));
+}
