@@ -17,7 +17,8 @@
 
 #define SCM_KIND_BIT(kind) (1u << ((kind) >> 3 & 31))
 #define SCM_BIGNUM_KINDS (SCM_KIND_BIT(SCM_POSITIVE_BIGNUM) | SCM_KIND_BIT(SCM_NEGATIVE_BIGNUM))
-#define SCM_REAL_KINDS (SCM_BIGNUM_KINDS | SCM_KIND_BIT(SCM_RATNUM) | SCM_KIND_BIT(SCM_BOXED_FLONUM))
+#define SCM_REAL_KINDS \
+    (SCM_BIGNUM_KINDS | SCM_KIND_BIT(SCM_RATNUM) | SCM_KIND_BIT(SCM_BOXED_FLONUM))
 
 SCM_INLINE bool scm_has_kind_in(Value value, uint32_t kinds)
 {
@@ -69,12 +70,12 @@ double scm_to_double(Value x);
 
 /* Comparisons. */
 
-#define SCM_COMPARISON(name, operator)                                       \
-    bool name##_slowly(Value a, Value b);                                    \
-    SCM_INLINE bool name(Value a, Value b)                                   \
-    {                                                                        \
+#define SCM_COMPARISON(name, operator)                                         \
+    bool name##_slowly(Value a, Value b);                                      \
+    SCM_INLINE bool name(Value a, Value b)                                     \
+    {                                                                          \
         if (scm_unlikely(!scm_both_fixnums(a, b))) return name##_slowly(a, b); \
-        return (intptr_t)a operator(intptr_t) b;                             \
+        return (intptr_t)a operator(intptr_t) b;                               \
     }
 
 SCM_COMPARISON(scm_numbers_equal, ==)
@@ -84,10 +85,10 @@ SCM_COMPARISON(scm_less_or_equal, <=)
 SCM_COMPARISON(scm_greater_or_equal, >=)
 
 /* Defines `name(n)`, which is `fast` for a fixnum `n`. */
-#define SCM_UNARY(type, name, fast)                                    \
-    type name##_slowly(Value n);                                       \
-    SCM_INLINE type name(Value n)                                      \
-    {                                                                  \
+#define SCM_UNARY(type, name, fast)                                      \
+    type name##_slowly(Value n);                                         \
+    SCM_INLINE type name(Value n)                                        \
+    {                                                                    \
         return scm_likely(scm_is_fixnum(n)) ? (fast) : name##_slowly(n); \
     }
 
@@ -98,12 +99,12 @@ SCM_UNARY(bool, scm_is_even, (n & scm_fixnum(1)) == 0)
 SCM_UNARY(bool, scm_is_odd, (n & scm_fixnum(1)) != 0)
 
 /* Defines `name(a, b)`, which is `fast` for two fixnums of which `applies` holds. */
-#define SCM_BINARY(name, applies, fast)                                    \
-    Value name##_slowly(Value a, Value b);                                 \
-    SCM_INLINE Value name(Value a, Value b)                                \
-    {                                                                      \
+#define SCM_BINARY(name, applies, fast)                                     \
+    Value name##_slowly(Value a, Value b);                                  \
+    SCM_INLINE Value name(Value a, Value b)                                 \
+    {                                                                       \
         if (scm_likely(scm_both_fixnums(a, b) && (applies))) return (fast); \
-        return name##_slowly(a, b);                                        \
+        return name##_slowly(a, b);                                         \
     }
 
 SCM_BINARY(scm_min, true, (intptr_t)b < (intptr_t)a ? b : a)

@@ -6,16 +6,16 @@
 
 #define FIXNUM_AS_DOUBLE(n) ((double)scm_fixnum_value(n))
 
-#define RETURN_IF_IMMEDIATE_FLONUM(a, operator, b)                                     \
-    do {                                                                               \
-        if (scm_is_immediate_flonum(a)) {                                              \
-            double x = scm_immediate_flonum_value(a);                                  \
-            if (scm_likely(scm_is_immediate_flonum(b)))                                \
-                return scm_flonum(x operator scm_immediate_flonum_value(b));           \
-            if (scm_is_fixnum(b)) return scm_flonum(x operator FIXNUM_AS_DOUBLE(b));   \
-        } else if (scm_is_fixnum(a) && scm_is_immediate_flonum(b)) {                   \
+#define RETURN_IF_IMMEDIATE_FLONUM(a, operator, b)                                         \
+    do {                                                                                   \
+        if (scm_is_immediate_flonum(a)) {                                                  \
+            double x = scm_immediate_flonum_value(a);                                      \
+            if (scm_likely(scm_is_immediate_flonum(b)))                                    \
+                return scm_flonum(x operator scm_immediate_flonum_value(b));               \
+            if (scm_is_fixnum(b)) return scm_flonum(x operator FIXNUM_AS_DOUBLE(b));       \
+        } else if (scm_is_fixnum(a) && scm_is_immediate_flonum(b)) {                       \
             return scm_flonum(FIXNUM_AS_DOUBLE(a) operator scm_immediate_flonum_value(b)); \
-        }                                                                              \
+        }                                                                                  \
     } while (0)
 
 OUT_OF_LINE Value add(Value a, Value b)

@@ -29,7 +29,7 @@ Value scm_finish_bignum(Value bignum, bool negative)
         scm_discard_bignum(bignum);
         return fixnum;
     }
-    /* Spare limbs that cannot be given back are zeros, which a scan of the heap takes for fixnums. */
+    /* Spare limbs that cannot be given back are zeros, which a heap scan takes for fixnums. */
     if (scm_fields(bignum) + capacity == scm_hp) scm_hp -= capacity - size;
     ScmKind kind = negative ? SCM_NEGATIVE_BIGNUM : SCM_POSITIVE_BIGNUM;
     scm_header(bignum) = SCM_HEADER(kind, size * sizeof(mp_limb_t));

@@ -39,7 +39,8 @@ Value scm_bitwise_not_slowly(Value n)
 /* Every integer is far shorter than the greatest fixnum, so that can stand for any more bits. */
 static intptr_t clamped(Value count)
 {
-    return scm_is_fixnum(count) ? scm_fixnum_value(count) : scm_integer_sign(count) * SCM_FIXNUM_MAX;
+    if (scm_is_fixnum(count)) return scm_fixnum_value(count);
+    return scm_integer_sign(count) * SCM_FIXNUM_MAX;
 }
 
 Value scm_arithmetic_shift_slowly(Value n, Value count)

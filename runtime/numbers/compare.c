@@ -110,7 +110,8 @@ static __attribute__((noinline)) Order order_reals(Value a, Value b)
         return order_of_sign(scm_compare_integers(a, b));
     scm_require_real(a);
     scm_require_real(b);
-    if (scm_is_flonum(a) && scm_is_flonum(b)) return ORDER(scm_flonum_value(a), scm_flonum_value(b));
+    if (scm_is_flonum(a) && scm_is_flonum(b))
+        return ORDER(scm_flonum_value(a), scm_flonum_value(b));
     if (scm_is_flonum(a)) return reversed(order_exact_and_double(b, scm_flonum_value(a)));
     if (scm_is_flonum(b)) return order_exact_and_double(a, scm_flonum_value(b));
     return order_ratios(scm_ratio(a), scm_ratio(b));

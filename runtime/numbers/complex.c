@@ -59,7 +59,8 @@ static Value squared_magnitude(ScmParts z)
 Value scm_magnitude(Value z)
 {
     if (is_inexact_compnum(z)) return scm_flonum(cabs(unpack(z)));
-    return scm_level(z) == SCM_COMPLEX_LEVEL ? scm_sqrt(squared_magnitude(scm_parts(z))) : scm_abs(z);
+    if (scm_level(z) != SCM_COMPLEX_LEVEL) return scm_abs(z);
+    return scm_sqrt(squared_magnitude(scm_parts(z)));
 }
 
 Value scm_angle(Value z)

@@ -49,7 +49,8 @@ static char *put_integer(char *out, Value n, int radix)
 /* Writes the digits with a point after the first `point` of them, padding with zeros. */
 static char *put_positional(char *out, const char *digits, int count, int point)
 {
-    if (point <= 0) return put_text(put_zeros(put_literal(out, "0."), -point), digits, (size_t)count);
+    if (point <= 0)
+        return put_text(put_zeros(put_literal(out, "0."), -point), digits, (size_t)count);
     if (point >= count)
         return put_literal(put_zeros(put_text(out, digits, (size_t)count), point - count), ".0");
     out = put_literal(put_text(out, digits, (size_t)point), ".");
@@ -144,7 +145,8 @@ int scm_radix(Value radix)
 {
     if (radix == SCM_ABSENT) return 10;
     intptr_t base = scm_fixnum_value(radix);
-    if (!scm_is_fixnum(radix) || base < 2 || base > 36) scm_fail_type("a radix from 2 to 36", radix);
+    if (!scm_is_fixnum(radix) || base < 2 || base > 36)
+        scm_fail_type("a radix from 2 to 36", radix);
     return (int)base;
 }
 

@@ -27,7 +27,7 @@ typedef struct {
     uint64_t word;
 } Digits;
 
-/* An unsigned or signed real as written. Its value is computed only once the whole text is known
+/* A real as written. Its value is computed only once the whole text is known
  * to be a number, for `#e1e999999999999x` is merely not one. */
 typedef struct {
     enum { INTEGER, RATIO, DECIMAL, INFINITE, NOT_A_NUMBER, UNIT } form;
@@ -53,6 +53,13 @@ static bool accept(Scanner *in, char wanted)
     return true;
 }
 
+static bool accept_any(Scanner *in, const char *choices)
+{
+    for (; *choices; choices++)
+        if (accept(in, *choices)) return true;
+    return false;
+}
+
 static bool accept_word(Scanner *in, const char *word)
 {
     Scanner ahead = *in;
@@ -64,14 +71,18 @@ static bool accept_word(Scanner *in, const char *word)
 
 static char scan_sign(Scanner *in) { return accept(in, '+') ? '+' : accept(in, '-') ? '-' : 0; }
 
+static int radix_named(int letter)
+{
+    return letter == 'b' ? 2 : letter == 'o' ? 8 : letter == 'd' ? 10 : letter == 'x' ? 16 : 0;
+}
+
 static bool scan_prefixes(Scanner *in)
 {
     bool has_radix = false;
     while (accept(in, '#')) {
         int letter = at_end(in) ? 0 : lower(*in->next++);
-        int radix = letter == 'b' ? 2 : letter == 'o' ? 8 : letter == 'd' ? 10 : letter == 'x' ? 16 : 0;
-        if (radix && !has_radix) {
-            in->radix = radix;
+        if (radix_named(letter) && !has_radix) {
+            in->radix = radix_named(letter);
             has_radix = true;
         } else if ((letter == 'e' || letter == 'i') && !in->exactness) {
             in->exactness = (char)letter;
@@ -105,12 +116,11 @@ static Digits scan_digits(Scanner *in, bool allow_point)
 
 static bool scan_exponent(Scanner *in, Numeral *numeral)
 {
-    if (at_end(in) || in->radix != 10) return true;
-    if (!(accept(in, 'e') || accept(in, 's') || accept(in, 'f') || accept(in, 'd') || accept(in, 'l')))
-        return true;
+    if (at_end(in) || in->radix != 10 || !accept_any(in, "esfdl")) return true;
     char sign = scan_sign(in);
     Digits digits = scan_digits(in, false);
-    int64_t size = digits.fits && digits.word < HUGE_EXPONENT ? (int64_t)digits.word : HUGE_EXPONENT;
+    bool is_huge = !digits.fits || digits.word > HUGE_EXPONENT;
+    int64_t size = is_huge ? HUGE_EXPONENT : (int64_t)digits.word;
     numeral->form = DECIMAL;
     numeral->exponent = sign == '-' ? -size : size;
     return digits.count > 0;
@@ -164,7 +174,8 @@ static Value exact_magnitude(const Numeral *numeral, int radix)
     if (numeral->form == UNIT) return scm_fixnum(1);
     Value integer = integer_value(&numeral->digits, radix);
     if (numeral->form == INTEGER || integer == scm_fixnum(0)) return integer;
-    if (numeral->form == RATIO) return scm_divide(integer, integer_value(&numeral->denominator, radix));
+    if (numeral->form == RATIO)
+        return scm_divide(integer, integer_value(&numeral->denominator, radix));
     int64_t exponent = numeral->exponent - (int64_t)numeral->digits.places;
     return scm_multiply(integer, scm_expt(scm_fixnum(radix), scm_fixnum(exponent)));
 }
@@ -238,7 +249,8 @@ Value scm_parse_number(const char *text, size_t size, int radix)
 
     bool is_polar = accept(&in, '@');
     if (!scan_numeral(&in, &second)) return SCM_FALSE;
-    if (is_polar) return second.form != UNIT && at_end(&in) ? polar_value(&first, &second, &in) : SCM_FALSE;
+    if (is_polar)
+        return second.form != UNIT && at_end(&in) ? polar_value(&first, &second, &in) : SCM_FALSE;
     if (!second.sign || !accept(&in, 'i') || !at_end(&in)) return SCM_FALSE;
     return scm_make_rectangular(value_of(&first, &in), value_of(&second, &in));
 }
@@ -247,8 +259,8 @@ Value scm_string_to_number(Value string, Value radix)
 {
     int base = scm_radix(radix);
     size_t size = scm_string_size(string);
-    char usual[64];
-    char *text = size <= sizeof usual ? usual : (char *)scm_fields(scm_make_raw(SCM_BYTEVECTOR, size));
+    char usual[64], *text = usual;
+    if (size > sizeof usual) text = (char *)scm_fields(scm_make_raw(SCM_BYTEVECTOR, size));
     for (size_t i = 0; i < size; i++) {
         if (scm_string_chars(string)[i] > 0x7f) return SCM_FALSE;
         text[i] = (char)scm_string_chars(string)[i];

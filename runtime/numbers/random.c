@@ -83,7 +83,8 @@ void scm_random_stir(Value state, Value seed)
     uint64_t *words = words_of(state);
     if (scm_is_false(seed)) {
         mp_limb_t entropy[STATE_WORDS];
-        if (getentropy(entropy, sizeof entropy) != 0) scm_fail("the system has no source of entropy");
+        if (getentropy(entropy, sizeof entropy) != 0)
+            scm_fail("the system has no source of entropy");
         absorb(words, entropy, STATE_WORDS);
     } else {
         scm_require_exact_integer(seed);

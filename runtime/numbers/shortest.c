@@ -83,7 +83,8 @@ ScmDecimal scm_shortest_decimal(double x)
     uint64_t low = scale_to_odd(factor, (quarters - 2 + lopsided) << shift) + odd;
     uint64_t high = scale_to_odd(factor, (quarters + 2) << shift) - odd;
 
-    ScmDecimal decimal = {shortest_between(low, scale_to_odd(factor, quarters << shift), high), unit};
+    uint64_t value = scale_to_odd(factor, quarters << shift);
+    ScmDecimal decimal = {shortest_between(low, value, high), unit};
     for (; decimal.digits % 10 == 0; decimal.digits /= 10) decimal.exponent++;
     return decimal;
 }
