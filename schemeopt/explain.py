@@ -1,0 +1,65 @@
+"""The `explain` command: the passes' remarks, set beside the lines that they are about."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Mapping
+from itertools import groupby
+
+from schemeopt.options import Build
+from schemeopt.pipeline import run_passes
+from schemeopt.remarks import Remark
+from schemeopt.source import Source
+
+_LAST_PASS = "closure"
+
+
+def explain(source: Source, build: Build, as_json: bool = False) -> str:
+    build.remarks.wanted = True
+    run_passes(source, build, _LAST_PASS)
+    # Remarks about one place stay in the order of the passes that made them.
+    remarks = sorted(dict.fromkeys(build.remarks.found), key=lambda remark: remark.position)
+    return _as_json(remarks) if as_json else _as_listing(remarks, build.sources)
+
+
+def _as_json(remarks: list[Remark]) -> str:
+    entries = [
+        {"file": where.file, "line": where.line, "column": where.column, "kind": kind, "text": text}
+        for where, kind, text in remarks
+    ]
+    return json.dumps({"remarks": entries}, indent=2, ensure_ascii=False) + "\n"
+
+
+def _as_listing(remarks: list[Remark], sources: Mapping[str, str]) -> str:
+    if not remarks:
+        return "Nothing to report.\n"
+    width = len(str(max(remark.position.line for remark in remarks)))
+    margin = " " * width + " │ "
+    output = []
+    for file, in_file in groupby(remarks, lambda remark: remark.position.file):
+        lines = sources[file].split("\n")
+        output += [file, ""]
+        for number, on_line in groupby(in_file, lambda remark: remark.position.line):
+            line = lines[number - 1].rstrip()
+            output.append(f"{number:>{width}} │ {line.expandtabs()}")
+            output += [margin + note for note in _notes(line, list(on_line))]
+        output.append("")
+    counts = Counter(remark.kind for remark in remarks)
+    output.append(", ".join(f"{kind}: {count}" for kind, count in sorted(counts.items())))
+    return "\n".join(output) + "\n"
+
+
+def _notes(line: str, remarks: list[Remark]) -> list[str]:
+    """Each remark hangs from its column. The rightmost comes first, so no text crosses a stem."""
+    by_column: dict[int, list[str]] = {}
+    for remark in remarks:
+        offset = len(line[: remark.position.column - 1].expandtabs())
+        by_column.setdefault(offset, []).append(remark.text)
+    notes = []
+    while by_column:
+        offset, (*earlier, last) = by_column.popitem()
+        stems = "".join("│" if column in by_column else " " for column in range(offset))
+        notes += [f"{stems}├ {text}" for text in earlier]
+        notes.append(f"{stems}└ {last}")
+    return notes

@@ -1,0 +1,28 @@
+"""The `optimize` command: what cp0's two rounds leave of a program, as Scheme."""
+
+from __future__ import annotations
+
+from schemeopt.core.letrec import split_letrec
+from schemeopt.core.printer import show_expression
+from schemeopt.core.validate import guard_letrec
+from schemeopt.cp0.optimize import optimize
+from schemeopt.options import Build
+from schemeopt.pipeline import show_after, with_deep_stack
+from schemeopt.source import Source
+from schemeopt.syntax.program import expand_expression
+
+
+def residual_program(source: Source, build: Build) -> str:
+    return show_after("letrec", source, build)
+
+
+def residual_expression(text: str, build: Build) -> str:
+    def run() -> str:
+        expr = guard_letrec(expand_expression(text, build), build)
+        for _ in range(2):
+            if build.options.optimize and "cp0" not in build.options.disable:
+                expr = optimize(expr, build)
+            expr = split_letrec(expr, build)
+        return show_expression(expr)
+
+    return with_deep_stack(run)
