@@ -39,7 +39,7 @@ class Contents(NamedTuple):
 class Layouts:
     free: dict[Procedure, FreeVariables]
     escaping: set[Procedure]
-    # What a reference to a procedure's variable needs: its extra arguments, its closure, or nothing.
+    # What a reference to a procedure needs: its extra arguments, its closure, or nothing.
     needs: dict[Var, list[Var]] = field(default_factory=dict)
     arguments: dict[Procedure, Contents] = field(default_factory=dict)
     # Closures by their procedure's variable, and environment records by their own.

@@ -12,7 +12,7 @@ _SPELLINGS = {"->": "_to_", "?": "_p", "+": "plus", "<": "less", ">": "greater",
 
 
 class Names:
-    """C identifiers that recall Scheme's. Each ends in a number, so none is a keyword or a macro."""
+    """C names that recall Scheme's. Each ends in a number, so none is a keyword or a macro."""
 
     def __init__(self, prefix: str = "") -> None:
         self._prefix = prefix

@@ -45,7 +45,7 @@ class Global:
 @final
 @dataclass(slots=True, eq=False)
 class Label:
-    """An escaping procedure's code, and as a value its static closure. The closure pass makes it."""
+    """An escaping procedure's code, and as a value its static closure."""
 
     name: str
 
