@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from importlib import resources
 from pathlib import Path
 
 from schemeopt.datum import String
+from schemeopt.files import RUNTIME
 from schemeopt.options import Build
 from schemeopt.source import CompileError, Position, Source
 from schemeopt.syntax.faults import fault
 from schemeopt.syntax.objects import Form, Literal, Syntax
 from schemeopt.syntax.reader import normalize_text, read
 
-SHIPPED = Path(str(resources.files("schemeopt.runtime"))) / "lib"
+SHIPPED = RUNTIME / "lib"
 
 
 class Files:

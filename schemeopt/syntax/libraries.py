@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from schemeopt.primitives import PRIMITIVES
+from schemeopt.syntax import stored
 from schemeopt.syntax.body import Body, Definition, statements
 from schemeopt.syntax.environment import Binding, Environment
 from schemeopt.syntax.expander import Expander
@@ -102,9 +103,14 @@ class Libraries:
 
     def load_shipped(self, name: LibraryName) -> Library:
         if name not in self._shipped:
-            [form] = self.files.read_shipped(_file_name(name))
-            assert type(form) is Form
-            self._shipped[name] = self._expand(name, form)
+            library = stored.fetch(name, self.load_shipped)
+            if library is None:
+                [form] = self.files.read_shipped(_file_name(name))
+                assert type(form) is Form
+                library = self._expand(name, form)
+                stored.store(library, self.loaded)
+            self._shipped[name] = library
+            self.loaded.append(library)
         return self._shipped[name]
 
     def missing_import(self, name: str) -> list[str]:
@@ -152,6 +158,7 @@ class Libraries:
         if form is None:
             return None
         self._own[name] = self._expand(name, form)
+        self.loaded.append(self._own[name])
         return self._own[name]
 
     def _read_own(self, name: LibraryName, syntax: Syntax) -> Form | None:
@@ -212,7 +219,6 @@ class Libraries:
             if library.exports.setdefault(external.name, binding) is not binding:
                 raise fault(external, f"`{external.name}` is exported twice, with two meanings")
         self._loading.pop()
-        self.loaded.append(library)
         return library
 
 

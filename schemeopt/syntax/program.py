@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from schemeopt.core.forms import NOWHERE, call_primitive
-from schemeopt.core.ir import Clause, Const, Expr, Lambda, Letrec, PrimRef, Ref, Variable
-from schemeopt.datum import Symbol
+from schemeopt.core.forms import NOWHERE, call_primitive, subexpressions
+from schemeopt.core.ir import Clause, Const, Expr, Lambda, Letrec, PrimRef, Ref, Set, Variable
+from schemeopt.datum import RecordType, Symbol
 from schemeopt.options import Build
 from schemeopt.primitives.row import Primitive
 from schemeopt.source import CompileError, Position, Source, excerpt
-from schemeopt.syntax.body import Body, statements
+from schemeopt.syntax.body import Body, Definition, statements
 from schemeopt.syntax.environment import Binding, Environment
 from schemeopt.syntax.expander import Expander, make_sequence
 from schemeopt.syntax.faults import fault
@@ -25,7 +25,7 @@ _EXPRESSION_FILE = "<expression>"
 
 
 def expand_program(source: Source, build: Build) -> Expr:
-    """With `options.module`, the program's value is its exports: ((name . reader-thunk) ...).
+    """With `options.module`, the program ends by handing its exports to the host.
 
     A module is a library, or plain definitions, which are all exported.
     """
@@ -47,13 +47,14 @@ def expand_program(source: Source, build: Build) -> Expr:
         body.scan(code)
         definitions, expressions = body.expand()
 
+    imported = [definition for library in libraries.loaded for definition in library.definitions]
+    definitions = imported + definitions
     if build.options.module:
         own = {key: value for key, value in environment.definitions.items() if type(key) is str}
         exports = declared_exports[-1] if declared and not code else own
         definitions += statements(expressions)
-        expressions = [_export_list(exports)]
-    imported = [definition for library in libraries.loaded for definition in library.definitions]
-    return Letrec((*imported, *definitions), make_sequence(expressions), ordered=True)
+        expressions = [_export(exports, definitions)]
+    return Letrec(tuple(definitions), make_sequence(expressions), ordered=True)
 
 
 def expand_expression(text: str, build: Build) -> Expr:
@@ -109,11 +110,20 @@ def _import_standard_libraries(environment: Environment, libraries: Libraries) -
         environment.imports.update(libraries.load_shipped(name).exports.items())
 
 
-def _export_list(exports: Mapping[str, Binding]) -> Expr:
+def _export(exports: Mapping[str, Binding], definitions: Sequence[Definition]) -> Expr:
+    """(%embed (list (cons 'name (cons assigned? (lambda () variable))) ...))"""
+    nodes = [node for _, value in definitions for node in subexpressions(value)]
+    assigned = {node.variable for node in nodes if type(node) is Set}
+    record_types = {
+        variable
+        for variable, value in definitions
+        if type(value) is Const and type(value.value) is RecordType
+    }
     entries = []
     for name, binding in exports.items():
-        if isinstance(binding, Variable | Primitive):
+        if isinstance(binding, Variable | Primitive) and binding not in record_types:
             value = Ref(binding, NOWHERE) if isinstance(binding, Variable) else PrimRef(binding)
             reader = Lambda((Clause((), None, value),), name, NOWHERE.position)
-            entries.append(call_primitive("cons", [Const(Symbol(name)), reader], NOWHERE))
-    return call_primitive("list", entries, NOWHERE)
+            access = call_primitive("cons", [Const(binding in assigned), reader], NOWHERE)
+            entries.append(call_primitive("cons", [Const(Symbol(name)), access], NOWHERE))
+    return call_primitive("%embed", [call_primitive("list", entries, NOWHERE)], NOWHERE)

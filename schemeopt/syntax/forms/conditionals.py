@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from schemeopt.core.forms import FALSE, TRUE, VOID
 from schemeopt.core.ir import Call, Const, Expr, If, Ref, Variable
@@ -80,14 +80,19 @@ def _consequent(expander: Expander, clause: Syntax, value: Variable) -> Expr:
     return Call(expander.expression(items[2]), (Ref(value, site),), site)
 
 
-def expand_cond_clauses(expander: Expander, clauses: Sequence[Syntax], otherwise: Expr) -> Expr:
+def expand_cond_clauses(
+    expander: Expander,
+    clauses: Sequence[Syntax],
+    otherwise: Expr,
+    wrap: Callable[[Expr], Expr] = lambda consequent: consequent,
+) -> Expr:
     tested = []
     for index, clause in enumerate(clauses):
         if _is_else(expander, clauses, index):
-            otherwise = expander.sequence(expect_list(clause, 2)[1:])
+            otherwise = wrap(expander.sequence(expect_list(clause, 2)[1:]))
         else:
             value, test = Variable("t"), expander.expression(expect_list(clause)[0])
-            tested.append((clause, value, test, _consequent(expander, clause, value)))
+            tested.append((clause, value, test, wrap(_consequent(expander, clause, value))))
     for clause, value, test, then in reversed(tested):
         if _uses_value(expander, clause):
             choice = If(Ref(value, expander.site(clause)), then, otherwise)

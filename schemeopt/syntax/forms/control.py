@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from schemeopt.core.ir import Call, Clause, Expr, Ref, Variable
+from functools import partial
+
+from schemeopt.core.forms import FALSE
+from schemeopt.core.ir import Clause, Expr
 from schemeopt.syntax.expander import Expander
 from schemeopt.syntax.faults import Malformed, expect_identifier, expect_list, expect_pairs
 from schemeopt.syntax.forms.conditionals import expand_cond_clauses
@@ -12,13 +15,13 @@ from schemeopt.syntax.objects import Form
 
 @expression_form("(guard (name (test expression ...) ...) body ...)")
 def _guard(expander: Expander, form: Form) -> Expr:
+    """The handler runs only the tests. It gives the rest of the chosen clause as a thunk, or #f."""
     _, handling, *body = expect_list(form, 3)
     name, *clauses = expect_list(handling, 1)
-    reraise, site = Variable("reraise"), expander.site(form)
     with expander.environment.scope():
         [condition] = expander.bind([expect_identifier(name)])
-        choice = expand_cond_clauses(expander, clauses, Call(Ref(reraise, site), (), site))
-    handler = expander.inner_lambda(Clause((condition, reraise), None, choice), form)
+        choice = expand_cond_clauses(expander, clauses, FALSE, partial(expander.thunk, origin=form))
+    handler = expander.inner_lambda(Clause((condition,), None, choice), form)
     guarded = expander.thunk(expander.body(body, form), form)
     return expander.primitive_call("%guard", [guarded, handler], form)
 

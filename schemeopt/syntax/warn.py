@@ -1,0 +1,132 @@
+"""Warn of calls that must fail if they are reached, by the count or the types of their operands.
+
+It runs on the program as written, so that optimization has no say in which warnings appear. It
+knows the values of constants, lambdas and primitives' results, and of variables that keep one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from schemeopt.core.forms import children, let_clause, subexpressions
+from schemeopt.core.ir import Call, Const, Expr, If, Lambda, Letrec, PrimRef, Ref, Set, Variable
+from schemeopt.options import Build
+from schemeopt.primitives import types
+from schemeopt.primitives.row import Primitive
+from schemeopt.primitives.types import Type
+from schemeopt.source import Position, excerpt
+
+# Narrowest first.
+_DESCRIPTIONS = (
+    (types.NULL, "the empty list"),
+    (types.EXACT_INTEGER, "an exact integer"),
+    (types.RATNUM, "a fraction"),
+    (types.FLONUM, "an inexact number"),
+    (types.COMPNUM, "a complex number"),
+    (types.REAL, "a real number"),
+    (types.NUMBER, "a number"),
+    (types.BOOLEAN, "a boolean"),
+    (types.NUMERIC_VECTOR, "a numeric vector"),
+    (types.RECORD, "a record"),
+    (types.EOF, "the end-of-file object"),
+    (types.UNSPECIFIED, "an unspecified value"),
+    (types.LIST, "a list"),
+)
+
+
+def warn(program: Expr, build: Build) -> Expr:
+    checker = _Checker(program)
+    checker.visit(program, in_test=False)
+    for position, cause in sorted(checker.faults):
+        if not position.library:
+            lines = [f"{position}: warning: {cause}", excerpt(position, build.sources)]
+            build.warnings.append("\n".join(lines))
+    return program
+
+
+class _Checker:
+    def __init__(self, program: Expr) -> None:
+        self.assigned = {node.variable for node in subexpressions(program) if type(node) is Set}
+        self.values: dict[Variable, Expr] = {}
+        # A test has looked at these, so a call may be one that their values never reach.
+        self.tested: set[Variable] = set()
+        self.faults: set[tuple[Position, str]] = set()
+
+    def visit(self, expr: Expr, in_test: bool) -> None:
+        if type(expr) is Letrec:
+            for variable, value in expr.bindings:
+                self.bind(variable, value)
+        elif type(expr) is Call:
+            if clause := let_clause(expr):
+                for variable, value in zip(clause.params, expr.operands, strict=True):
+                    self.bind(variable, value)
+            elif cause := self.fault(expr):
+                self.faults.add((expr.site.position, cause))
+            if in_test:
+                self.tested.update([ref.variable for ref in expr.operands if type(ref) is Ref])
+        for child in children(expr):
+            self.visit(child, in_test or (type(expr) is If and child is expr.test))
+
+    def bind(self, variable: Variable, value: Expr) -> None:
+        if variable not in self.assigned:
+            self.values[variable] = value
+
+    def value(self, expr: Expr) -> Expr:
+        if type(expr) is Ref and expr.variable not in self.tested:
+            return self.values.get(expr.variable, expr)
+        return expr
+
+    def type_of(self, expr: Expr) -> Type:
+        expr = self.value(expr)
+        if type(expr) is Const:
+            return types.type_of(expr.value)
+        if type(expr) is Call and type(expr.operator) is PrimRef:
+            return expr.operator.primitive.result or types.ANY
+        return types.PROCEDURE if isinstance(expr, Lambda | PrimRef) else types.ANY
+
+    def fault(self, call: Call) -> str | None:
+        operator, count = self.value(call.operator), len(call.operands)
+        if type(operator) is PrimRef:
+            return self.primitive_fault(operator.primitive, call.operands)
+        if type(operator) is Lambda:
+            if not any([clause.accepts(count) for clause in operator.clauses]):
+                counts = [len(clause.params) for clause in operator.clauses if not clause.rest]
+                least = [len(clause.params) for clause in operator.clauses if clause.rest]
+                return _wrong_count(operator.name, counts, min(least, default=None), count)
+        elif not self.type_of(call.operator) & types.PROCEDURE:
+            return f"this calls {_describe(self.type_of(call.operator))}, which is not a procedure"
+        return None
+
+    def primitive_fault(self, row: Primitive, operands: Sequence[Expr]) -> str | None:
+        if not row.accepts(len(operands)):
+            least = len(row.params)
+            if row.rest is not None:
+                return _wrong_count(row.name, [], least, len(operands))
+            counts = range(least, least + len(row.optional) + 1)
+            return _wrong_count(row.name, counts, None, len(operands))
+        for index, operand in enumerate(operands):
+            wanted, given = row.param_type(index), self.type_of(operand)
+            if not wanted & given:
+                place = f" as argument {index + 1}" if len(operands) > 1 else ""
+                needed = "a small exact integer" if wanted == types.FIXNUM else _describe(wanted)
+                return f"`{row.name}` needs {needed}{place}, but gets {_describe(given)}"
+        return None
+
+
+def _wrong_count(name: str, counts: Sequence[int], least: int | None, given: int) -> str:
+    choices = [str(count) for count in sorted(set(counts)) if least is None or count < least]
+    if least is not None:
+        choices.append(f"at least {least}")
+    *others, last = choices or ["no number of"]
+    takes = f"{', '.join(others)} or {last}" if others else last
+    noun = "argument" if takes in ("1", "at least 1") else "arguments"
+    return f"{f'`{name}`' if name else 'this procedure'} takes {takes} {noun}, but gets {given}"
+
+
+def _describe(type_: Type) -> str:
+    if type_ in types.INLINE_TESTS and type_ != types.FIXNUM:
+        return types.INLINE_TESTS[type_][1]
+    for whole, description in _DESCRIPTIONS:
+        if type_ & whole == type_:
+            return description
+    return "a value of type " + types.type_name(type_).replace("|", " or ")
