@@ -49,6 +49,7 @@ _LETREC = Pass("letrec", "core.letrec:split_letrec", SPLIT_CORE)
 
 PASSES = (
     Pass("expand", "syntax.program:expand_program", CORE),
+    Pass("warn", "syntax.warn:warn", CORE),
     Pass("prune", "syntax.prune:prune", CORE),
     # Before cp0, which assumes that no variable is read too early.
     Pass("validate", "core.validate:guard_letrec", CORE),
