@@ -63,6 +63,14 @@ Value scm_fault_origin(void);
 SCM_NORETURN SCM_COLD void scm_unhandled(Value condition, Value origin);
 SCM_NORETURN SCM_COLD void scm_handler_returned(Value condition, Value origin);
 
+/* For a host's exception handler, while the calls that failed are still pending. */
+
+/* (file line column), or #f. An error object has an origin of its own, which takes precedence. */
+Value scm_condition_position(Value condition, Value origin);
+/* A bounded list of (procedure file line column), innermost first, with each cycle of calls once.
+ * The procedure is "" at top level. */
+Value scm_backtrace(Value origin);
+
 #pragma GCC visibility pop
 
 #endif

@@ -1,0 +1,206 @@
+;; Continuations, exceptions, parameters and promises, over the raw %call/cc and %throw.
+;; A call's result is held in a variable here and there; several values travel as one object.
+(define-library (schemeopt control)
+  (export $call-with-current-continuation $call/cc $dynamic-wind $%unwind-all
+          $with-exception-handler $raise-continuable $%guard $error
+          $make-parameter $%parameterize
+          $%delay $%delay-force $make-promise $promise? $force)
+  (import (schemeopt primitives) (schemeopt syntax))
+  (begin
+    (define-syntax check-procedures
+      (syntax-rules ()
+        ((_ who value ...)
+         (begin (unless (procedure? value) (%fail-type who "a procedure" value)) ...))))
+
+    ;;; The dynamic environment
+    ;;
+    ;; It is one chain of extents, which ends in #f. dynamic-wind, parameterize, installing a
+    ;; handler and calling one each add an extent, so a continuation has one thing to restore.
+
+    (define-record-type extent
+      (make-extent outer depth before after handlers origin)
+      extent?
+      (outer extent-outer)
+      (depth extent-depth)
+      (before extent-before)      ; a thunk, or #f
+      (after extent-after)
+      (handlers extent-handlers)  ; innermost first
+      (origin extent-origin))     ; around a handler's call: where its condition was raised
+
+    (define current #f)
+
+    ;; Only `within` assigns these two variables, and only it refers to `travel!`. In a program
+    ;; that never makes an extent they are constants, and continuations lose their test.
+    (define travel-hook (lambda (target) #f))
+
+    (define (depth-of extent) (if extent (extent-depth extent) 0))
+
+    (define (current-handlers) (if current (extent-handlers current) '()))
+
+    (define (within before after handlers origin thunk)
+      (let ((outer current))
+        (set! travel-hook travel!)
+        (set! current (make-extent outer (+ (depth-of outer) 1) before after handlers origin))
+        (let ((result (thunk)))
+          (set! current outer)
+          result)))
+
+    ;; Each thunk runs just outside its own extent.
+    (define (travel! target)
+      (let ((here current))
+        (cond ((eq? here target) #f)
+              ((> (depth-of here) (depth-of target))
+               (set! current (extent-outer here))
+               (let ((after (extent-after here)))
+                 (when after (after)))
+               (travel! target))
+              (else
+               (travel! (extent-outer target))
+               (let ((before (extent-before target)))
+                 (when before (before)))
+               (set! current target)))))
+
+    (define-syntax return-to
+      (syntax-rules ()
+        ((_ target) (unless (eq? current target) (travel-hook target)))))
+
+    (define ($call-with-current-continuation receiver)
+      (check-procedures 'call/cc receiver)
+      (let ((extent current))
+        (%call/cc
+         (lambda (raw)
+           (define continuation
+             (case-lambda
+               ((value) (return-to extent) (%throw raw value))
+               (results (return-to extent) (%throw raw (%list->values results)))))
+           (receiver continuation)))))
+
+    (define $call/cc $call-with-current-continuation)
+
+    (define ($dynamic-wind before thunk after)
+      (check-procedures 'dynamic-wind before thunk after)
+      (before)
+      (let ((result (within before after (current-handlers) #f thunk)))
+        (after)
+        result))
+
+    (define ($%unwind-all)
+      (return-to #f)
+      (%void))
+
+    ;;; Exceptions
+
+    (define (call-handler condition origin continuable?)
+      (let ((handlers (current-handlers)))
+        (when (null? handlers) (%unhandled condition origin))
+        (within #f #f (cdr handlers) origin
+                (lambda ()
+                  (let ((result ((car handlers) condition)))
+                    (if continuable? result (%handler-returned condition origin)))))))
+
+    ;; `raise`, `error` and every failed check come here, by way of the runtime.
+    (define (handle-fault condition)
+      (call-handler condition (%fault-origin) #f))
+
+    (define ($with-exception-handler handler thunk)
+      (check-procedures 'with-exception-handler handler thunk)
+      (%set-fault-handler! handle-fault)
+      (within #f #f (cons handler (current-handlers)) #f thunk))
+
+    (define ($raise-continuable condition)
+      (call-handler condition (%current-origin) #t))
+
+    (define ($error message . irritants)
+      (%error message irritants))
+
+    ;; The clauses' tests run in the guard's dynamic environment, but on top of the calls that
+    ;; raised. So raising again needs no second continuation, and keeps the backtrace.
+    (define ($%guard body select)
+      (let ((outside current))
+        ((%call/cc
+          (lambda (raw)
+            (define (handler condition)
+              (let ((inside current))
+                (travel! outside)
+                (let ((clause (select condition)))
+                  (when clause (%throw raw clause)))
+                (travel! inside)
+                (call-handler condition (extent-origin inside) #t)))
+            (let ((result ($with-exception-handler handler body)))
+              (lambda () result)))))))
+
+    ;;; Parameters
+
+    (define (new-parameter value convert)
+      (define parameter
+        (case-lambda
+          (() value)
+          ((request new) (if (eq? request 'set!) (set! value new) (convert new)))))
+      parameter)
+
+    (define $make-parameter
+      (case-lambda
+        ((value) (new-parameter value (lambda (new) new)))
+        ((value convert)
+         (check-procedures 'make-parameter convert)
+         (new-parameter (convert value) convert))))
+
+    (define (convert-all parameters values)
+      (cond ((null? parameters) '())
+            ((procedure? (car parameters))
+             (let ((first ((car parameters) 'convert (car values))))
+               (cons first (convert-all (cdr parameters) (cdr values)))))
+            (else (%fail-type 'parameterize "a parameter" (car parameters)))))
+
+    (define ($%parameterize parameters values thunk)
+      (let bind ((parameters parameters) (values (convert-all parameters values)))
+        (if (null? parameters)
+            (thunk)
+            (let ((parameter (car parameters))
+                  (hidden (car values)))
+              (define (swap!)
+                (let ((visible (parameter)))
+                  (parameter 'set! hidden)
+                  (set! hidden visible)))
+              ($dynamic-wind swap! (lambda () (bind (cdr parameters) (cdr values))) swap!)))))
+
+    ;;; Promises
+    ;;
+    ;; A state is (done . value), (delay . thunk) or (delay-force . thunk). The promises of a
+    ;; delay-force chain come to share one state, so forcing the chain takes constant space.
+
+    (define-record-type promise
+      (new-promise state)
+      $promise?
+      (state promise-state set-promise-state!))
+
+    (define ($%delay thunk) (new-promise (cons 'delay thunk)))
+
+    (define ($%delay-force thunk) (new-promise (cons 'delay-force thunk)))
+
+    (define ($make-promise value)
+      (if ($promise? value) value (new-promise (cons 'done value))))
+
+    (define (advance! promise kind result)
+      (let ((state (promise-state promise)))
+        ;; The thunk may have forced its own promise, and then that value stands.
+        (cond ((eq? (car state) 'done) #f)
+              ((eq? kind 'delay)
+               (set-car! state 'done)
+               (set-cdr! state result))
+              (($promise? result)
+               (set-car! state (car (promise-state result)))
+               (set-cdr! state (cdr (promise-state result)))
+               (set-promise-state! result state))
+              (else (%fail-type 'delay-force "a promise" result)))))
+
+    (define ($force promise)
+      (if ($promise? promise)
+          (let* ((state (promise-state promise))
+                 (kind (car state)))
+            (if (eq? kind 'done)
+                (cdr state)
+                (begin
+                  (advance! promise kind ((cdr state)))
+                  ($force promise))))
+          promise))))
