@@ -29,8 +29,8 @@
 
     (define current #f)
 
-    ;; Only `within` assigns these two variables, and only it refers to `travel!`. In a program
-    ;; that never makes an extent they are constants, and continuations lose their test.
+    ;; Continuations reach `travel!` through this hook. So in a program that makes no extent
+    ;; nothing assigns `current`, and the test before each throw folds away.
     (define travel-hook (lambda (target) #f))
 
     (define (depth-of extent) (if extent (extent-depth extent) 0))
