@@ -1,4 +1,4 @@
-"""The `schemeopt` command."""
+"""The `schemeopt` command. What only one subcommand needs is imported there, to start quickly."""
 
 from __future__ import annotations
 
@@ -89,6 +89,37 @@ def show_command(name: str, file: Path, **flags: Any) -> None:
     """Print the program as it is after a pass; `show c` prints the C."""
     with _reporting(to_options(**flags)) as build:
         text = show_after(name, Source(file), build)
+    _print(text)
+
+
+@commands.command("optimize")
+@click.argument("file", type=_FILE, required=False)
+@click.option("-e", "expression", metavar="EXPR", help="Optimize this expression instead.")
+@build_flags
+def optimize_command(file: Path | None, expression: str | None, **flags: Any) -> None:
+    """Print what cp0 leaves of FILE, as runnable Scheme."""
+    from schemeopt.residual import residual_expression, residual_program
+
+    with _reporting(to_options(**flags)) as build:
+        if file is not None and expression is None:
+            text = residual_program(Source(file), build)
+        elif file is None and expression is not None:
+            text = residual_expression(expression, build)
+        else:
+            raise click.UsageError("give either FILE or -e EXPR")
+    _print(text)
+
+
+@commands.command("explain")
+@click.argument("file", type=_FILE)
+@click.option("--json", "as_json", is_flag=True, help="Print the remarks as JSON.")
+@build_flags
+def explain_command(file: Path, as_json: bool, **flags: Any) -> None:
+    """Report by line what was optimized, what was not, and why."""
+    from schemeopt.explain import explain
+
+    with _reporting(to_options(**flags)) as build:
+        text = explain(Source(file), build, as_json=as_json)
     _print(text)
 
 

@@ -4,6 +4,7 @@ from schemeopt.primitives import (
     bitwise,
     characters,
     control,
+    embed,
     equivalence,
     errors,
     lists,
@@ -17,7 +18,7 @@ from schemeopt.primitives import (
 from schemeopt.primitives.row import Primitive
 
 _FAMILIES = (
-    *(bitwise, characters, control, equivalence, errors, lists),
+    *(bitwise, characters, control, embed, equivalence, errors, lists),
     *(machine, numbers, ports, strings, system, vectors),
 )
 PRIMITIVES: dict[str, Primitive] = {row.name: row for family in _FAMILIES for row in family.ROWS}
