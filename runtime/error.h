@@ -42,6 +42,9 @@ SCM_NORETURN SCM_COLD void scm_fail_uninitialized(Value name);
 
 /* Reports an uncaught condition with a backtrace, flushes output and exits with status 70. */
 SCM_NORETURN SCM_COLD void scm_die(Value condition);
+/* If a host sets this, scm_die calls it instead, while the calls that failed are still pending
+ * (see error/backtrace.h). It must not return. */
+extern void (*scm_die_hook)(Value condition, uint32_t origin);
 
 /* The functions of rows: see primitives/errors.py. */
 
@@ -62,14 +65,6 @@ Value scm_current_origin(void);
 Value scm_fault_origin(void);
 SCM_NORETURN SCM_COLD void scm_unhandled(Value condition, Value origin);
 SCM_NORETURN SCM_COLD void scm_handler_returned(Value condition, Value origin);
-
-/* For a host's exception handler, while the calls that failed are still pending. */
-
-/* (file line column), or #f. An error object has an origin of its own, which takes precedence. */
-Value scm_condition_position(Value condition, Value origin);
-/* A bounded list of (procedure file line column), innermost first, with each cycle of calls once.
- * The procedure is "" at top level. */
-Value scm_backtrace(Value origin);
 
 #pragma GCC visibility pop
 

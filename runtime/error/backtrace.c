@@ -7,12 +7,6 @@
 
 #include <string.h>
 
-const char *scm_plain_name(const char *name)
-{
-    if (name[0] == '$') name++;
-    return name[0] == '%' ? name + 1 : name;
-}
-
 static uint32_t innermost_user_site(uint32_t site)
 {
     while (site != 0 && scm_program.sites[site].in_library) site = scm_program.sites[site].caller;
@@ -148,17 +142,16 @@ static Value position_of(uint32_t site)
     return scm_make_pair(make_string(scm_site_text(site, file)), position);
 }
 
-Value scm_condition_position(Value condition, Value origin)
+Value scm_condition_position(Value condition, uint32_t origin)
 {
-    if (scm_is_error(condition)) origin = scm_error_origin(condition);
-    uint32_t site = scm_fixnum_value(origin);
-    return site == 0 ? SCM_FALSE : position_of(site);
+    if (scm_is_error(condition)) origin = scm_fixnum_value(scm_error_origin(condition));
+    return origin == 0 ? SCM_FALSE : position_of(origin);
 }
 
-Value scm_backtrace(Value origin)
+Value scm_backtrace(uint32_t origin)
 {
     ScmBacktrace trace;
-    scm_trace_back(scm_fixnum_value(origin), &trace);
+    scm_trace_back(origin, &trace);
     Value calls = SCM_NULL;
     while (trace.count > 0) {
         uint32_t site = trace.lines[--trace.count].site;

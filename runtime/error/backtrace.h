@@ -5,12 +5,11 @@
 
 #include "program.h"
 
+#include <stdio.h>
+
 #pragma GCC visibility push(hidden)
 
 #define scm_site_text(site, field) (scm_program.text + scm_program.sites[site].field)
-
-/* A name as the user knows it: without the marks of a row's definition or an internal row. */
-const char *scm_plain_name(const char *name);
 
 /* The innermost site in the user's code that led to the current site, or 0. */
 uint32_t scm_find_origin(void);
@@ -31,6 +30,14 @@ typedef struct {
 
 /* `origin`, the calls inlined around it, and then the pending calls. It allocates nothing. */
 void scm_trace_back(uint32_t origin, ScmBacktrace *trace);
+
+/* (file line column), or #f. An error object has an origin of its own, which takes precedence. */
+Value scm_condition_position(Value condition, uint32_t origin);
+/* The lines of scm_trace_back, as a list of (procedure file line column). */
+Value scm_backtrace(uint32_t origin);
+
+/* Writes what scm_die does: the message, and the backtrace from `origin`. */
+void scm_report(FILE *out, Value condition, uint32_t origin);
 
 #pragma GCC visibility pop
 

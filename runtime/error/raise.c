@@ -80,14 +80,11 @@ static const char *current_operation(void)
 {
     uint32_t site = scm_current_site();
     const char *operation = scm_site_text(site, operation);
-    if (!scm_program.sites[site].in_library || operation[0] != '%')
-        return operation[0] == '%' ? operation + 1 : operation;
-    for (; site != 0 && scm_program.sites[site].in_library; site = scm_program.sites[site].caller) {
-        const char *procedure = scm_site_text(site, procedure);
-        if (procedure[0] == '$') return scm_plain_name(procedure);
+    if (scm_program.sites[site].in_library && operation[0] == '%') {
+        const char *called = scm_site_text(scm_find_origin(), operation);
+        operation = *called ? called : scm_site_text(site, procedure);
     }
-    const char *called = scm_site_text(scm_find_origin(), operation);
-    return scm_plain_name(*called ? called : operation);
+    return operation[0] == '%' ? operation + 1 : operation;
 }
 
 static Value only(Value irritant)
@@ -136,8 +133,8 @@ void scm_fail_arity(Value procedure, size_t given)
     char cause[256], anonymous[512];
     snprintf(cause, sizeof cause, "takes %s argument%s, but was given %zu", takes,
              singular ? "" : "s", given);
-    if (place->in_library) {
-        name = *name ? scm_plain_name(name) : "procedure";
+    if (*name == 0 && place->in_library) {
+        name = "procedure";
     } else if (*name == 0) {
         snprintf(anonymous, sizeof anonymous, "the lambda at %s:%u:%u", scm_site_text(site, file),
                  place->line, place->column);

@@ -15,78 +15,86 @@
 
 enum { MESSAGE_BYTES = 4096, VALUE_BYTES = 200, MOST_IRRITANTS = 16, FAILURE_STATUS = 70 };
 
-static void print_position(uint32_t site)
+static void print_position(FILE *out, uint32_t site)
 {
     const ScmSite *place = &scm_program.sites[site];
     if (site == 0) return;
-    fprintf(stderr, "%s:%u:%u: ", scm_site_text(site, file), place->line, place->column);
+    fprintf(out, "%s:%u:%u: ", scm_site_text(site, file), place->line, place->column);
 }
 
-static void print_value(Value value)
+static void print_value(FILE *out, Value value)
 {
     char text[VALUE_BYTES];
     scm_describe(value, true, text, sizeof text);
-    fprintf(stderr, " %s", text);
+    fprintf(out, " %s", text);
 }
 
-static void print_error(Value error)
+static void print_error(FILE *out, Value error)
 {
     char message[MESSAGE_BYTES];
     Value irritants = scm_error_irritants(error);
     scm_describe(scm_error_message(error), false, message, sizeof message);
-    if (scm_error_kind(error) == scm_fixnum(SCM_PROGRAM_ERROR)) fputs("error: ", stderr);
+    if (scm_error_kind(error) == scm_fixnum(SCM_PROGRAM_ERROR)) fputs("error: ", out);
     if (scm_is_pair(irritants)) {
         /* Many messages bring a colon of their own. */
         size_t size = strlen(message);
         while (size > 0 && strchr(": ", message[size - 1])) size--;
-        fprintf(stderr, "%.*s:", (int)size, message);
+        fprintf(out, "%.*s:", (int)size, message);
     } else {
-        fputs(message, stderr);
+        fputs(message, out);
     }
     for (int shown = 0; scm_is_pair(irritants) && shown < MOST_IRRITANTS; shown++) {
-        print_value(scm_car(irritants));
+        print_value(out, scm_car(irritants));
         irritants = scm_cdr(irritants);
     }
-    if (scm_is_pair(irritants)) fputs(" ...", stderr);
+    if (scm_is_pair(irritants)) fputs(" ...", out);
 }
 
-static void print_line(const ScmBacktraceLine *line)
+static void print_line(FILE *out, const ScmBacktraceLine *line)
 {
     const char *procedure = scm_site_text(line->site, procedure);
     const char *plural = line->repeats == 1 ? "" : "s";
-    fputs("  ", stderr);
-    print_position(line->site);
-    fprintf(stderr, "%s%s\n", *procedure ? "in " : "at top level", procedure);
+    fputs("  ", out);
+    print_position(out, line->site);
+    fprintf(out, "%s%s\n", *procedure ? "in " : "at top level", procedure);
     if (line->period == 1)
-        fprintf(stderr, "  ... that line %zu more time%s\n", line->repeats, plural);
+        fprintf(out, "  ... that line %zu more time%s\n", line->repeats, plural);
     else if (line->period > 1)
-        fprintf(stderr, "  ... those %zu lines %zu more time%s\n", line->period, line->repeats,
+        fprintf(out, "  ... those %zu lines %zu more time%s\n", line->period, line->repeats,
                 plural);
 }
 
-static void print_backtrace(uint32_t origin)
+static void print_backtrace(FILE *out, uint32_t origin)
 {
     ScmBacktrace trace;
     scm_trace_back(origin, &trace);
-    for (size_t index = 0; index < trace.count; index++) print_line(&trace.lines[index]);
-    if (trace.omitted > 0) fprintf(stderr, "  ... and %zu more\n", trace.omitted);
+    for (size_t index = 0; index < trace.count; index++) print_line(out, &trace.lines[index]);
+    if (trace.omitted > 0) fprintf(out, "  ... and %zu more\n", trace.omitted);
 }
+
+void scm_report(FILE *out, Value condition, uint32_t origin)
+{
+    if (scm_is_error(condition)) {
+        uint32_t made_at = scm_fixnum_value(scm_error_origin(condition));
+        print_position(out, made_at);
+        print_error(out, condition);
+        fputs(made_at == origin ? "\n" : "\nraised again:\n", out);
+    } else {
+        print_position(out, origin);
+        fputs("raise: uncaught exception:", out);
+        print_value(out, condition);
+        fputs("\n", out);
+    }
+    print_backtrace(out, origin);
+}
+
+void (*scm_die_hook)(Value condition, uint32_t origin);
 
 void scm_die(Value condition)
 {
     uint32_t origin = scm_fixnum_value(scm_fault_origin());
+    if (scm_die_hook) scm_die_hook(condition, origin);
     scm_flush_all();
-    if (scm_is_error(condition)) {
-        uint32_t made_at = scm_fixnum_value(scm_error_origin(condition));
-        print_position(made_at);
-        print_error(condition);
-        fputs(made_at == origin ? "\n" : "\nraised again:\n", stderr);
-    } else {
-        print_position(origin);
-        fputs("raise: uncaught exception:", stderr);
-        print_value(condition);
-        fputs("\n", stderr);
-    }
-    print_backtrace(origin);
+    scm_report(stderr, condition, origin);
     scm_exit(FAILURE_STATUS);
 }

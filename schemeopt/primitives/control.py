@@ -17,6 +17,8 @@ ROWS = (
     # Runs every pending `after` thunk, as `exit` must.
     _control("%unwind-all", (), UNSPECIFIED),
     _control("with-exception-handler", (PROCEDURE, PROCEDURE)),
+    # (%without-handlers thunk): whatever the thunk does not handle itself is uncaught.
+    _control("%without-handlers", (PROCEDURE,)),
     _control("raise-continuable", (ANY,)),
     # (%guard body select): `select` takes the condition and runs the clauses' tests. It returns
     # the rest of the chosen clause as a thunk, or #f to raise the condition again.

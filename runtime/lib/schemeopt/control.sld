@@ -2,7 +2,7 @@
 ;; A call's result is held in a variable here and there; several values travel as one object.
 (define-library (schemeopt control)
   (export $call-with-current-continuation $call/cc $dynamic-wind $%unwind-all
-          $with-exception-handler $raise-continuable $%guard $error
+          $with-exception-handler $raise-continuable $%guard $%without-handlers $error
           $make-parameter $%parameterize
           $%delay $%delay-force $make-promise $promise? $force)
   (import (schemeopt primitives) (schemeopt syntax))
@@ -106,6 +106,10 @@
       (check-procedures 'with-exception-handler handler thunk)
       (%set-fault-handler! handle-fault)
       (within #f #f (cons handler (current-handlers)) #f thunk))
+
+    (define ($%without-handlers thunk)
+      (%set-fault-handler! handle-fault)
+      (within #f #f '() #f thunk))
 
     (define ($raise-continuable condition)
       (call-handler condition (%current-origin) #t))
