@@ -40,7 +40,7 @@ Value scm_make_rectangular(Value real, Value imaginary)
 Value scm_make_polar(Value magnitude, Value angle)
 {
     double radius = scm_to_double(magnitude), radians = scm_to_double(angle);
-    if (angle == scm_fixnum(0) || magnitude == scm_fixnum(0)) return magnitude;
+    if (angle == scm_fixnum(0)) return magnitude;
     return pack(CMPLX(radius * cos(radians), radius * sin(radians)));
 }
 

@@ -1,5 +1,5 @@
-/* Text to numbers, by R7RS's grammar. Beyond it, a point is allowed in any radix, and the exponent
- * markers of R5RS are accepted. */
+/* Text to numbers, by R7RS's grammar. Beyond it, the exponent markers of R5RS are accepted, and so
+ * is a point in a radix that the caller gives, since number->string writes one. */
 #include "tower.h"
 
 #include "number_text.h"
@@ -15,6 +15,7 @@
 typedef struct {
     const char *next, *end;
     int radix;
+    bool has_radix_prefix;
     char exactness; /* 'e', 'i' or 0 */
 } Scanner;
 
@@ -78,12 +79,11 @@ static int radix_named(int letter)
 
 static bool scan_prefixes(Scanner *in)
 {
-    bool has_radix = false;
     while (accept(in, '#')) {
         int letter = at_end(in) ? 0 : lower(*in->next++);
-        if (radix_named(letter) && !has_radix) {
+        if (radix_named(letter) && !in->has_radix_prefix) {
             in->radix = radix_named(letter);
-            has_radix = true;
+            in->has_radix_prefix = true;
         } else if ((letter == 'e' || letter == 'i') && !in->exactness) {
             in->exactness = (char)letter;
         } else {
@@ -114,6 +114,8 @@ static Digits scan_digits(Scanner *in, bool allow_point)
     return digits;
 }
 
+static bool is_zero(const Digits *digits) { return digits->fits && digits->word == 0; }
+
 static bool scan_exponent(Scanner *in, Numeral *numeral)
 {
     if (at_end(in) || in->radix != 10 || !accept_any(in, "esfdl")) return true;
@@ -139,15 +141,17 @@ static bool scan_numeral(Scanner *in, Numeral *numeral)
         numeral->form = NOT_A_NUMBER;
         return in->exactness != 'e';
     }
-    numeral->digits = scan_digits(in, true);
+    numeral->digits = scan_digits(in, in->radix == 10 || !in->has_radix_prefix);
     if (numeral->digits.count == 0) {
         numeral->form = UNIT;
         return numeral->sign && !numeral->digits.has_point;
     }
     if (!numeral->digits.has_point && accept(in, '/')) {
         numeral->form = RATIO;
-        Digits below = numeral->denominator = scan_digits(in, false);
-        return !below.fits || below.word != 0;
+        numeral->denominator = scan_digits(in, false);
+        if (!is_zero(&numeral->denominator)) return true;
+        numeral->form = is_zero(&numeral->digits) ? NOT_A_NUMBER : INFINITE;
+        return numeral->denominator.count > 0 && in->exactness == 'i';
     }
     numeral->form = numeral->digits.has_point ? DECIMAL : INTEGER;
     return scan_exponent(in, numeral);
@@ -239,7 +243,7 @@ static Value polar_value(const Numeral *magnitude, const Numeral *angle, const S
 
 Value scm_parse_number(const char *text, size_t size, int radix)
 {
-    Scanner in = {text, text + size, radix, 0};
+    Scanner in = {.next = text, .end = text + size, .radix = radix};
     Numeral first, second;
     if (!scan_prefixes(&in) || !scan_numeral(&in, &first)) return SCM_FALSE;
     if (first.sign && accept(&in, 'i'))

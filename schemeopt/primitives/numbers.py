@@ -111,8 +111,6 @@ _ARITHMETIC = (
     _function("square", (NUMBER,), NUMBER, "scm_square", folding.square),
     _function("exact", (NUMBER,), EXACT, "scm_exact", folding.exact),
     _function("inexact", (NUMBER,), INEXACT, "scm_inexact", folding.inexact),
-    _function("inexact->exact", (NUMBER,), EXACT, "scm_exact", folding.exact),
-    _function("exact->inexact", (NUMBER,), INEXACT, "scm_inexact", folding.inexact),
 )
 
 _INTEGERS = (
