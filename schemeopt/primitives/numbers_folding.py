@@ -218,7 +218,8 @@ def imag_part(number: Number) -> Real:
 
 
 def magnitude(number: Number) -> Real:
-    return abs(_real(number))
+    real = _real(number)
+    return math.fabs(real) if isinstance(real, float) else max(real, -real)
 
 
 def libm(function: Callable[..., float]) -> Folder:
