@@ -39,7 +39,9 @@ _CHARACTER_NAMES = {
 _ESCAPES = {"a": "\a", "b": "\b", "t": "\t", "n": "\n", "r": "\r", '"': '"', "\\": "\\", "|": "|"}
 _CLOSERS = {"(": ")", "[": "]"}
 
-_WORD = re.compile(r'[^\s()\[\]";|]*')
+# Unicode's white space. Python's `\s` also has four control characters.
+_WIDE_SPACE = "\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
+_WORD = re.compile(rf'[^ \t\n\v\f{_WIDE_SPACE}()\[\]";|]*')
 _PREFIX = re.compile(r"['`]|,@?|#;|#(?:[uU]8)?(?=\()|#[0-9]+=")
 _REFERENCE = re.compile("#[0-9]+#")
 _COMMENT_BRACKET = re.compile(r"#\||\|#")
@@ -49,7 +51,6 @@ _DELIMITED = {
     for mark in '"|'
 }
 _ESCAPE = re.compile(r"\\(?:[xX](?P<hex>[0-9a-fA-F]+);|[ \t]*\n[ \t]*|(?P<letter>.))")
-_UNUSUAL_SPACE = re.compile(r"[^\S \n]")
 
 
 class _Marker(NamedTuple):
@@ -77,7 +78,7 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
         # The loop sees a copy with the same offsets and none of the characters that it would
         # treat in its own way.
         plain = text.replace("'", "`").replace("[", "(").replace("]", ")")
-        super().__init__(_UNUSUAL_SPACE.sub(" ", plain))
+        super().__init__(re.sub(f"[{_WIDE_SPACE}]", " ", plain))
         self.text = text
         self.file = file
         self.library = library
@@ -114,6 +115,8 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
         self.depth += 1
         end, tokens = super().parse_sexp(start)
         self.depth -= 1
+        if self.depth == 0:
+            self.labels.clear()
         if end == len(self.text):
             raise CompileError(position, f"this `{opener}` is never closed")
         if self.text[end] != _CLOSERS[opener]:
@@ -195,7 +198,9 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
             if text.startswith("#|", start):
                 return self.comment_end(start), _Marker("", position)
             if text.startswith("#\\", start):
-                end = self.word_end(start + 3)
+                # #\( needs no delimiter after it.
+                is_delimiter = text[start + 2 : start + 3] in ' \t\n\v\f()[]";|'
+                end = min(start + 3, len(text)) if is_delimiter else self.word_end(start + 3)
                 return end, Literal(self.character(text[start + 2 : end], start), position)
         end = self.word_end(start)
         return end, self.word(text[start:end], position)

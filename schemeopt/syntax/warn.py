@@ -62,8 +62,8 @@ class _Checker:
                     self.bind(variable, value)
             elif cause := self.fault(expr):
                 self.faults.add((expr.site.position, cause))
-            if in_test:
-                self.tested.update([ref.variable for ref in expr.operands if type(ref) is Ref])
+        elif in_test and type(expr) is Ref:
+            self.tested.add(expr.variable)
         for child in children(expr):
             self.visit(child, in_test or (type(expr) is If and child is expr.test))
 
@@ -72,9 +72,10 @@ class _Checker:
             self.values[variable] = value
 
     def value(self, expr: Expr) -> Expr:
-        if type(expr) is Ref and expr.variable not in self.tested:
-            return self.values.get(expr.variable, expr)
-        return expr
+        if type(expr) is not Ref:
+            return expr
+        value = self.values.get(expr.variable, expr)
+        return expr if expr.variable in self.tested and type(value) is not Lambda else value
 
     def type_of(self, expr: Expr) -> Type:
         expr = self.value(expr)

@@ -1,0 +1,119 @@
+"""What a build says about faulty source."""
+
+from pathlib import Path
+
+import pytest
+
+from schemeopt.options import Build
+from schemeopt.pipeline import run_passes
+from schemeopt.source import CompileError, Source
+from schemeopt.syntax.program import expand_expression
+
+_TEXT = Path(__file__).with_name("syntax_messages.txt").read_text("utf-8")
+CASES = dict(case.split("\n", 1) for case in _TEXT.split("\n=== ")[1:])
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def messages(text=None):
+    build = Build()
+    try:
+        run_passes(Source(Path("p.scm"), text), build, "warn")
+    except CompileError as error:
+        return str(error)
+    return "\n".join(build.warnings)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_message(name):
+    program, expected = CASES[name].split("\n---\n")
+    assert messages(program) == expected.rstrip("\n")
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "(define x 1) (define (f) (car x)) (set! x (list 1))",
+        "(define (f) 1) (define (g) (f 1)) (define (f x) x)",
+        "(let ((x 5)) (if (pair? x) (car x) x))",
+        "(let ((x #f)) (and x (+ x 1)))",
+        "(let ((f #f)) (if f (f 1)))",
+        "(cond (#f => car))",
+        "(car (error 'never-returns))",
+        "(define (car a b) a) (car 1 2)",
+    ],
+)
+def test_no_warning_where_a_call_may_succeed_or_is_guarded(program):
+    assert messages(program) == ""
+
+
+def test_a_long_line_is_cut_around_the_fault():
+    assert messages("(list " + "1 " * 100 + "zork" + " 2" * 100 + ")").split("\n") == [
+        "p.scm:1:207: `zork` is not defined",
+        "    1 | ..." + "1 " * 25 + "zork" + " 2" * 23 + "...",
+        "      | " + " " * 53 + "^",
+    ]
+
+
+def test_too_many_fields():
+    fields = " ".join(f"(f{index} get{index})" for index in range(1024))
+    first_line = messages(f"(define-record-type big #f #f\n{fields})").split("\n")[0]
+    assert first_line == "p.scm:1:21: `big` has 1024 fields; a record may have at most 1023"
+
+
+def test_missing_file():
+    assert messages() == "p.scm:1:1: cannot read p.scm: No such file or directory"
+
+
+def test_file_that_is_not_utf8():
+    Path("p.scm").write_bytes('1\r\n"λ caf'.encode() + b'\xe9"')
+    assert messages() == "p.scm:2:7: this file is not UTF-8 text"
+
+
+def test_fault_in_an_included_file():
+    Path("part.scm").write_text("\n(zork)")
+    assert messages('(include "part.scm")') == (
+        "part.scm:2:2: `zork` is not defined\n    2 | (zork)\n      |  ^"
+    )
+
+
+def test_files_that_include_each_other():
+    Path("a.scm").write_text('(include "b.scm")')
+    Path("b.scm").write_text('(include "./a.scm")')
+    assert messages('(include "a.scm")') == (
+        "b.scm:1:10: the file ./a.scm includes itself\n"
+        '    1 | (include "./a.scm")\n'
+        "      |          ^"
+    )
+
+
+def test_file_with_another_library():
+    Path("a.sld").write_text("(define-library (b))")
+    assert messages("(import (a))") == (
+        "p.scm:1:9: a.sld does not define the library (a)\n    1 | (import (a))\n      |         ^"
+    )
+
+
+def test_library_file_with_code():
+    Path("a.sld").write_text("(define x 1)")
+    assert messages("(import (a))") == (
+        "a.sld:1:1: a library's file may hold only `define-library` forms\n"
+        "    1 | (define x 1)\n"
+        "      | ^"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("", "<expression>:1:1: expected an expression\n    1 |\n      | ^"),
+        ("1 2", "<expression>:1:3: expected only one expression\n    1 | 1 2\n      |   ^"),
+    ],
+)
+def test_not_one_expression(text, expected):
+    with pytest.raises(CompileError) as caught:
+        expand_expression(text, Build())
+    assert str(caught.value) == expected
