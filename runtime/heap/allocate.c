@@ -1,0 +1,67 @@
+/* Allocation off the fast path. Nothing here collects: it asks the next poll to. */
+#include "heap.h"
+
+#include "error.h"
+#include "heap/collection.h"
+
+static SCM_NORETURN SCM_COLD void refuse(void)
+{
+    scm_request_full_collection();
+    scm_fail_memory();
+}
+
+/* Some of the heap may be garbage, so it may pass the limit until a collection can tell. */
+static void admit(size_t bytes, size_t most_heap_bytes)
+{
+    if (bytes > scm_policy.limit) refuse();
+    size_t heap_bytes = scm_heap_bytes() + bytes;
+    if (heap_bytes > most_heap_bytes) refuse();
+    if (heap_bytes > scm_policy.threshold) scm_request_poll();
+}
+
+/* Memory that never moves needs no room to be copied to, so more of it is let in. */
+static void admit_immovable(size_t bytes)
+{
+    admit(bytes, 2 * scm_policy.limit + CHUNK_BYTES);
+}
+
+void scm_note_external(ptrdiff_t bytes)
+{
+    if (bytes > 0) admit_immovable(bytes);
+    scm_policy.external_bytes += bytes;
+}
+
+static SCM_COLD Value *allocate_large(size_t words)
+{
+    if (words > SIZE_MAX / sizeof(Value)) refuse();
+    admit_immovable(words * sizeof(Value));
+    Value *block = scm_allocate_block(words);
+    if (!block) refuse();
+    scm_statistics.allocated_bytes += words * sizeof(Value);
+    return block;
+}
+
+static SCM_COLD void extend_old_space(void)
+{
+    admit(0, scm_policy.limit + scm_policy.limit / 2);
+    if (!scm_extend_old_space()) refuse();
+}
+
+Value *scm_allocate_slowly(size_t words)
+{
+    if (words >= LARGE_WORDS) return allocate_large(words);
+    if (scm_hp + words > scm.heap_limit) scm_request_poll();
+    if (scm_hp + words <= scm_nursery.end) {
+        scm_hp += words;
+        return scm_hp - words;
+    }
+    if ((size_t)(scm_old.end - scm_old.top) < words) extend_old_space();
+    scm_statistics.allocated_bytes += words * sizeof(Value);
+    scm_old.top += words;
+    return scm_old.top - words;
+}
+
+Value scm_allocated_bytes(void)
+{
+    return scm_fixnum(scm_statistics.allocated_bytes + bytes_between(scm_nursery.first, scm_hp));
+}

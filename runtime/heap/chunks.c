@@ -1,0 +1,138 @@
+/* The old space's chunks. Spare ones are used again, since a page fault costs about as much as
+ * copying a page of objects. */
+#include "heap/spaces.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+/* A heap that needs no more chunks than this is not worth the memory that huge pages round up. */
+enum { SMALL_HEAP_CHUNKS = 2 };
+
+ScmOldSpace scm_old;
+uint8_t *scm_chunk_states[REGION_COUNT];
+
+static ScmChunk *spare;
+static size_t spare_count, mapped_count;
+
+void scm_die_of_memory(void)
+{
+    fputs("error: out of memory: the system has no room for the collector to work in\n", stderr);
+    exit(70);
+}
+
+void *scm_map_pages(size_t bytes, bool huge)
+{
+    char *mapped = mmap(NULL, bytes + CHUNK_BYTES, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) return NULL;
+    size_t after = (uintptr_t)mapped % CHUNK_BYTES, before = CHUNK_BYTES - after;
+    char *aligned = mapped + before;
+    munmap(mapped, before);
+    if (after) munmap(aligned + bytes, after);
+#ifdef MADV_HUGEPAGE
+    madvise(aligned, bytes, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+#else
+    (void)huge;
+#endif
+    return aligned;
+}
+
+void scm_unmap_pages(void *pages, size_t bytes)
+{
+    if (pages) munmap(pages, bytes);
+}
+
+static uint8_t **region_of(ScmChunk *chunk)
+{
+    return &scm_chunk_states[(uintptr_t)chunk >> REGION_SHIFT];
+}
+
+static void set_state(ScmChunk *chunk, ScmChunkState state)
+{
+    (*region_of(chunk))[((uintptr_t)chunk >> CHUNK_SHIFT) % CHUNKS_PER_REGION] = state;
+}
+
+static ScmChunk *map_chunk(void)
+{
+    ScmChunk *chunk = scm_map_pages(CHUNK_BYTES, mapped_count >= SMALL_HEAP_CHUNKS);
+    if (!chunk) return NULL;
+    uint8_t **region = region_of(chunk);
+    if (!*region) *region = calloc(CHUNKS_PER_REGION, 1);
+    if (!*region) {
+        scm_unmap_pages(chunk, CHUNK_BYTES);
+        return NULL;
+    }
+    mapped_count++;
+    return chunk;
+}
+
+static ScmChunk *take_spare(void)
+{
+    ScmChunk *chunk = spare;
+    spare = chunk->next;
+    spare_count--;
+    return chunk;
+}
+
+bool scm_extend_old_space(void)
+{
+    ScmChunk *chunk = spare ? take_spare() : map_chunk();
+    if (!chunk) return false;
+    set_state(chunk, CHUNK_IN_USE);
+    chunk->next = NULL;
+    if (scm_old.last) {
+        scm_old.earlier_bytes = scm_old_bytes();
+        *scm_old.top = forwarding(chunk->words);
+        scm_old.last->next = chunk;
+    } else {
+        scm_old.first = chunk;
+        scm_old.scanned = chunk->words;
+    }
+    scm_old.last = chunk;
+    scm_old.top = chunk->words;
+    /* The last word is kept for the link. */
+    scm_old.end = (Value *)((char *)chunk + CHUNK_BYTES) - 1;
+    return true;
+}
+
+ScmChunk *scm_condemn_old_space(void)
+{
+    ScmChunk *chunks = scm_old.first;
+    for (ScmChunk *chunk = chunks; chunk; chunk = chunk->next) set_state(chunk, CHUNK_CONDEMNED);
+    scm_old = (ScmOldSpace){0};
+    return chunks;
+}
+
+void scm_recycle_chunks(ScmChunk *chunks)
+{
+    while (chunks) {
+        ScmChunk *chunk = chunks;
+        chunks = chunk->next;
+        set_state(chunk, CHUNK_SPARE);
+        chunk->next = spare;
+        spare = chunk;
+        spare_count++;
+    }
+}
+
+void scm_trim_spare_chunks(size_t bytes)
+{
+    while (spare_count * CHUNK_BYTES > bytes) {
+        ScmChunk *chunk = take_spare();
+        set_state(chunk, NOT_A_CHUNK);
+        scm_unmap_pages(chunk, CHUNK_BYTES);
+        mapped_count--;
+    }
+}
+
+void scm_release_chunks(void)
+{
+    scm_recycle_chunks(scm_condemn_old_space());
+    scm_trim_spare_chunks(0);
+    for (size_t i = 0; i < REGION_COUNT; i++) {
+        if (!scm_chunk_states[i]) continue;
+        free(scm_chunk_states[i]);
+        scm_chunk_states[i] = NULL;
+    }
+}

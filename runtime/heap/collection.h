@@ -1,0 +1,87 @@
+/* The parts of a collection. A minor one empties the nursery; a major one also moves the live
+ * objects of the old space to new chunks, and frees the dead large blocks. */
+#ifndef SCM_HEAP_COLLECTION_H
+#define SCM_HEAP_COLLECTION_H
+
+#include "heap/spaces.h"
+
+#pragma GCC visibility push(hidden)
+
+/* Policy (policy.c) */
+
+typedef struct {
+    size_t limit;     /* on live data */
+    size_t threshold; /* a heap beyond this size gets a major collection */
+    size_t external_bytes;
+    bool major_requested;
+    bool stressed;
+} ScmPolicy;
+
+extern ScmPolicy scm_policy;
+
+#define scm_heap_bytes() (scm_old_bytes() + scm_large.bytes + scm_policy.external_bytes)
+
+/* Settings (settings.c) */
+
+size_t scm_read_heap_limit(void);
+bool scm_read_switch(const char *name);
+
+/* Roots (roots.c) */
+
+typedef void ScmScanner(Value *first, Value *end);
+
+/* Unless `all`, leaves out the roots that cannot point into the nursery but by the barrier. */
+void scm_scan_roots(ScmScanner *scan, bool all);
+void scm_forget_roots(void);
+
+/* Copying (copy.c). Both return the bytes copied. */
+
+size_t scm_copy_young(void);
+size_t scm_copy_all(void);
+
+/* For weak references, once copying is done: where an object is now, or #f if it is dead. */
+Value scm_survivor(Value pointer, bool major);
+
+/* Weak references (deaths.c, identity.c) */
+
+void scm_notice_deaths(bool major);
+void scm_release_everything(void);
+
+/* Null until an identity is asked for, so that other programs link none of this. */
+typedef struct {
+    void (*update)(bool major);
+    void (*release)(void);
+} ScmIdentityHooks;
+
+extern ScmIdentityHooks scm_identity_hooks;
+
+/* Stress (verify.c) */
+
+void scm_poison(Value *first, Value *end);
+/* `top` is where the last chunk's objects end. */
+void scm_poison_chunks(ScmChunk *chunks, Value *top);
+void scm_verify_heap(void);
+
+/* Statistics (statistics.c) */
+
+typedef struct {
+    size_t count, copied_bytes;
+    double seconds;
+} ScmTally;
+
+typedef struct {
+    bool wanted;
+    size_t allocated_bytes; /* but for what the nursery holds now */
+    size_t most_live_bytes, largest_nursery;
+    ScmTally minor, major;
+} ScmStatistics;
+
+extern ScmStatistics scm_statistics;
+
+void scm_start_statistics(void);
+/* The thread's processor time, or zero if no statistics are wanted. */
+double scm_statistics_clock(void);
+
+#pragma GCC visibility pop
+
+#endif

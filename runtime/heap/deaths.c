@@ -1,0 +1,46 @@
+/* Resources that are released when their object dies. */
+#include "heap/collection.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Value object;
+    void (*release)(void *);
+    void *resource;
+} Watch;
+
+/* The first `settled` have survived a collection, so a minor one passes over them. */
+static Watch *watches;
+static size_t settled, count, capacity;
+
+void scm_on_death(Value object, void (*release)(void *), void *resource)
+{
+    if (count == capacity) {
+        capacity = 2 * capacity + 16;
+        watches = realloc(watches, capacity * sizeof *watches);
+        if (!watches) scm_die_of_memory();
+    }
+    watches[count++] = (Watch){object, release, resource};
+}
+
+void scm_notice_deaths(bool major)
+{
+    if (major) settled = 0;
+    for (size_t i = settled; i < count; i++) {
+        Watch watch = watches[i];
+        watch.object = scm_survivor(watch.object, major);
+        if (watch.object == SCM_FALSE)
+            watch.release(watch.resource);
+        else
+            watches[settled++] = watch;
+    }
+    count = settled;
+}
+
+void scm_release_everything(void)
+{
+    for (size_t i = 0; i < count; i++) watches[i].release(watches[i].resource);
+    free(watches);
+    watches = NULL;
+    settled = count = capacity = 0;
+}

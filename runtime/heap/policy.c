@@ -1,0 +1,184 @@
+/* When to collect, which generation, and how big the spaces are. */
+#include "heap/collection.h"
+
+#include "program.h"
+
+/* The nursery starts within the cache, and grows only while much of it survives. */
+#define LEAST_NURSERY (1 * MIB)
+#define USUAL_MOST_NURSERY (16 * MIB)
+#define MOST_NURSERY (64 * MIB)
+/* The old generation may always grow by this much between major collections. */
+#define LEAST_HEADROOM (8 * MIB)
+
+enum {
+    /* The nursery doubles when more than one part in so many survives. */
+    CROWDED = 16,
+    /* It halves after CALM_SPELL collections in a row that less than one part in CALM survives. */
+    CALM = 128,
+    CALM_SPELL = 8,
+    /* Old data that has died is found, even if nothing is promoted, by the time this many times
+     * the heap's size has been allocated. */
+    STALE = 128,
+    /* Under stress, one collection in so many is verified, and more seldom in a big heap. */
+    STRESS_PERIOD = 2,
+    STRESS_BYTES_PER_COLLECTION = 2048,
+};
+
+ScmPolicy scm_policy;
+ScmIdentityHooks scm_identity_hooks;
+
+static struct {
+    size_t live_bytes;   /* after the last major collection */
+    size_t major_cost;   /* the bytes that it traced */
+    size_t allocated_at; /* the allocation counter then */
+    size_t major_credit;
+    size_t calm_collections;
+    size_t unverified_collections, verifications;
+} history;
+
+void scm_request_full_collection(void)
+{
+    scm_policy.major_requested = true;
+    scm_request_poll();
+}
+
+static size_t root_bytes(void)
+{
+    return bytes_between(scm.stack_bottom, scm.stack_pointer) +
+           (scm_program.constant_words + scm_program.global_count) * sizeof(Value);
+}
+
+static bool needs_major(void)
+{
+    size_t allocated = scm_statistics.allocated_bytes - history.allocated_at;
+    size_t heap_bytes = scm_heap_bytes();
+    return scm_policy.major_requested || scm_barrier_overflowed() ||
+           heap_bytes > scm_policy.threshold || allocated / STALE > heap_bytes + LEAST_HEADROOM;
+}
+
+/* A dead old cell of a queue or stream keeps alive all that follow it, so that minor collections
+ * promote every one, where a major one finds little to copy. What a minor collection copies after
+ * stores into old objects is therefore credit, which cheaper major ones may spend. */
+static bool major_is_cheaper(void)
+{
+    if (history.major_credit <= history.major_cost) return false;
+    history.major_credit -= history.major_cost;
+    return true;
+}
+
+static void adapt_nursery(size_t allocated, size_t survived)
+{
+    size_t most = smaller(larger(USUAL_MOST_NURSERY, history.live_bytes / 4), MOST_NURSERY);
+    size_t bytes = scm_nursery.bytes;
+    /* A collection that came early says little. */
+    if (allocated < bytes / 2) return;
+    history.calm_collections = survived < allocated / CALM ? history.calm_collections + 1 : 0;
+    if (survived > allocated / CROWDED && 2 * bytes <= smaller(most, scm_policy.limit / 8)) {
+        scm_resize_nursery(2 * bytes);
+    } else if (history.calm_collections >= CALM_SPELL && bytes > LEAST_NURSERY) {
+        history.calm_collections = 0;
+        scm_resize_nursery(bytes / 2);
+    }
+}
+
+static void set_threshold(size_t live_bytes)
+{
+    size_t limit = scm_policy.limit;
+    size_t threshold = smaller(live_bytes + larger(live_bytes, LEAST_HEADROOM), limit);
+    /* Near or past the limit there is still room to work in, as a handler needs. */
+    scm_policy.threshold = larger(threshold, live_bytes + smaller(live_bytes, limit) / 8);
+}
+
+static size_t collect_minor(size_t allocated)
+{
+    bool after_stores = scm_barrier.next != scm_remembered;
+    size_t survived = scm_copy_young();
+    history.major_credit = after_stores ? survived : 0;
+    if (!scm_policy.stressed) adapt_nursery(allocated, survived);
+    return survived;
+}
+
+static size_t collect_major(void)
+{
+    size_t copied = scm_copy_all();
+    size_t live_bytes = scm_heap_bytes();
+    scm_policy.major_requested = false;
+    history.live_bytes = live_bytes;
+    history.major_cost = copied + scm_large.bytes + root_bytes() + 4 * KIB;
+    history.allocated_at = scm_statistics.allocated_bytes;
+    scm_statistics.most_live_bytes = larger(scm_statistics.most_live_bytes, live_bytes);
+    set_threshold(live_bytes);
+    /* Keep what it takes to reach the threshold and then copy as much again. */
+    scm_trim_spare_chunks(scm_policy.threshold - live_bytes + copied);
+    scm_trim_nursery();
+    return copied;
+}
+
+static void open_nursery(void)
+{
+    scm_reset_barrier(scm_old_bytes() + scm_large.bytes);
+    scm_statistics.largest_nursery = larger(scm_statistics.largest_nursery, scm_nursery.bytes);
+    scm.heap_pointer = scm_nursery.first;
+    scm.heap_limit = scm_nursery.first + (scm_policy.stressed ? 0 : scm_nursery.bytes / 8);
+}
+
+/* True if the heap fits within the limit, as far as this collection can tell. */
+static bool collect(bool major)
+{
+    size_t allocated = bytes_between(scm_nursery.first, scm.heap_pointer);
+    scm_statistics.allocated_bytes += allocated;
+    major = major || needs_major() || major_is_cheaper();
+    ScmTally *tally = major ? &scm_statistics.major : &scm_statistics.minor;
+    double start = scm_statistics_clock();
+    tally->copied_bytes += major ? collect_major() : collect_minor(allocated);
+    tally->count++;
+    tally->seconds += scm_statistics_clock() - start;
+    return !major || history.live_bytes <= scm_policy.limit;
+}
+
+/* Allocation goes on from where it stopped, so that a stale pointer keeps pointing at poison. */
+static bool collect_under_stress(void)
+{
+    size_t period = STRESS_PERIOD + (scm_heap_bytes() + root_bytes()) / STRESS_BYTES_PER_COLLECTION;
+    bool verifies = ++history.unverified_collections >= period;
+    bool fits = collect(verifies && history.verifications % 2 == 1);
+    scm_poison(scm_nursery.first, scm.heap_pointer);
+    if (verifies) {
+        history.unverified_collections = 0;
+        history.verifications++;
+        scm_verify_heap();
+    }
+    bool wraps = (char *)scm.heap_pointer > scm_barrier.nursery + scm_nursery.bytes;
+    scm_nursery.first = wraps ? (Value *)scm_barrier.nursery : scm.heap_pointer;
+    return fits;
+}
+
+bool scm_collect(void)
+{
+    bool fits = scm_policy.stressed ? collect_under_stress() : collect(false);
+    open_nursery();
+    return fits;
+}
+
+void scm_heap_start(void)
+{
+    scm_policy.limit = scm_read_heap_limit();
+    scm_policy.stressed = scm_read_switch("SCHEMEOPT_GC_STRESS");
+    set_threshold(0);
+    history.major_cost = root_bytes() + 4 * KIB;
+    scm_start_statistics();
+    scm_resize_nursery(LEAST_NURSERY);
+    open_nursery();
+}
+
+void scm_heap_stop(void)
+{
+    scm_statistics.allocated_bytes += bytes_between(scm_nursery.first, scm.heap_pointer);
+    scm_release_everything();
+    if (scm_identity_hooks.release) scm_identity_hooks.release();
+    scm_forget_roots();
+    scm_release_blocks();
+    scm_release_chunks();
+    scm_release_nursery();
+    scm.heap_pointer = scm.heap_limit = NULL;
+}

@@ -1,0 +1,153 @@
+/* Where objects live. The files of this folder keep these invariants:
+ *
+ * - An object is born in the nursery, and moves to the old space if it survives one collection.
+ *   What a helper makes when the nursery is full, and every large block, is born old.
+ * - The old space is a list of aligned chunks. Each ends in a link to the next, so its objects
+ *   form one sequence that can be scanned word by word. Large blocks never move.
+ * - An old word that points into the nursery is remembered by the barrier, or else it is fresh:
+ *   it lies at or after `scanned`, or in a large block made since the last collection.
+ * - Every other address is static data, which is left alone.
+ */
+#ifndef SCM_HEAP_SPACES_H
+#define SCM_HEAP_SPACES_H
+
+#include "collector.h"
+
+#pragma GCC visibility push(hidden)
+
+#define KIB ((size_t)1 << 10)
+#define MIB ((size_t)1 << 20)
+#define CHUNK_SHIFT 21 /* one huge page */
+#define CHUNK_BYTES ((size_t)1 << CHUNK_SHIFT)
+#define LARGE_WORDS (128 * KIB / sizeof(Value))
+
+#define bytes_between(first, end) ((size_t)((end) - (first)) * sizeof(Value))
+
+SCM_INLINE size_t smaller(size_t left, size_t right) { return left < right ? left : right; }
+SCM_INLINE size_t larger(size_t left, size_t right) { return left > right ? left : right; }
+
+/* Takes the place of a moved object's first word, and links a full chunk to the next. */
+#define forwarding(destination) SCM_HEADER(SCM_FORWARDED, (Value)(destination))
+#define is_forwarding(word) (scm_header_kind(word) == SCM_FORWARDED)
+#define forwarding_destination(word) ((Value)scm_header_length(word))
+
+#define is_header(word) scm_has_tag(word, SCM_TAG_HEADER)
+#define address_of(pointer) ((Value *)((pointer) & ~(Value)7))
+
+SCM_INLINE size_t object_words(Value header)
+{
+    ScmKind kind = scm_header_kind(header);
+    if (kind == SCM_RECORD) return 1 + scm_record_field_count(header);
+    if (kind == SCM_PROCEDURE) return 2 + scm_procedure_free_count(header);
+    if (kind >= SCM_FIRST_RAW) return 1 + (scm_header_length(header) + 7) / 8;
+    return 1 + scm_header_length(header);
+}
+
+/* The next word that may hold a value, after the header at `word`. */
+SCM_INLINE Value *skip_header(Value *word)
+{
+    ScmKind kind = scm_header_kind(*word);
+    if (scm_likely(kind < SCM_PROCEDURE)) return word + 1;
+    if (kind == SCM_PROCEDURE) return word + 2;
+    if (kind == SCM_FORWARDED) return (Value *)forwarding_destination(*word);
+    return word + object_words(*word);
+}
+
+/* Pages (chunks.c) */
+
+/* Aligned to a chunk; `huge` asks for huge pages. NULL if the system has no room. */
+void *scm_map_pages(size_t bytes, bool huge);
+void scm_unmap_pages(void *pages, size_t bytes);
+/* For a collector that cannot go on, and so cannot raise a condition. */
+SCM_NORETURN SCM_COLD void scm_die_of_memory(void);
+
+/* The nursery (nursery.c) */
+
+typedef struct {
+    Value *first; /* where allocation began after the last collection */
+    Value *end;   /* helpers stop here, which leaves the inline reserve */
+    size_t bytes; /* how much may be allocated before a poll collects */
+} ScmNursery;
+
+extern ScmNursery scm_nursery;
+
+/* These three take an empty nursery. The size stays as it is if the system has no room. */
+void scm_resize_nursery(size_t bytes);
+void scm_trim_nursery(void);
+void scm_reset_barrier(size_t old_bytes);
+void scm_release_nursery(void);
+
+extern Value **scm_remembered;
+#define scm_barrier_overflowed() (scm_barrier.next == scm_barrier.last)
+
+/* The old space (chunks.c) */
+
+typedef struct ScmChunk {
+    struct ScmChunk *next;
+    Value words[];
+} ScmChunk;
+
+typedef struct {
+    ScmChunk *first, *last;
+    Value *top, *end; /* the free part of the last chunk */
+    Value *scanned;
+    size_t earlier_bytes; /* in use in the other chunks */
+} ScmOldSpace;
+
+extern ScmOldSpace scm_old;
+
+#define scm_old_bytes() \
+    (scm_old.last ? scm_old.earlier_bytes + bytes_between(scm_old.last->words, scm_old.top) : 0)
+
+typedef enum { NOT_A_CHUNK, CHUNK_SPARE, CHUNK_IN_USE, CHUNK_CONDEMNED } ScmChunkState;
+
+/* A table in two levels, with a byte for each place in 48 bits where a chunk could be. */
+#define REGION_SHIFT 35
+#define REGION_COUNT ((size_t)1 << (48 - REGION_SHIFT))
+#define CHUNKS_PER_REGION ((size_t)1 << (REGION_SHIFT - CHUNK_SHIFT))
+extern uint8_t *scm_chunk_states[REGION_COUNT];
+
+SCM_INLINE ScmChunkState scm_chunk_state(Value address)
+{
+    const uint8_t *region = scm_chunk_states[address >> REGION_SHIFT];
+    return region ? region[(address >> CHUNK_SHIFT) % CHUNKS_PER_REGION] : NOT_A_CHUNK;
+}
+
+/* Moves scm_old.top to an empty chunk. False if the system has no room. */
+bool scm_extend_old_space(void);
+/* Leaves the old space without chunks, and returns those that it had. */
+ScmChunk *scm_condemn_old_space(void);
+void scm_recycle_chunks(ScmChunk *chunks);
+/* Gives back the spare chunks beyond this many bytes. */
+void scm_trim_spare_chunks(size_t bytes);
+void scm_release_chunks(void);
+
+/* Large blocks (large.c) */
+
+typedef struct ScmBlock {
+    Value *first, *end;
+    bool marked;
+    struct ScmBlock *next_grey; /* marked, but not yet scanned */
+} ScmBlock;
+
+typedef struct {
+    ScmBlock *blocks;
+    size_t count, capacity;
+    size_t first_fresh;
+    size_t bytes;
+} ScmLargeSpace;
+
+extern ScmLargeSpace scm_large;
+
+/* NULL if the system has no room. */
+Value *scm_allocate_block(size_t words);
+/* Finding needs the blocks sorted, which loses track of the fresh ones. */
+void scm_sort_blocks(void);
+ScmBlock *scm_find_block(Value address);
+/* Frees the blocks that are not marked, and unmarks the others. */
+void scm_sweep_blocks(void);
+void scm_release_blocks(void);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,53 @@
+/* The report that SCHEMEOPT_STATS asks for. */
+#include "heap/collection.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <time.h>
+
+ScmStatistics scm_statistics;
+
+static double seconds_on(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return now.tv_sec + now.tv_nsec * 1e-9;
+}
+
+double scm_statistics_clock(void)
+{
+    return scm_statistics.wanted ? seconds_on(CLOCK_THREAD_CPUTIME_ID) : 0;
+}
+
+static void print_size(const char *label, size_t bytes)
+{
+    fprintf(stderr, "%-18s %10.1f MiB\n", label, (double)bytes / MIB);
+}
+
+static void print_tally(const char *label, ScmTally tally)
+{
+    fprintf(stderr, "%-18s %10zu, which copied %.1f MiB in %.3f s\n", label, tally.count,
+            (double)tally.copied_bytes / MIB, tally.seconds);
+}
+
+static void report(void)
+{
+    size_t in_nursery = bytes_between(scm_nursery.first, scm.heap_pointer);
+    print_size("allocated", scm_statistics.allocated_bytes + in_nursery);
+    print_tally("minor collections", scm_statistics.minor);
+    print_tally("major collections", scm_statistics.major);
+    print_size("most found live", scm_statistics.most_live_bytes);
+    print_size("largest nursery", scm_statistics.largest_nursery);
+    print_size("heap limit", scm_policy.limit);
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    print_size("peak resident", usage.ru_maxrss * KIB);
+    fprintf(stderr, "%-18s %10.3f s\n", "processor time", seconds_on(CLOCK_PROCESS_CPUTIME_ID));
+}
+
+void scm_start_statistics(void)
+{
+    scm_statistics.wanted = scm_read_switch("SCHEMEOPT_STATS");
+    if (scm_statistics.wanted) atexit(report);
+}
