@@ -3,6 +3,17 @@
 
 #include "error.h"
 #include "heap/collection.h"
+#include "text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+void scm_die_of_memory(void)
+{
+    scm_flush_all();
+    fputs("error: out of memory: the system has no room for the collector to work in\n", stderr);
+    exit(70);
+}
 
 static SCM_NORETURN SCM_COLD void refuse(void)
 {
@@ -64,4 +75,11 @@ Value *scm_allocate_slowly(size_t words)
 Value scm_allocated_bytes(void)
 {
     return scm_fixnum(scm_statistics.allocated_bytes + bytes_between(scm_nursery.first, scm_hp));
+}
+
+Value scm_box_flonum(double real)
+{
+    Value box = scm_make_raw(SCM_BOXED_FLONUM, sizeof real);
+    scm_fields(box)[0] = scm_double_to_bits(real);
+    return box;
 }

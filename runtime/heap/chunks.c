@@ -2,7 +2,6 @@
  * copying a page of objects. */
 #include "heap/spaces.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -14,12 +13,6 @@ uint8_t *scm_chunk_states[REGION_COUNT];
 
 static ScmChunk *spare;
 static size_t spare_count, mapped_count;
-
-void scm_die_of_memory(void)
-{
-    fputs("error: out of memory: the system has no room for the collector to work in\n", stderr);
-    exit(70);
-}
 
 void *scm_map_pages(size_t bytes, bool huge)
 {
