@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: example setup test lint bench clean
+
+example: setup
+	mkdir -p build
+	$(BIN)/schemeopt build examples/primes.scm -o build/primes
+	build/primes 50
+
+# Compiled in advance, since Python may be set not to keep its bytecode.
+setup: $(INSTALLED)
+	$(BIN)/python -m compileall -q schemeopt runtime/__init__.py templates/__init__.py
+
+$(INSTALLED): setup.cfg pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@
+
+test: setup
+	$(BIN)/pytest --numprocesses auto $(ARGS)
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/python tests/check_runtime.py
+
+bench: setup
+	$(BIN)/python -m benchmarks $(ARGS)
+
+clean:
+	rm -rf .venv build dist *.egg-info .hypothesis .mypy_cache .pytest_cache .ruff_cache
+	find . -name __pycache__ -prune -exec rm -rf {} +

@@ -1,0 +1,1 @@
+"""Measurements of compiled programs, builds and Python modules; see `make bench ARGS=--help`."""

@@ -1,0 +1,4 @@
+(import (scheme base) (scheme write))
+
+(display "Hello, world!")
+(newline)
