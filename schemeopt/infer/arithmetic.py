@@ -79,7 +79,9 @@ _RULES = {
 }
 ARITHMETIC = frozenset(_RULES)
 
-_ALWAYS_INEXACT = frozenset("inexact exact->inexact exp sin cos tan atan log asin acos".split())
+_ALWAYS_INEXACT = frozenset(
+    ["inexact", "exact->inexact", "exp", "sin", "cos", "tan", "atan", "log", "asin", "acos"]
+)
 _ALWAYS_EXACT = frozenset(("exact", "inexact->exact"))
 
 

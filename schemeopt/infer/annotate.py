@@ -1,0 +1,52 @@
+"""Infers types over the whole program, and removes the checks and tests that they decide.
+
+    procedure sum(v, i)                       procedure sum(v: vector, i: fixnum)
+      check vector?(v)                  =>      n: fixnum = vector-length(v)
+      n = vector-length(v)                      ...
+
+Every variable gets a sure `type` and a likely `hint`, and a call that only one procedure can reach
+becomes a known call. Assumes the program as `normalize` leaves it.
+"""
+
+from __future__ import annotations
+
+from schemeopt.infer.bounds import indexes_in_bounds
+from schemeopt.infer.flow import Flow
+from schemeopt.infer.hints import Hints
+from schemeopt.infer.rewrite import Rewriter
+from schemeopt.infer.sweep import sweep
+from schemeopt.kform.ir import Program
+from schemeopt.options import Build
+from schemeopt.primitives.types import type_name
+from schemeopt.remarks import Remarks
+
+
+def infer_types(program: Program, build: Build) -> Program:
+    flow = Flow(program, build.options.module)
+    _annotate(flow, Hints(flow))
+    if build.remarks.wanted:
+        _remark_on_procedures(flow, build.remarks)
+    rewriter = Rewriter(flow, indexes_in_bounds(program, flow), build.remarks)
+    program.body = rewriter.block(program.body)
+    sweep(program)
+    return program
+
+
+def _annotate(flow: Flow, hints: Hints) -> None:
+    type_of = flow.graph.type_of
+    for variable, node in flow.nodes.items():
+        # What never gets a value keeps its declared type, which no pass can take for a proof.
+        variable.type = variable.type & type_of(node.value) or variable.type
+        variable.hint = hints.of(node, variable.type, variable)
+    for clause, node in flow.results.items():
+        clause.result = type_of(node.value)
+        clause.result_hint = hints.of(node, clause.result)
+
+
+def _remark_on_procedures(flow: Flow, remarks: Remarks) -> None:
+    for procedure in flow.procedures:
+        for clause in procedure.clauses:
+            if clause in flow.results:
+                params = ", ".join([f"{p.name}: {type_name(p.type)}" for p in clause.params])
+                signature = f"({params}) -> {type_name(clause.result)}"
+                remarks.add(procedure.position, "types", f"{procedure.name or 'lambda'}{signature}")

@@ -1,0 +1,82 @@
+"""Drops the operations and procedures whose results nothing uses, in one backward walk."""
+
+from __future__ import annotations
+
+from schemeopt.datum import UNSPECIFIED
+from schemeopt.kform.ir import (
+    Abort,
+    Atom,
+    Block,
+    Check,
+    Const,
+    End,
+    Fix,
+    If,
+    Let,
+    Op,
+    Procedure,
+    Program,
+    Return,
+    Step,
+)
+from schemeopt.primitives.row import Flag
+
+_HARMLESS = Flag.DISCARD | Flag.INFALLIBLE
+
+
+def sweep(program: Program) -> None:
+    _Sweeper().block(program.body)
+
+
+def _is_idle(block: Block) -> bool:
+    return not block.steps and isinstance(block.end, Return)
+
+
+class _Sweeper:
+    def __init__(self) -> None:
+        self.used: set[Atom | None] = set()
+
+    def block(self, block: Block, wanted: bool = True) -> None:
+        block.end = self.end(block.end, wanted)
+        block.steps = [step for step in reversed(block.steps) if self.keeps(step)][::-1]
+
+    def keeps(self, step: Step) -> bool:
+        if isinstance(step, Op | Check):
+            unused = isinstance(step, Op) and (not step.target or step.target not in self.used)
+            if unused and isinstance(step, Op) and step.primitive.has(_HARMLESS):
+                return False
+            self.used.update(step.args)
+            return True
+        if isinstance(step, Let):
+            if step.target not in self.used:
+                step.target = None
+            return not isinstance(self.end(step.value, step.target is not None), Return)
+        return self.keeps_any(step)
+
+    def keeps_any(self, fix: Fix) -> bool:
+        kept: set[Procedure] = set()
+        while found := [p for p in fix.procedures if p.variable in self.used and p not in kept]:
+            kept.update(found)
+            for procedure in found:
+                for clause in procedure.clauses:
+                    self.block(clause.body)
+        fix.procedures = [procedure for procedure in fix.procedures if procedure in kept]
+        return bool(kept)
+
+    def end(self, end: End, wanted: bool) -> End:
+        if isinstance(end, If):
+            self.block(end.then, wanted)
+            self.block(end.otherwise, wanted)
+            decides = wanted or not (_is_idle(end.then) and _is_idle(end.otherwise))
+            self.block(end.test, decides)
+            if not decides and _is_idle(end.test):
+                return end.then.end
+        elif isinstance(end, Return):
+            if not wanted:
+                return Return(Const(UNSPECIFIED))
+            self.used.add(end.value)
+        elif isinstance(end, Abort):
+            self.used.update(end.op.args)
+        else:
+            self.used.update((end.operator, *end.args))
+        return end
