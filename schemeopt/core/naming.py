@@ -19,8 +19,8 @@ from schemeopt.core.notation import has_identity, parts, shared_objects, write_s
 from schemeopt.datum import Datum, RecordType, Vector
 
 _KEYWORDS = frozenset(
-    {"quote", "lambda", "case-lambda", "define", "set!", "begin", "import", "eof-object"}
-    | {"if", "cond", "else", "=>", "and", "or", "when", "unless"}
+    {"quote", "lambda", "case-lambda", "define", "set!", "begin", "import", "eof-object", "void"}
+    | {"if", "cond", "else", "=>", "and", "or", "not", "when", "unless"}
     | {"let", "let*", "letrec", "letrec*", "_", "...", "%record-type"}
 )
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from schemeopt.core.forms import let_clause, subexpressions
+from schemeopt.core.forms import called_primitive, let_clause, subexpressions
 from schemeopt.core.ir import (
     Call,
     Clause,
@@ -25,6 +25,8 @@ from schemeopt.core.layout import Form, Text, lay_out
 from schemeopt.core.naming import choose_names, name_shared_constants
 from schemeopt.core.notation import write_datum, write_symbol
 from schemeopt.datum import EOF, NULL, UNSPECIFIED, Datum, Pair, RecordType, Symbol, Vector
+from schemeopt.primitives import PRIMITIVES
+from schemeopt.primitives.types import BOOLEAN
 
 _IMPORTS = "(import (schemeopt syntax) (schemeopt primitives))"
 
@@ -34,7 +36,7 @@ def show(program: Expr) -> str:
     program = name_shared_constants(program)
     items = _top_level(program)
     defined = [item.variable for item in items if item.variable]
-    printer = _Printer(program, defined, named_lets=True)
+    printer = _Printer(program, defined, literal=False)
     text = _IMPORTS + "\n"
     stands_apart = True
     for item in items:
@@ -45,9 +47,9 @@ def show(program: Expr) -> str:
 
 
 def show_expression(expr: Expr) -> str:
-    """One expression, with `letrec` spelled out as Chez Scheme's `expand/optimize` does."""
+    """One expression, in the manner of Chez Scheme's `expand/optimize`."""
     expr = name_shared_constants(expr)
-    return lay_out(_Printer(expr, [], named_lets=False).expression(expr)) + "\n"
+    return lay_out(_Printer(expr, [], literal=True).expression(expr)) + "\n"
 
 
 class _Item(NamedTuple):
@@ -93,9 +95,14 @@ def _is_reference(expr: Expr, variable: Variable) -> bool:
     return type(expr) is Ref and expr.variable is variable
 
 
+def _is_predicate(expr: Expr) -> bool:
+    name = called_primitive(expr)
+    return name is not None and PRIMITIVES[name].result == BOOLEAN
+
+
 def _constant(value: Datum) -> Text:
     if value is UNSPECIFIED:
-        return "(if #f #f)"
+        return "(void)"
     if value is EOF:
         return "(eof-object)"
     if isinstance(value, RecordType):
@@ -114,9 +121,10 @@ def _joined(keyword: str, first: Text, rest: Text) -> Form:
 
 
 class _Printer:
-    def __init__(self, program: Expr, defined: Sequence[Variable], named_lets: bool) -> None:
+    def __init__(self, program: Expr, defined: Sequence[Variable], literal: bool) -> None:
         self._names = choose_names(program, defined)
-        self._named_lets = named_lets
+        # Use only forms that Chez Scheme would expand back into exactly this tree.
+        self._literal = literal
         self._mentions = Counter(
             [node.variable for node in subexpressions(program) if isinstance(node, Ref | Set)]
         )
@@ -176,6 +184,18 @@ class _Printer:
             return _joined("and", self.expression(expr.test), self.expression(expr.then))
         if _is_constant(expr.otherwise, UNSPECIFIED):
             return Form(["when", self.expression(expr.test), *self._body(expr.then)], header=2)
+        if not self._literal and _is_constant(expr.then, UNSPECIFIED):
+            return Form(
+                ["unless", self.expression(expr.test), *self._body(expr.otherwise)], header=2
+            )
+        if (
+            not self._literal
+            and _is_constant(expr.then, False)
+            and _is_constant(expr.otherwise, True)
+        ):
+            return Form(["not", self.expression(expr.test)])
+        if not self._literal and _is_constant(expr.then, True) and _is_predicate(expr.test):
+            return _joined("or", self.expression(expr.test), self.expression(expr.otherwise))
         if type(expr.otherwise) is not If:
             parts = (expr.test, expr.then, expr.otherwise)
             return Form(["if", *[self.expression(part) for part in parts]])
@@ -216,7 +236,7 @@ class _Printer:
         return Form([keyword, Form(bindings), *self._body(body)], header=2)
 
     def _letrec(self, letrec: Letrec) -> Text:
-        if self._named_lets and (loop := self._named_let(letrec)):
+        if not self._literal and (loop := self._named_let(letrec)):
             return loop
         variables = [variable for variable, _ in letrec.bindings]
         bindings = self._bindings(variables, [value for _, value in letrec.bindings])

@@ -2,7 +2,7 @@
 
     (letrec* ((get (lambda () b)) (a (get)) (b 1)) ...)
  => (let ((ready #f))
-      (letrec* ((get (lambda () (if ready (%void) (%uninitialized 'b)) b))
+      (letrec* ((get (lambda () (unless ready (%uninitialized 'b)) b))
                 (a (get)) (b 1) (_ (set! ready #t)))
         ...))
 

@@ -15,8 +15,7 @@ from schemeopt.primitives import types
 
 def fold_primitive(operator: PrimRef, application: Application, scope: Scope) -> Expr:
     row, context = operator.primitive, application.outer
-    is_true = context is TEST and not row.result & (types.FALSE | types.UNSPECIFIED)
-    is_true = is_true and row.result != types.NOTHING
+    is_true = context is TEST and row.result != types.NOTHING and not row.result & types.FALSE
     if is_true or context is EFFECT:
         if scope.round.effects.is_simple.of_primitive(row, len(application.operands)):
             application.absorb((), application.operands)
@@ -28,9 +27,8 @@ def fold_primitive(operator: PrimRef, application: Application, scope: Scope) ->
 
 def _fold(operator: PrimRef, application: Application, scope: Scope) -> Expr:
     row, operands, round = operator.primitive, application.operands, scope.round
-    accepted = row.accepts(len(operands))
-    for folder in FOLDERS.get(row.name, ()) if accepted else ():
-        if folder.applies(round):
+    for folder in FOLDERS.get(row.name, ()):
+        if folder.applies(round) and row.accepts(len(operands)):
             result = folder.function(PrimitiveCall(row, application, scope), *operands)
             if result:
                 if round.journal:

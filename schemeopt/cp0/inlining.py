@@ -5,6 +5,7 @@ from __future__ import annotations
 from schemeopt.core.forms import TRUE, VOID
 from schemeopt.core.ir import Clause, Const, Expr, Lambda, PrimRef, Ref
 from schemeopt.cp0.bindings import bind_operands, matching_clause
+from schemeopt.cp0.failures import note_failure, recall_failure
 from schemeopt.cp0.folding import fold_primitive
 from schemeopt.cp0.meters import Attempt, GiveUp, Meter, Obstacle
 from schemeopt.cp0.operands import visit
@@ -45,11 +46,12 @@ def simplify_reference(reference: Ref, context: Context, scope: Scope) -> Expr:
     return _use_known_value(usage, context, scope)
 
 
-def _leave(usage: Usage, context: Context, scope: Scope, obstacle: Obstacle) -> Expr:
+def _leave(
+    usage: Usage, context: Context, scope: Scope, obstacle: Obstacle, tried: Clause | None = None
+) -> Expr:
     if scope.round.journal and type(context) is Application:
-        scope.round.journal.refused(
-            context.site, Obstacle.ASSIGNED if usage.was_assigned else obstacle
-        )
+        obstacle = Obstacle.ASSIGNED if usage.was_assigned else obstacle
+        scope.round.journal.refused(context.site, obstacle, tried)
     return build_reference(usage, scope)
 
 
@@ -133,6 +135,8 @@ def _inline(
     unrollings_left = round.options.unroll_limit - operand.inlining_depth
     if unrollings_left < -1:
         return _leave(usage, application, scope, Obstacle.RECURSIVE)
+    if obstacle := recall_failure(clause, application, scope):
+        return _leave(usage, application, scope, obstacle, clause)
 
     attempt = Attempt(scope.attempt)
     # One copy beyond the limit is worth a try, as its arguments may end the recursion: (fact 0).
@@ -149,10 +153,9 @@ def _inline(
 
     result = _try(attempt, operand, clause, application, inside)
     if isinstance(result, Obstacle):
-        if round.journal:
-            obstacle = Obstacle.RECURSIVE if must_not_recur else result
-            round.journal.refused(application.site, obstacle, clause)
-        return build_reference(usage, scope)
+        obstacle = Obstacle.RECURSIVE if must_not_recur else result
+        note_failure(clause, application, scope, obstacle)
+        return _leave(usage, application, scope, obstacle, clause)
     if only_call:
         operand.moved_score = scorer.spent
     else:

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple, TypeAlias
 
-from schemeopt.core.ir import Expr, Lambda, Variable
+from schemeopt.core.ir import Clause, Expr, Lambda, Variable
 from schemeopt.cp0.effects import Effects
 from schemeopt.cp0.journal import Journal
-from schemeopt.cp0.meters import Attempt, Meter
+from schemeopt.cp0.meters import Attempt, Meter, Obstacle
 from schemeopt.options import Options
 from schemeopt.source import Site
 
@@ -93,6 +93,12 @@ class Usage:
     forbidden_by: Attempt | None = None
 
 
+class Failure(NamedTuple):
+    obstacle: Obstacle
+    # The indexes of the operands that the attempt looked at.
+    visited: tuple[int, ...]
+
+
 Rule: TypeAlias = Callable[[Any, Context, "Scope"], Expr]
 
 
@@ -108,6 +114,7 @@ class Round:
     usages: dict[Variable, Usage]
     effects: Effects
     journal: Journal | None
+    failures: dict[tuple[Clause, Context], Failure] = field(default_factory=dict)
     # Lambdas that an attempt has already been offered, and how many such moves are under way.
     offered: set[Lambda] = field(default_factory=set)
     speculation_depth: int = 0

@@ -6,10 +6,11 @@ constants. An exact zero beside a flonum becomes 0.0, so (+ 0 x), (- 0 x) and (*
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 from schemeopt.core.ir import Const, Expr
-from schemeopt.cp0.folders.table import PrimitiveCall, evaluate, folder
+from schemeopt.cp0.folders.table import PrimitiveCall, When, evaluate, folder
 from schemeopt.cp0.operands import visit
 from schemeopt.cp0.results import constant_of
 from schemeopt.cp0.state import Operand
@@ -88,3 +89,12 @@ def shift_by_zero(call: PrimitiveCall, number: Operand, amount: Operand) -> Expr
     if count is not None and eqv(count, 0):
         return call.becomes(visit(number), using=[number])
     return None
+
+
+@folder("exact-integer-sqrt", when=When.UNLINKED, remark="computed both values")
+def integer_root(call: PrimitiveCall, operand: Operand) -> Expr | None:
+    number = constant_of(visit(operand))
+    if type(number) is not int or number < 0:
+        return None
+    root = math.isqrt(number)
+    return call.becomes(call.primitive("values", Const(root), Const(number - root * root)))

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 from schemeopt.core.forms import FALSE, TRUE
-from schemeopt.core.ir import Call, Const, Expr, Lambda, PrimRef, Ref
+from schemeopt.core.ir import Call, Const, Expr, If, Lambda, PrimRef, Ref
 from schemeopt.cp0.folders.table import PrimitiveCall, When, folder
 from schemeopt.cp0.operands import known_result, visit
 from schemeopt.cp0.residual import build_if
 from schemeopt.cp0.results import constant_of, result_of
 from schemeopt.cp0.state import TEST, VALUE, Operand
+from schemeopt.datum import Datum, list_items
 from schemeopt.primitives import PRIMITIVES, types
+
+_MAX_CHOICES = 64
+# Values that `eq?` tells apart as well as `equal?` does.
+_IMMEDIATE = types.FIXNUM | types.BOOLEAN | types.NULL | types.CHAR | types.SYMBOL
 
 
 @folder("not")
@@ -33,6 +38,35 @@ def compare_with_itself(call: PrimitiveCall, first: Operand, *others: Operand) -
         if type(other) is not Ref or other.variable is not reference.variable:
             return None
     return call.answers(True)
+
+
+@folder("eqv?", "equal?", when=When.LINKED)
+def compare_identities(call: PrimitiveCall, left: Operand, right: Operand) -> Expr | None:
+    """(equal? x 'a) => (eq? x 'a)"""
+    values = [visit(left), visit(right)]
+    constants = [value for each in values if (value := constant_of(each)) is not None]
+    if len(constants) == 1 and _is_immediate(constants[0]):
+        return call.becomes(call.primitive("eq?", *values), using=[left, right])
+    return None
+
+
+@folder("memq", "memv", "%member", when=When.LINKED)
+def membership(call: PrimitiveCall, key: Operand, items: Operand) -> Expr | None:
+    """As a test, (memv x '(a b)) => (or (eq? x 'a) (eq? x 'b)). `case` expands to such tests."""
+    constant = constant_of(visit(items)) if call.context is TEST else None
+    choices = None if constant is None else list_items(constant)
+    if not choices or len(choices) > _MAX_CHOICES or not all(map(_is_immediate, choices)):
+        return None
+    variable = call.temporary("key", shared=True)
+    tests = [call.primitive("eq?", Ref(variable), Const(choice)) for choice in choices]
+    body: Expr = tests.pop()
+    for test in reversed(tests):
+        body = If(test, TRUE, body)
+    return call.is_defined_as([variable, call.temporary("choices")], body)
+
+
+def _is_immediate(value: Datum) -> bool:
+    return bool(types.type_of(value) & _IMMEDIATE)
 
 
 @folder("procedure?")

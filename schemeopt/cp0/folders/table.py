@@ -98,7 +98,7 @@ def folder(
 
 def evaluate(row: Primitive, arguments: Sequence[Datum | None]) -> Datum | None:
     """The primitive's result, if every argument is known and the call is sure to succeed."""
-    if row.fold is None or not row.accepts(len(arguments)):
+    if None in arguments or row.fold is None or not row.accepts(len(arguments)):
         return None
     for index, argument in enumerate(arguments):
         if argument is None or not type_of(argument) & row.param_type(index):

@@ -1,0 +1,46 @@
+"""Attempts that are not worth repeating.
+
+Most of cp0's time would go to trying the same large procedure at call after call. An attempt that
+learned nothing from its operands fails the same way at any other call whose operands tell nothing.
+"""
+
+from __future__ import annotations
+
+from schemeopt.core.forms import called_primitive
+from schemeopt.core.ir import Clause, Const, Lambda, PrimRef
+from schemeopt.cp0.meters import Obstacle
+from schemeopt.cp0.operands import known_result, visit
+from schemeopt.cp0.state import Application, Failure, Operand, Scope
+
+
+def recall_failure(clause: Clause, application: Application, scope: Scope) -> Obstacle | None:
+    failure = scope.round.failures.get((clause, application.outer))
+    if failure is None or scope.watchdog.attempt:
+        return None
+    for index in failure.visited:
+        if not _tells_nothing(application.operands[index], scope):
+            return None
+    return failure.obstacle
+
+
+def note_failure(clause: Clause, application: Application, scope: Scope, why: Obstacle) -> None:
+    # Inside another attempt, the limits depend on what that one has already spent.
+    if scope.watchdog.attempt or type(application.outer) is Application:
+        return
+    seen = {
+        index: operand
+        for index, operand in enumerate(application.operands)
+        if operand.value or operand.moved_score is not None
+    }
+    if all([_tells_nothing(operand, scope) for operand in seen.values()]):
+        scope.round.failures[clause, application.outer] = Failure(why, tuple(seen))
+
+
+def _tells_nothing(operand: Operand, scope: Scope) -> bool:
+    # A visit would stop a lambda from being moved to its only call.
+    if operand.value is None and (operand.moved_score is not None or type(operand.expr) is Lambda):
+        return False
+    known = known_result(visit(operand), scope)
+    if isinstance(known, Const | Lambda | PrimRef):
+        return False
+    return called_primitive(known) not in ("%record", "list", "cons")
