@@ -12,6 +12,8 @@ Value scm_get_environment_variables(void);
 
 /* Ends the program with the status that the argument of `exit` stands for. */
 SCM_NORETURN void scm_exit_with(Value status);
+/* The same if there is a host, and otherwise nothing. */
+void scm_exit_to_host(Value status);
 
 Value scm_current_second(void);
 Value scm_current_jiffy(void);

@@ -25,6 +25,8 @@ bool scm_flush_all(void);
 SCM_NORETURN void scm_exit(int status);
 /* If a host sets this, scm_exit calls it in place of ending the process. It must not return. */
 extern void (*scm_exit_hook)(int status);
+/* If a host sets this, it gets what is written to standard output and standard error. */
+extern void (*scm_output_hook)(int descriptor, const uint8_t *bytes, size_t size);
 
 #pragma GCC visibility pop
 

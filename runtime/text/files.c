@@ -19,6 +19,8 @@
 
 enum { BUFFER_BYTES = 64 * 1024, SPARE_DESCRIPTORS = 8 };
 
+void (*scm_output_hook)(int descriptor, const uint8_t *bytes, size_t size);
+
 static ScmPort *open_files;
 static size_t open_file_count;
 static bool output_was_lost;
@@ -40,8 +42,10 @@ void scm_file_prepare(ScmPort *port)
 {
     if (port->uses & SCM_OUTPUT_USES) {
         /* A closed pipe or a limit on file size should be an error like any other. */
-        signal(SIGPIPE, SIG_IGN);
-        signal(SIGXFSZ, SIG_IGN);
+        if (!scm_output_hook) {
+            signal(SIGPIPE, SIG_IGN);
+            signal(SIGXFSZ, SIG_IGN);
+        }
         if (port == &scm_standard_ports[SCM_CURRENT_ERROR])
             port->flushing = SCM_FLUSH_ALWAYS;
         else if (isatty(port->descriptor))
@@ -58,16 +62,23 @@ static bool may_retry(const ScmPort *port, short event)
     return true;
 }
 
+static ssize_t write_some(const ScmPort *port, const uint8_t *bytes, size_t size)
+{
+    if (!scm_output_hook || !is_standard(port)) return write(port->descriptor, bytes, size);
+    scm_output_hook(port->descriptor, bytes, size);
+    return size;
+}
+
 /* Writes out the buffer. What cannot be written stays in it. */
 static int drain(ScmPort *port)
 {
-    if (!(port->uses & SCM_OUTPUT_USES) || !port->buffer) return 0;
+    if (!(port->uses & SCM_OUTPUT_USES) || port->cursor == port->buffer) return 0;
     if (port == &scm_standard_ports[SCM_CURRENT_ERROR])
         drain(&scm_standard_ports[SCM_CURRENT_OUTPUT]);
     uint8_t *next = port->buffer;
     int error = 0;
     while (next < port->cursor && !error) {
-        ssize_t written = write(port->descriptor, next, port->cursor - next);
+        ssize_t written = write_some(port, next, port->cursor - next);
         if (written >= 0)
             next += written;
         else if (!may_retry(port, POLLOUT))

@@ -69,6 +69,11 @@ void scm_exit_with(Value status)
     scm_exit(is_success ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
+void scm_exit_to_host(Value status)
+{
+    if (scm_exit_hook) scm_exit_with(status);
+}
+
 Value scm_current_second(void)
 {
     struct timespec now;

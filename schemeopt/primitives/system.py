@@ -1,7 +1,16 @@
 """Rows: the process and its clocks."""
 
 from schemeopt.primitives.row import Flag, Primitive
-from schemeopt.primitives.types import ANY, FALSE, FIXNUM, FLONUM, LIST, NOTHING, STRING
+from schemeopt.primitives.types import (
+    ANY,
+    FALSE,
+    FIXNUM,
+    FLONUM,
+    LIST,
+    NOTHING,
+    STRING,
+    UNSPECIFIED,
+)
 
 _MAKES = Flag.DISCARD | Flag.OPAQUE
 
@@ -15,6 +24,7 @@ ROWS = (
     Primitive("emergency-exit", (), NOTHING, Flag.OPAQUE, optional=(ANY,),
               c_name="scm_exit_with"),
     Primitive("%exit", (ANY,), NOTHING, Flag.OPAQUE, c_name="scm_exit_with"),
+    Primitive("%exit-to-host", (ANY,), UNSPECIFIED, Flag.OPAQUE, c_name="scm_exit_to_host"),
     # Reading a clock counts as an effect, so that it never moves across the work being timed.
     Primitive("current-second", (), FLONUM, Flag.OPAQUE, c_name="scm_current_second"),
     Primitive("current-jiffy", (), FIXNUM, Flag.SIMPLE, c_name="scm_current_jiffy"),

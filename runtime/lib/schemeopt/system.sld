@@ -6,5 +6,7 @@
       (case-lambda
         (() ($exit #t))
         ((status)
+         ;; A host unwinds for itself, and only as far as its own call.
+         (%exit-to-host status)
          (%unwind-all)
          (%exit status))))))
