@@ -63,9 +63,12 @@ PASSES = (
     Pass("cps", "cps.convert:convert", CPS),
     Pass("contify", "cps.contify:contify", CPS, optional=True),
     Pass("environments", "closure.environments:close_functions", CPS),
-    # These three want closed functions, whose blocks can be copied and whose boxes are in sight.
+    # These want closed functions, whose blocks can be copied and whose boxes are in sight.
     Pass("variables", "unbox.variables:unbox_variables", CPS, optional=True),
     Pass("results", "unbox.results:unbox_results", CPS, optional=True),
+    Pass("lists", "recursion.lists:build_lists_forwards", CPS, optional=True),
+    Pass("leaves", "recursion.leaves:inline_leaves", CPS, optional=True),
+    # Last of them, since its two versions of a block assign the same variables.
     Pass("numbers", "unbox.numbers:unbox_numbers", CPS, optional=True),
     Pass("closure", "closure.convert:close", FRAMED),
     Pass("c", "emit.units:emit_units", C),

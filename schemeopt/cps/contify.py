@@ -12,9 +12,8 @@ from __future__ import annotations
 from collections import defaultdict
 
 from schemeopt.cps.calls import CallGraph, drop_dead_functions, find_calls
-from schemeopt.cps.graph import continuations, dominators, nodes, reverse_postorder
+from schemeopt.cps.graph import continuations, dominators, fresh, nodes, reverse_postorder, size
 from schemeopt.cps.ir import Call, Continuation, Fix, Function, Jump, Move, Program, Return
-from schemeopt.kform.ir import Var
 from schemeopt.options import Build
 from schemeopt.source import Site
 
@@ -50,7 +49,7 @@ def contify(program: Program, build: Build) -> Program:
                 loops[callee] = callee.entry
                 block.end = Jump(callee.entry, call.args)
     for function, header in loops.items():
-        params = [Var(param.name, param.type, param.hint) for param in header.params]
+        params = [fresh(param) for param in header.params]
         function.entry = Continuation(params, [], Jump(header, tuple(params)))
     for function in destinations:
         del graph.callers[function]
@@ -80,13 +79,9 @@ def _find_destinations(
             continue
         if isinstance(parent, Function):
             destinations[node] = destinations.get(parent, parent)
-        elif node.procedure.inner or _size(bodies[node]) <= _LARGEST_MERGED:
+        elif node.procedure.inner or size(bodies[node]) <= _LARGEST_MERGED:
             destinations[node] = parent
     return destinations
-
-
-def _size(body: list[Continuation]) -> int:
-    return sum([len(block.steps) + 1 for block in body])
 
 
 def _return_to(destination: Continuation, body: list[Continuation]) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
@@ -15,9 +16,11 @@ from schemeopt.cps.ir import (
     Jump,
     Move,
     Poll,
+    Program,
     Step,
 )
 from schemeopt.kform.ir import Atom, Op, Var
+from schemeopt.primitives import primitive
 
 Node = TypeVar("Node")
 
@@ -78,6 +81,15 @@ def definitions(blocks: Iterable[Continuation]) -> set[Var]:
 def makes_call(block: Continuation) -> bool:
     """Does it end in a call that returns?"""
     return type(block.end) is Call and block.end.then is not None
+
+
+def captures_continuations(program: Program) -> bool:
+    """Could a call in this closed program return more than once?"""
+    return any(
+        type(block.end) is Call and block.end.callee is primitive("%call/cc")
+        for function in program.functions
+        for block in continuations(function)
+    )
 
 
 def in_order(variables: Iterable[Var]) -> list[Var]:
@@ -165,7 +177,7 @@ def split_edges(function: Function) -> None:
     sources = predecessors(order, successors)
 
     def own(target: Continuation) -> Continuation:
-        params = [Var(param.name, param.type, param.hint) for param in target.params]
+        params = [fresh(param) for param in target.params]
         return Continuation(params, [], Jump(target, tuple(params)))
 
     for block in order:
@@ -187,3 +199,27 @@ def nested_functions(function: Function) -> Iterator[Function]:
                 if type(step) is Fix:
                     for procedure in step.procedures:
                         pending += procedure.functions
+
+
+def fresh(variable: Var) -> Var:
+    return Var(variable.name, variable.type, variable.hint)
+
+
+def copy_steps(steps: Sequence[Step], renaming: dict[Atom, Atom]) -> list[Step]:
+    """Copies that bind new variables, which are added to `renaming`."""
+    copies = [copy.copy(step) for step in steps]
+    for step in copies:
+        substitute(step, renaming)
+        if type(step) is Op and step.target is not None:
+            renaming[step.target] = step.target = fresh(step.target)
+    return copies
+
+
+def copy_end(end: End, renaming: dict[Atom, Atom]) -> End:
+    end = copy.copy(end)
+    substitute(end, renaming)
+    return end
+
+
+def size(blocks: Iterable[Continuation]) -> int:
+    return sum([len(block.steps) + 1 for block in blocks])

@@ -68,8 +68,8 @@ FIXNUM_RULES: dict[tuple[str, int], Rule] = {
     **{(name, 2): Rule(_fixnum(c_name, 2, BOOLEAN)) for name, c_name in _COMPARISONS.items()},
     **{(name, 1): Rule(_fixnum(c_name, 1, BOOLEAN)) for name, c_name in _SIGN_TESTS.items()},
     **{(f"{name}?", 1): Rule(_fixnum(f"is_{name}", 1, BOOLEAN)) for name in ("even", "odd")},
-    **{(name, 1): Rule(TO_DOUBLE) for name in ("inexact", "exact->inexact")},
-    **{(name, 1): Rule(_fixnum("same", 1)) for name in ("%number", "exact", "inexact->exact")},
+    ("inexact", 1): Rule(TO_DOUBLE),
+    **{(name, 1): Rule(_fixnum("same", 1)) for name in ("%number", "exact")},
 }
 
 _OPERATORS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide"}
@@ -85,8 +85,8 @@ FLONUM_RULES: dict[tuple[str, int], Rule] = {
     **{(name, 1): Rule(_flonum(name, 1), _IS_REAL) for name in ("sqrt", "log")},
     **{(name, 2): Rule(_flonum(c_name, 2, BOOLEAN)) for name, c_name in _COMPARISONS.items()},
     **{(name, 1): Rule(_flonum(c_name, 1, BOOLEAN)) for name, c_name in _SIGN_TESTS.items()},
-    **{(name, 1): Rule(COPY_DOUBLE) for name in ("%number", "inexact", "exact->inexact")},
-    **{(name, 1): _EXACT_FLONUM for name in ("exact", "inexact->exact")},
+    **{(name, 1): Rule(COPY_DOUBLE) for name in ("%number", "inexact")},
+    ("exact", 1): _EXACT_FLONUM,
 }
 
 _HAS_SLOW_TWIN = (

@@ -10,6 +10,7 @@ it again must not undo an assignment.
 from __future__ import annotations
 
 from schemeopt.cps.graph import (
+    captures_continuations,
     continuations,
     in_order,
     makes_call,
@@ -19,20 +20,16 @@ from schemeopt.cps.graph import (
     successors,
     variables_read,
 )
-from schemeopt.cps.ir import Call, Continuation, Function, Jump, Program, Step
+from schemeopt.cps.ir import Continuation, Function, Jump, Program, Step
 from schemeopt.cps.liveness import find_liveness, live_after
 from schemeopt.cps.tidy import propagate_params, tidy
 from schemeopt.kform.ir import Atom, Op, Var
 from schemeopt.options import Build
-from schemeopt.primitives import lowered, primitive
+from schemeopt.primitives import lowered
 
 
 def unbox_variables(program: Program, build: Build) -> Program:
-    captures = any(
-        type(block.end) is Call and block.end.callee is primitive("%call/cc")
-        for function in program.functions
-        for block in continuations(function)
-    )
+    captures = captures_continuations(program)
     for function in program.functions:
         boxes = _private_boxes(function)
         if not boxes:

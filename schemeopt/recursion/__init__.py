@@ -1,0 +1,1 @@
+"""Passes on closed CPS that make a recursion call itself less."""
