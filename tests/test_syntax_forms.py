@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import pytest
-from support import check_expressions, run_scheme
 
 from schemeopt.core.forms import subexpressions
 from schemeopt.core.ir import Call, Lambda, PrimRef
@@ -12,6 +11,8 @@ from schemeopt.options import Build
 from schemeopt.pipeline import run_passes
 from schemeopt.source import Source
 from schemeopt.syntax.program import expand_expression
+
+from support import check_expressions, run_scheme
 
 
 def expanded(text):
@@ -118,6 +119,9 @@ MACROS = [
     (macro("((_ (a b ...) ...) '((a b) ... ...))", "(m (1 x y z) (2 w))"),
      "((1 x) (1 y) (1 z) (2 w))"),
     (macro("((_ a ...) '((a a ...) ...))", "(m 1 2)"), "((1 1 2) (2 1 2))"),
+    (macro("((_ (a b) ...) '((a (a b) ...) ...))", "(m (1 x) (2 y))"),
+     "((1 (1 x) (2 y)) (2 (1 x) (2 y)))"),
+    (macro("((_ (a b ...) ...) '(((b ...) a ...) ...))", "(m (1 x) (2))"), "(((x) 1 2) (() 1 2))"),
     (macro("((_ a) '((... ...) (... (a ...))))", "(m 1)"), "(... (1 ...))"),
     (macro('((_ "a" 1) 1) ((_ _ _) 2)', '(list (m "a" 1) (m "a" 1.0) (m "b" 1))'), "(1 2 2)"),
     (macro("((_ in) 1) ((_ x) 2)", "(list (m in) (m on) (let ((in 0)) (m in)))", "in"), "(1 2 2)"),

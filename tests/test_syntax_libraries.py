@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import pytest
-from support import run, schemeopt
 
 from schemeopt import cache
 from schemeopt.core.checker import check_split
@@ -17,6 +16,8 @@ from schemeopt.source import Position, Site, Source
 from schemeopt.syntax.files import SHIPPED, Files
 from schemeopt.syntax.libraries import STANDARD_LIBRARIES, Libraries
 from schemeopt.syntax.link import link_library
+
+from support import run, schemeopt
 
 # R7RS, appendix A.
 R7RS = {

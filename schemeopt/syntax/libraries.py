@@ -36,7 +36,7 @@ STANDARD_LIBRARIES = [
     )
 ]
 BUILT_IN: dict[LibraryName, Exports] = {
-    ("schemeopt", "primitives"): PRIMITIVES,
+    ("schemeopt", "primitives"): {**PRIMITIVES, "void": PRIMITIVES["%void"]},
     ("schemeopt", "syntax"): KEYWORDS,
 }
 
@@ -96,7 +96,12 @@ class Libraries:
         shown = show_library_name(name)
         if name in _UNSUPPORTED_LIBRARIES:
             raise fault(syntax, f"the library {shown} is not supported", _NO_EVAL)
-        notes = near_name(shown, [show_library_name(other) for other in self._public_names()])
+        shipped = [show_library_name(other) for other in self._public_names()]
+        if name[0] == "srfi":
+            srfis = shipped[len(STANDARD_LIBRARIES) :]
+            notes = [f"the SRFIs that come with schemeopt are {', '.join(srfis)}"]
+        else:
+            notes = near_name(shown, shipped)
         if name[0] != "scheme":
             notes.append(f"{searched(self.files.folders)} for {_file_name(name)}; -I adds a folder")
         raise fault(syntax, f"cannot find the library {shown}", *notes)
@@ -213,8 +218,6 @@ class Libraries:
         library.definitions = definitions + statements(expressions)
         for specification in exports:
             internal, external = _parse_export(specification)
-            if internal.position.library and library.environment.lookup(internal.key) is None:
-                continue
             binding = expander.resolve(internal)
             if library.exports.setdefault(external.name, binding) is not binding:
                 raise fault(external, f"`{external.name}` is exported twice, with two meanings")

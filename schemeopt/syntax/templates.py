@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias, final
 
@@ -80,8 +81,6 @@ class Driver(NamedTuple):
     source: int
     target: int
     name: str
-    # The sub-pattern whose matches these are.
-    pattern: Syntax
 
 
 @final
@@ -203,27 +202,27 @@ class _TemplateCompiler:
     def assign_drivers(self) -> None:
         """Decide which ellipses step through which variables.
 
-        A variable with ellipses to spare follows the innermost ones, as `b` in ((a b ...) ...),
-        unless an outer one already steps through the sub-pattern that it came from, as with `a`
-        when ((a b ...) ...) becomes (((a b) ...) ...).
+        A variable with ellipses to spare follows the innermost ones, as `b` in ((a b ...) ...).
+        But it keeps step with a deeper variable from its own sub-pattern, as `a` must when
+        ((a b ...) ...) becomes (((a b) ...) ...).
         """
-
-        def spare(occurrence: _Occurrence) -> int:
-            return len(occurrence.repeats) - len(occurrence.variable.repeated_in)
-
-        for name, variable, node, repeats in sorted(self.occurrences, key=spare):
-            waiting = list(variable.repeated_in)
-            if len(waiting) > len(repeats):
+        # By innermost ellipsis, the sub-patterns of the variables with no ellipsis to spare.
+        exact: defaultdict[int, set[tuple[Syntax, ...]]] = defaultdict(set)
+        for _, variable, _, repeats in self.occurrences:
+            if repeats and len(repeats) == len(variable.repeated_in):
+                exact[id(repeats[-1])].add(variable.repeated_in)
+        for name, variable, node, repeats in self.occurrences:
+            path = variable.repeated_in
+            if len(path) > len(repeats):
                 cause = f"`{name.name}` needs as many ellipses after it as it has in the pattern"
                 raise fault(name, cause)
-            for index, drivers in enumerate(repeats):
-                if waiting and (
-                    len(waiting) == len(repeats) - index
-                    or any(driver.pattern is waiting[0] for driver in drivers)
-                ):
-                    target = self.pattern.new_slot()
-                    drivers.append(Driver(node.slot, target, name.name, waiting.pop(0)))
-                    node.slot = target
+            chosen = repeats[len(repeats) - len(path) :]
+            if path and any(deeper[: len(path)] == path for deeper in exact[id(repeats[-1])]):
+                chosen = repeats[: len(path)]
+            for drivers in chosen:
+                target = self.pattern.new_slot()
+                drivers.append(Driver(node.slot, target, name.name))
+                node.slot = target
         for ellipsis, drivers in self.ellipses:
             if not drivers:
                 raise fault(ellipsis, "no pattern variable before this ellipsis repeats")
