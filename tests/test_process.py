@@ -148,7 +148,7 @@ def test_standard_ports_carry_bytes(program):
 def test_a_closed_pipe_is_an_error(program):
     with start(program, "endless") as child:
         child.stdout.close()
-        assert b'cannot write to the file (Broken pipe) "standard output"' in child.stderr.read()
+        assert b'cannot write to the file (Broken pipe): "standard output"' in child.stderr.read()
     assert child.returncode == 70
 
 

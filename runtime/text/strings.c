@@ -1,6 +1,7 @@
 /* Making, copying, comparing and converting strings. */
 #include "scheme_strings.h"
 
+#include "data/copying.h"
 #include "lists.h"
 #include "range.h"
 #include "utf8.h"
@@ -101,8 +102,8 @@ void scm_string_fill(Value string, Value c, Value start, Value end)
 void scm_string_copy_into(Value to, Value at, Value from, Value start, Value end)
 {
     ScmSpan source = scm_string_span(from, start, end);
-    ScmSpan target = scm_string_span(to, at, at + scm_fixnum(source.count));
-    memmove(scm_string_chars(to) + target.start, scm_string_chars(from) + source.start,
+    size_t offset = scm_copy_offset(at, source.count, scm_string_size(to));
+    memmove(scm_string_chars(to) + offset, scm_string_chars(from) + source.start,
             source.count * sizeof(uint32_t));
 }
 
