@@ -15,7 +15,7 @@ from schemeopt.infer.flow import Flow
 from schemeopt.infer.hints import Hints
 from schemeopt.infer.rewrite import Rewriter
 from schemeopt.infer.sweep import sweep
-from schemeopt.kform.ir import Program
+from schemeopt.kform.ir import Check, Program
 from schemeopt.options import Build
 from schemeopt.primitives.types import type_name
 from schemeopt.remarks import Remarks
@@ -24,11 +24,13 @@ from schemeopt.remarks import Remarks
 def infer_types(program: Program, build: Build) -> Program:
     flow = Flow(program, build.options.module)
     _annotate(flow, Hints(flow))
+    program.body = Rewriter(flow, build.remarks).block(program.body)
+    proven = indexes_in_bounds(program, flow)
+    proven.update([check for check in flow.failures if not flow.can_fail(check)])
+    sweep(program, proven)
     if build.remarks.wanted:
         _remark_on_procedures(flow, build.remarks)
-    rewriter = Rewriter(flow, indexes_in_bounds(program, flow), build.remarks)
-    program.body = rewriter.block(program.body)
-    sweep(program)
+        _remark_on_checks(flow, proven, build.remarks)
     return program
 
 
@@ -50,3 +52,9 @@ def _remark_on_procedures(flow: Flow, remarks: Remarks) -> None:
                 params = ", ".join([f"{p.name}: {type_name(p.type)}" for p in clause.params])
                 signature = f"({params}) -> {type_name(clause.result)}"
                 remarks.add(procedure.position, "types", f"{procedure.name or 'lambda'}{signature}")
+
+
+def _remark_on_checks(flow: Flow, proven: set[Check], remarks: Remarks) -> None:
+    for check in flow.failures:
+        kind, verdict = ("check-removed", "cannot") if check in proven else ("check-kept", "may")
+        remarks.add(check.site.position, kind, f"{check.operation} {verdict} fail: {check.cause}")

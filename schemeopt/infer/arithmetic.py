@@ -59,7 +59,7 @@ def _named(rule: Callable[..., Type], names: str) -> dict[str, Callable[..., Typ
 
 
 # Each takes one real kind for each operand.
-_RULES = {
+_RULES: dict[str, Callable[..., Type]] = {
     **_named(_sum, "+ - * square quotient truncate-quotient floor-quotient gcd lcm"),
     **_named(_sum, "numerator denominator"),
     **_named(_ratio, "/ %reciprocal"),

@@ -37,8 +37,9 @@ class _Limit(NamedTuple):
 def indexes_in_bounds(program: Program, flow: Flow) -> set[Check]:
     if not flow.indexings:
         return set()
-    prover = _Prover(Relations(program, flow), flow)
-    return {check for check in flow.indexings if prover.is_in_bounds(check)}
+    relations = Relations(program)
+    prover = _Prover(relations, flow)
+    return {check for check in relations.checks if prover.is_in_bounds(check)}
 
 
 class _Prover:
@@ -75,7 +76,9 @@ class _Prover:
         return min(vector.length for vector in graph.objects_in(value))
 
     def original(self, atom: Atom) -> Atom:
-        op = self.relations.definitions.get(atom) if isinstance(atom, Var) else None
+        op = self.relations.definitions.get(atom)
+        if op and op.primitive.name == "%copy":
+            return self.original(op.args[0])
         if op and op.primitive.name == "%global" and op.args[0] in self.relations.constants:
             return self.original(self.relations.constants[op.args[0]])
         return atom
@@ -83,7 +86,7 @@ class _Prover:
     def limit(self, atom: Atom, measured: bool, floor: int) -> _Limit:
         """One form for (vector-length (make-vector n)) and n."""
         atom = self.original(atom)
-        op = self.relations.definitions.get(atom) if isinstance(atom, Var) else None
+        op = self.relations.definitions.get(atom)
         if op and op.primitive.name in (_MAKERS if measured else _MEASURES):
             return self.limit(op.args[0], not measured, floor)
         return _Limit(atom, measured, floor)
@@ -92,7 +95,9 @@ class _Prover:
         """None unless it is surely an exact integer."""
         if (constant := integer_of(atom)) is not None:
             return bands.exactly(constant)
-        value = self.flow.nodes[atom].value if isinstance(atom, Var) else 0
+        value = (
+            self.flow.nodes[atom].value if isinstance(atom, Var) and atom in self.flow.nodes else 0
+        )
         if not values.bands_of(value) or self.flow.graph.type_of(value) & ~EXACT_INTEGER:
             return None
         return bands.hull(values.bands_of(value))
@@ -150,7 +155,8 @@ class _Prover:
     def by_definition(self, atom: Var, limit: _Limit, offset: int, path: Path | None) -> bool:
         op = self.relations.definitions.get(atom)
         if op is None or len(op.args) != 2:
-            return False
+            original = self.original(atom)
+            return original is not atom and self.is_at_most(original, limit, offset, path)
         name, (left, right) = op.primitive.name, op.args
         if name == "+" and isinstance(left, Const):
             left, right = right, left
@@ -175,7 +181,7 @@ class _Prover:
     def by_callers(self, atom: Var, limit: _Limit, offset: int) -> bool:
         relations = self.relations
         clause, position = relations.parameters.get(atom, (None, 0))
-        if clause not in relations.callers:
+        if clause is None or clause not in relations.callers:
             return False
         if (atom, limit) in self.assumed:
             return self.assumed[atom, limit] <= offset

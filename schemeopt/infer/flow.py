@@ -8,7 +8,7 @@ Zadeck). A variable has one node for its whole life, and a narrower one wherever
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, TypeAlias, final
@@ -99,6 +99,9 @@ class Flow:
         self._block(program.body, _Exit(self.graph.escaped if has_host else Node()), 0, {})
         self.graph.solve()
 
+    def can_fail(self, check: Check) -> bool:
+        return all([failure.compute() > HINTS for failure in self.failures[check]])
+
     def _node(self, atom: Atom, facts: Facts) -> Node:
         if isinstance(atom, Var):
             return facts.get(atom) or self.nodes[atom]
@@ -113,6 +116,7 @@ class Flow:
     def _block(self, block: Block, exit_: _Exit, start: int, facts: Facts) -> None:
         """Visit steps until one has no result yet; its first result resumes the visit."""
         steps = block.steps
+        awaited: Node | None
         for index in range(start, len(steps)):
             step = steps[index]
             if isinstance(step, Op):
@@ -267,26 +271,51 @@ class Flow:
             self.calls.append((call, call.callee))
             return self._enter(call.callee, args)
         if isinstance(call.callee, Primitive):
+            if call.callee.name == "%apply":
+                return self._apply(*args)
             return self._models.unknown(call.callee, args)
         assert call.operator is not None
-        graph, result = self.graph, Node()
-        operator = self.operators[call] = self._node(call.operator, facts)
 
-        def call_known(callee: Object) -> None:
+        def call_known(callee: Procedure) -> Iterator[Node]:
+            if clause := accepting_clause(callee, len(args)):
+                self.calls.append((call, clause))
+                yield self._enter(clause, self._with_rest_list(clause, args))
+            else:
+                self._may_irritate([self.nodes[callee.variable], *args])
+
+        self.operators[call] = self._node(call.operator, facts)
+        return self._call_each(self.operators[call], args, call_known)
+
+    def _apply(self, operator: Node, arguments: Node) -> Node:
+        item = self._heap.items(arguments)
+        # Whether the rest list is new or a part of the given one, this covers it.
+        rest = self._heap.tails(arguments)
+        self.graph.include(rest, EMPTY_LIST)
+        self._may_irritate([operator, arguments])
+
+        def call_known(callee: Procedure) -> Iterator[Node]:
+            for clause in callee.clauses:
+                args = [item] * (len(clause.params) - clause.rest) + [rest] * clause.rest
+                yield self._enter(clause, args)
+
+        return self._call_each(operator, [item], call_known)
+
+    def _call_each(
+        self, operator: Node, args: list[Node], call_known: Callable[[Procedure], Iterator[Node]]
+    ) -> Node:
+        graph, result = self.graph, Node()
+
+        def visit(callee: Object) -> None:
             assert callee.procedure is not None
-            clause = accepting_clause(callee.procedure, len(args))
-            if clause is None:
-                self._may_irritate([Node(callee.value), *args])
-                return
-            self.calls.append((call, clause))
-            graph.connect(self._enter(clause, self._with_rest_list(clause, args)), result)
+            for returned in call_known(callee.procedure):
+                graph.connect(returned, result)
 
         def call_unknown() -> None:
             graph.include(result, UNKNOWN)
             for arg in args:
                 graph.escape(arg)
 
-        graph.each_object(operator, PROCEDURE, call_known, call_unknown)
+        graph.each_object(operator, PROCEDURE, visit, call_unknown)
         return result
 
     def _with_rest_list(self, clause: Clause, args: list[Node]) -> list[Node]:

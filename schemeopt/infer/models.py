@@ -42,6 +42,8 @@ _RANGES = {
 }
 # What `make-vector` and `make-list` may fill with when they are not told.
 _FILLER = values.of_range(0, 0) & ~values.HINTS | values.of_type(FALSE | UNSPECIFIED)
+# All arguments but the first become irritants, of which the flow takes care.
+_FAILURES = frozenset(("error", "%error", "%fail", "%fail-type"))
 _NOT_FOUND = values.of_atom(False)
 
 
@@ -71,6 +73,8 @@ class Models:
             return self._arithmetic(name, args, nodes)
         if row.has(Flag.OPAQUE):
             return Node(declared_result(row))
+        if name in _FAILURES:
+            return self.unknown(row, nodes[:1])
         modelled = (
             self._variable(name, target, args, nodes)
             or self._pair(name, nodes)

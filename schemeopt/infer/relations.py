@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from schemeopt.infer.conditions import INDEX_TESTS, OPPOSITE, REVERSED
-from schemeopt.infer.flow import Flow
 from schemeopt.kform.ir import (
     Atom,
     Block,
@@ -54,9 +53,8 @@ def relations_on(path: Path | None) -> Iterator[tuple[Atom, str, Atom]]:
 
 
 class Relations:
-    def __init__(self, program: Program, flow: Flow) -> None:
-        self._flow = flow
-        self.definitions = {op.target: op for op in flow.operations if op.target}
+    def __init__(self, program: Program) -> None:
+        self.definitions: dict[Atom | None, Op] = {}
         self.checks: dict[Check, Path | None] = {}
         self.callers: defaultdict[Clause, list[tuple[Call, Path | None]]] = defaultdict(list)
         self.parameters: dict[Atom, tuple[Clause, int]] = {}
@@ -66,33 +64,33 @@ class Relations:
         self._used_as_values: set[Atom] = set()
         self._depth = 0
         self._top_level_stores: dict[Atom, Atom] = {}
+        self._stores: Counter[Atom] = Counter()
         self._captures = False
         self._block(program.body, None)
 
         for variable in self._used_as_values & self._clauses.keys():
             for clause in self._clauses[variable]:
                 self.callers.pop(clause, None)
-        stores = Counter(
-            op.args[0] for op in flow.operations if op.primitive.name == "%set-global!"
-        )
         # A continuation could run a definition again.
         self.constants = {
             slot: value
             for slot, value in self._top_level_stores.items()
-            if stores[slot] == 1 and not self._captures
+            if self._stores[slot] == 1 and not self._captures
         }
 
     def _bind(self, variable: Var | None) -> None:
         self.order[variable] = len(self.order) + 1 if self._depth else 0
 
     def _block(self, block: Block, path: Path | None) -> None:
-        progress = self._flow.progress.get(block, 0)
-        for step in block.steps[:progress]:
+        for step in block.steps:
             if isinstance(step, Op):
                 self._used_as_values.update(step.args)
                 self._bind(step.target)
-                if step.primitive.name == "%set-global!" and not self._depth:
-                    self._top_level_stores[step.args[0]] = step.args[1]
+                self.definitions[step.target] = step
+                if step.primitive.name == "%set-global!":
+                    self._stores[step.args[0]] += 1
+                    if not self._depth:
+                        self._top_level_stores[step.args[0]] = step.args[1]
             elif isinstance(step, Check):
                 self._used_as_values.update(step.args)
                 if step.predicate.name in INDEX_TESTS:
@@ -103,8 +101,7 @@ class Relations:
                 self._bind(step.target)
             else:
                 self._fix(step, path)
-        if progress > len(block.steps):
-            self._end(block.end, path)
+        self._end(block.end, path)
 
     def _fix(self, fix: Fix, path: Path | None) -> None:
         self._depth += 1
@@ -149,7 +146,7 @@ class Relations:
         return path
 
     def _given_atom(self, atom: Atom, holds: bool, path: Path | None) -> Path | None:
-        op = self.definitions.get(atom) if isinstance(atom, Var) else None
+        op = self.definitions.get(atom)
         if op is None:
             return path
         name = op.primitive.name

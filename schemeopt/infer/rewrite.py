@@ -1,4 +1,4 @@
-"""Applies what the flow found: drops proven checks, decided tests and dead code; names callees."""
+"""Applies what the flow found: drops decided tests and dead code, and names callees."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from schemeopt.kform.ir import (
     Abort,
     Block,
     Call,
-    Check,
     Const,
     End,
     Fix,
@@ -31,9 +30,8 @@ _NOWHERE = Site(Position("", 0, 0, library=True))
 
 
 class Rewriter:
-    def __init__(self, flow: Flow, in_bounds: set[Check], remarks: Remarks) -> None:
+    def __init__(self, flow: Flow, remarks: Remarks) -> None:
         self.flow = flow
-        self.in_bounds = in_bounds
         self.remarks = remarks
 
     def block(self, block: Block) -> Block:
@@ -54,19 +52,8 @@ class Rewriter:
                 for procedure in step.procedures:
                     for clause in procedure.clauses:
                         clause.body = self.block(clause.body)
-            if not (isinstance(step, Check) and self._is_proven(step)):
-                steps.append(step)
+            steps.append(step)
         return self._end(steps, block.end) if progress > len(block.steps) else _unreachable()
-
-    def _is_proven(self, check: Check) -> bool:
-        proven = check in self.in_bounds or any(
-            [failure.compute() <= values.HINTS for failure in self.flow.failures[check]]
-        )
-        if self.remarks.wanted:
-            kind, verdict = ("check-removed", "cannot") if proven else ("check-kept", "may")
-            text = f"{check.operation} {verdict} fail with: {check.cause}"
-            self.remarks.add(check.site.position, kind, text)
-        return proven
 
     def _end(self, steps: list[Step], end: End) -> End:
         if isinstance(end, If):

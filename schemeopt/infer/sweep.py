@@ -1,6 +1,8 @@
-"""Drops the operations and procedures whose results nothing uses, in one backward walk."""
+"""Drops needless checks, and the operations and procedures that nothing uses, backwards."""
 
 from __future__ import annotations
+
+from collections.abc import Container
 
 from schemeopt.datum import UNSPECIFIED
 from schemeopt.kform.ir import (
@@ -24,8 +26,8 @@ from schemeopt.primitives.row import Flag
 _HARMLESS = Flag.DISCARD | Flag.INFALLIBLE
 
 
-def sweep(program: Program) -> None:
-    _Sweeper().block(program.body)
+def sweep(program: Program, needless: Container[Check] = ()) -> None:
+    _Sweeper(needless).block(program.body)
 
 
 def _is_idle(block: Block) -> bool:
@@ -33,8 +35,9 @@ def _is_idle(block: Block) -> bool:
 
 
 class _Sweeper:
-    def __init__(self) -> None:
-        self.used: set[Atom | None] = set()
+    def __init__(self, needless: Container[Check]) -> None:
+        self.needless = needless
+        self.used: set[Atom] = set()
 
     def block(self, block: Block, wanted: bool = True) -> None:
         block.end = self.end(block.end, wanted)
@@ -42,11 +45,13 @@ class _Sweeper:
 
     def keeps(self, step: Step) -> bool:
         if isinstance(step, Op | Check):
-            unused = isinstance(step, Op) and (not step.target or step.target not in self.used)
-            if unused and isinstance(step, Op) and step.primitive.has(_HARMLESS):
-                return False
-            self.used.update(step.args)
-            return True
+            if isinstance(step, Check):
+                needed = step not in self.needless
+            else:
+                needed = step.target in self.used or not step.primitive.has(_HARMLESS)
+            if needed:
+                self.used.update(step.args)
+            return needed
         if isinstance(step, Let):
             if step.target not in self.used:
                 step.target = None
@@ -78,5 +83,5 @@ class _Sweeper:
         elif isinstance(end, Abort):
             self.used.update(end.op.args)
         else:
-            self.used.update((end.operator, *end.args))
+            self.used.update((end.operator, *end.args) if end.operator else end.args)
         return end
