@@ -34,6 +34,9 @@ void scm_heap_stop(void);
  * a handler then still has room to run. */
 bool scm_collect(void);
 
+/* The same, for both generations. */
+bool scm_collect_all(void);
+
 /* Makes the next poll collect both generations. */
 void scm_request_full_collection(void);
 

@@ -2,6 +2,7 @@
 #ifndef SCM_EQUIVALENCE_H
 #define SCM_EQUIVALENCE_H
 
+#include "hashing.h"
 #include "numbers.h"
 
 #pragma GCC visibility push(hidden)

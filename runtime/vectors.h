@@ -2,7 +2,7 @@
 #ifndef SCM_VECTORS_H
 #define SCM_VECTORS_H
 
-#include "heap.h"
+#include "numeric_vector.h"
 
 #pragma GCC visibility push(hidden)
 

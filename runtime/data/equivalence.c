@@ -5,6 +5,7 @@
 #include "equivalence.h"
 
 #include "error.h"
+#include "numeric_vector.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +22,10 @@ bool scm_booleans_equal(Value left, Value right)
 /* For two values that are not eq?, and not both pairs or both vectors. */
 static bool leaves_equal(Value left, Value right)
 {
-    if (!scm_is_object(left & right) || scm_header(left) != scm_header(right)) return false;
+    if (!scm_is_object(left & right)) return false;
+    if (scm_is_numeric_vector(left) || scm_is_numeric_vector(right))
+        return scm_numeric_vectors_equal(left, right);
+    if (scm_header(left) != scm_header(right)) return false;
     switch (scm_header_kind(scm_header(left))) {
     case SCM_STRING:
     case SCM_BYTEVECTOR:

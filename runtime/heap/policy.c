@@ -160,6 +160,12 @@ bool scm_collect(void)
     return fits;
 }
 
+bool scm_collect_all(void)
+{
+    scm_policy.major_requested = true;
+    return scm_collect();
+}
+
 void scm_heap_start(void)
 {
     scm_policy.limit = scm_read_heap_limit();

@@ -1,12 +1,13 @@
-"""Rows for the equivalence predicates and for booleans."""
+"""Rows for the equivalence predicates, their hash functions, and booleans."""
 
 from schemeopt import datum
 from schemeopt.datum import Datum
 from schemeopt.primitives.machine import type_predicate
 from schemeopt.primitives.row import CannotFold, Chain, Flag, Primitive
-from schemeopt.primitives.types import ANY, BOOLEAN, FALSE, FIXNUM, NUMBER, type_of
+from schemeopt.primitives.types import ANY, BOOLEAN, FALSE, FIXNUM, NUMBER, PROCEDURE, type_of
 
 _COMPARISON_STEPS = 1000
+_HASH = Flag.DISCARD | Flag.UNRESTRICTED | Flag.SIMPLE
 
 
 def _fold_eq(left: Datum, right: Datum) -> bool:
@@ -46,6 +47,10 @@ ROWS = (
     Primitive("equal?", (ANY, ANY), BOOLEAN,
               Flag.DISCARD | Flag.UNRESTRICTED | Flag.NO_ALLOCATION | Flag.OPAQUE,
               c_name="scm_is_equal", fold=_fold_equal),
+    Primitive("%hash-eqv", (ANY,), FIXNUM, _HASH, c_name="scm_hash_eqv"),
+    Primitive("%hash-equal", (ANY,), FIXNUM, _HASH, c_name="scm_hash_equal"),
+    Primitive("%needs-two-arguments?", (PROCEDURE,), BOOLEAN,
+              Flag.PURE | Flag.INFALLIBLE | Flag.NO_ALLOCATION, c_name="scm_needs_two_arguments"),
     type_predicate("not", FALSE, "scm_is_false"),
     type_predicate("boolean?", BOOLEAN, "scm_is_boolean"),
     Primitive("boolean=?", (BOOLEAN, BOOLEAN), BOOLEAN,

@@ -1,7 +1,11 @@
 """Rows for vectors and bytevectors. `vector` is the back end's own: see machine.py."""
 
+from collections.abc import Sequence
+
+from schemeopt.datum import Datum
+from schemeopt.primitives import numeric_vectors
 from schemeopt.primitives.machine import type_predicate
-from schemeopt.primitives.row import Flag, Primitive, Requirement
+from schemeopt.primitives.row import CannotFold, Flag, Primitive, Requirement
 from schemeopt.primitives.types import (
     ANY,
     BOOLEAN,
@@ -21,7 +25,13 @@ _NEW_BYTES = Flag.DISCARD | Flag.OPAQUE
 _IN_VECTOR = Requirement("%vector-index?", (0, 1), "index out of range")
 _IN_BYTEVECTOR = Requirement("%bytevector-index?", (0, 1), "index out of range")
 
-# Elements of constants are not folded: programs do store into literal vectors.
+
+def _item(items: Sequence[Datum], index: int) -> Datum:
+    if not 0 <= index < len(items):
+        raise CannotFold
+    return items[index]
+
+
 _VECTORS = (
     type_predicate("vector?", VECTOR, "scm_is_vector"),
     Primitive("%vector-index?", (VECTOR, FIXNUM), BOOLEAN, _MEASURE, c_name="scm_is_vector_index",
@@ -29,7 +39,8 @@ _VECTORS = (
     Primitive("vector-length", (VECTOR,), FIXNUM, _MEASURE, c_name="scm_vector_length",
               fold=lambda vector: len(vector.items)),
     Primitive("vector-ref", (VECTOR, FIXNUM), ANY, Flag.DISCARD | _ACCESS,
-              c_name="scm_vector_ref", requires=(_IN_VECTOR,)),
+              c_name="scm_vector_ref", requires=(_IN_VECTOR,),
+              fold=lambda vector, index: _item(vector.items, index)),
     Primitive("vector-set!", (VECTOR, FIXNUM, ANY), UNSPECIFIED, _ACCESS,
               c_name="scm_vector_set", requires=(_IN_VECTOR,)),
     Primitive("make-vector", (FIXNUM,), VECTOR, Flag.DISCARD, optional=(ANY,),
@@ -64,7 +75,8 @@ _BYTEVECTORS = (
     Primitive("bytevector-length", (BYTEVECTOR,), FIXNUM, _MEASURE, c_name="scm_bytevector_length",
               fold=lambda bytevector: len(bytevector.data)),
     Primitive("bytevector-u8-ref", (BYTEVECTOR, FIXNUM), FIXNUM, Flag.DISCARD | Flag.SIMPLE,
-              c_name="scm_bytevector_ref", requires=(_IN_BYTEVECTOR,)),
+              c_name="scm_bytevector_ref", requires=(_IN_BYTEVECTOR,),
+              fold=lambda bytevector, index: _item(bytevector.data, index)),
     Primitive("bytevector-u8-set!", (BYTEVECTOR, FIXNUM, FIXNUM), UNSPECIFIED, Flag.SIMPLE,
               c_name="scm_bytevector_set",
               requires=(_IN_BYTEVECTOR, Requirement("%byte?", (2,), "not a byte"))),
@@ -88,4 +100,4 @@ _HEAP = (
     Primitive("%allocated-bytes", (), FIXNUM, Flag.SIMPLE, c_name="scm_allocated_bytes"),
 )  # fmt: skip
 
-ROWS = (*_VECTORS, *_BYTEVECTORS, *_HEAP)
+ROWS = (*_VECTORS, *_BYTEVECTORS, *numeric_vectors.ROWS, *_HEAP)

@@ -1,0 +1,104 @@
+#include "hashing.h"
+
+#include "numeric_vector.h"
+#include "program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A key is hashed as the tree that it unfolds to, this far: so cycles end, and equal? keys agree
+ * whatever they share. */
+enum { MOST_STEPS = 1 << 16, MOST_DEPTH = 200 };
+
+static uint64_t combine(uint64_t hash, uint64_t word)
+{
+    return scm_scramble((hash ^ word) + 0x632be59bd9b4e019u);
+}
+
+static uint64_t hash_bytes(const void *first, size_t size)
+{
+    const uint8_t *bytes = first;
+    uint64_t hash = scm_scramble(size), word;
+    for (; size >= sizeof word; bytes += sizeof word, size -= sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        hash = combine(hash, word);
+    }
+    for (word = 0; size > 0; size--) word = word << 8 | bytes[size - 1];
+    return combine(hash, word);
+}
+
+static uint64_t hash_eqv(Value value)
+{
+    if (!scm_is_pointer(value)) return scm_scramble(value);
+    if (!scm_is_number(value)) return scm_scramble(scm_identity(value));
+    ScmKind kind = scm_header_kind(scm_header(value));
+    if (kind >= SCM_FIRST_RAW) return hash_bytes(scm_fields(value), scm_length(value)) + kind;
+    return combine(hash_eqv(scm_fields(value)[0]) + kind, hash_eqv(scm_fields(value)[1]));
+}
+
+Value scm_hash_pointer_eqv(Value pointer)
+{
+    return scm_as_hash(hash_eqv(pointer));
+}
+
+static uint64_t hash_leaf(Value leaf, ptrdiff_t *steps)
+{
+    const void *data;
+    size_t size;
+    if (scm_is_string(leaf) || scm_is_bytevector(leaf)) {
+        data = scm_fields(leaf);
+        size = scm_length(leaf);
+    } else if (scm_is_numeric_vector(leaf)) {
+        ScmElement element = scm_numeric(leaf)->element;
+        data = scm_elements(element, leaf);
+        size = scm_numeric(leaf)->count * scm_element_bytes(element);
+    } else {
+        return hash_eqv(leaf);
+    }
+    *steps -= size / 64;
+    return hash_bytes(data, size);
+}
+
+static uint64_t add_tree(uint64_t hash, Value tree, ptrdiff_t *steps, int depth);
+
+SCM_INLINE uint64_t add_child(uint64_t hash, Value child, ptrdiff_t *steps, int depth)
+{
+    if (!scm_is_pointer(child)) return combine(hash, child);
+    return depth < MOST_DEPTH ? add_tree(hash, child, steps, depth + 1) : hash;
+}
+
+static uint64_t add_tree(uint64_t hash, Value tree, ptrdiff_t *steps, int depth)
+{
+    if (scm_is_pair(tree)) hash = combine(hash, SCM_TAG_PAIR);
+    for (; scm_is_pair(tree); tree = scm_cdr(tree)) {
+        if (--*steps < 0) return hash;
+        hash = add_child(hash, scm_car(tree), steps, depth);
+    }
+    if (!scm_is_vector(tree)) return combine(hash, hash_leaf(tree, steps));
+    size_t size = scm_vector_size(tree);
+    for (size_t i = 0; i < size && --*steps >= 0; i++)
+        hash = add_child(hash, scm_vector_items(tree)[i], steps, depth);
+    return combine(hash, SCM_HEADER(SCM_VECTOR, size));
+}
+
+Value scm_hash_pointer_equal(Value pointer)
+{
+    if (scm_is_string(pointer))
+        return scm_as_hash(hash_bytes(scm_fields(pointer), scm_length(pointer)));
+    ptrdiff_t steps = MOST_STEPS;
+    return scm_as_hash(add_tree(0, pointer, &steps, 0));
+}
+
+bool scm_needs_two_arguments(Value procedure)
+{
+    /* The text reads like "2", "at least 1" or "1 or 3". */
+    const char *arity = scm_program.text + scm_program.sites[scm_procedure_site(procedure)].cause;
+    while (*arity) {
+        bool open_ended = strncmp(arity, "at least", strlen("at least")) == 0;
+        char *rest;
+        unsigned long count = strtoul(arity + strcspn(arity, "0123456789"), &rest, 10);
+        if (count == 1 || (count == 0 && open_ended)) return false;
+        arity = rest + strspn(rest, " or");
+    }
+    return true;
+}
