@@ -69,7 +69,7 @@ class Expander:
         self.defined_name = ""
         # The imports that top-level definitions hide, until those definitions have run.
         self.hidden_imports: dict[Variable, Variable | Primitive] = {}
-        self._allowances: dict[Position, int] = {}
+        self._macro_work: dict[Position, int] = {}
         self._open_labels: set[Reference] = set()
 
     # Expressions
@@ -107,7 +107,7 @@ class Expander:
             binding = self.environment.lookup(head.key)
             if type(binding) is not Macro:
                 return syntax, binding if type(binding) is Keyword else None
-            syntax = binding.expand(syntax, self.environment, self._allowances)
+            syntax = binding.expand(syntax, self.environment, self._macro_work)
         return syntax, None
 
     def special_form(

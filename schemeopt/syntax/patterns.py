@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias, final
+from typing import NamedTuple, TypeAlias, final
 
 from schemeopt.datum import Bytevector, Datum, String, eqv
-from schemeopt.syntax.environment import Environment, Scope
+from schemeopt.syntax.environment import Scope
 from schemeopt.syntax.faults import fault
+from schemeopt.syntax.macro_use import PART_WORK, MacroUse
 from schemeopt.syntax.objects import (
     Form,
     Identifier,
@@ -24,16 +25,14 @@ from schemeopt.syntax.objects import (
     make_form,
 )
 
-Slots: TypeAlias = list[Any]
-
 
 @final
 @dataclass(slots=True, eq=False)
 class Capture:
     slot: int
 
-    def match(self, syntax: Syntax, slots: Slots, use: Environment) -> bool:
-        slots[self.slot] = syntax
+    def match(self, syntax: Syntax, use: MacroUse) -> bool:
+        use.slots[self.slot] = syntax
         return True
 
 
@@ -43,13 +42,12 @@ class SameBinding:
     """One of the macro's literals."""
 
     literal: Identifier
-    scope: Scope
 
-    def match(self, syntax: Syntax, slots: Slots, use: Environment) -> bool:
+    def match(self, syntax: Syntax, use: MacroUse) -> bool:
         if type(syntax) is not Identifier:
             return False
-        binding = use.lookup(syntax.key)
-        wanted = self.scope.environment.lookup(self.literal.key, self.scope.depth)
+        binding = use.environment.lookup(syntax.key)
+        wanted = use.scope.environment.lookup(self.literal.key, use.scope.depth)
         return binding is wanted and (binding is not None or syntax.name == self.literal.name)
 
 
@@ -58,7 +56,7 @@ class SameBinding:
 class SameValue:
     value: Datum
 
-    def match(self, syntax: Syntax, slots: Slots, use: Environment) -> bool:
+    def match(self, syntax: Syntax, use: MacroUse) -> bool:
         if type(syntax) is not Literal:
             return False
         match self.value, syntax.value:
@@ -77,14 +75,16 @@ class Repetition:
     element: Pattern
     captured: range
 
-    def match_all(self, items: list[Syntax], slots: Slots, use: Environment) -> bool:
+    def match_all(self, items: list[Syntax], use: MacroUse) -> bool:
+        slots = use.slots
         if type(self.element) is Capture:
             slots[self.element.slot] = items
             return True
         start, stop = self.captured.start, self.captured.stop
+        use.spend(PART_WORK * len(items) * (1 + len(self.captured)))
         rows = []
         for item in items:
-            if not self.element.match(item, slots, use):
+            if not self.element.match(item, use):
                 return False
             rows.append(slots[start:stop])
         for column, slot in enumerate(self.captured):
@@ -103,7 +103,7 @@ class Sequence:
     after: list[Pattern]
     tail: Pattern | None
 
-    def match(self, syntax: Syntax, slots: Slots, use: Environment) -> bool:
+    def match(self, syntax: Syntax, use: MacroUse) -> bool:
         items: list[Syntax]
         if type(syntax) is Form and self.kind is Form:
             items, tail = syntax.items, syntax.tail
@@ -121,19 +121,19 @@ class Sequence:
         if self.tail is None and (tail is not None or (stop > start and not self.repetition)):
             return False
         for pattern, item in zip(self.before, items, strict=False):
-            if not pattern.match(item, slots, use):
+            if not pattern.match(item, use):
                 return False
         if self.repetition is not None:
             for pattern, item in zip(self.after, items[stop:], strict=True):
-                if not pattern.match(item, slots, use):
+                if not pattern.match(item, use):
                     return False
-            if not self.repetition.match_all(items[start:stop], slots, use):
+            if not self.repetition.match_all(items[start:stop], use):
                 return False
         if self.tail is None:
             return True
         rest = [] if self.repetition else items[start:]
         position = rest[0].position if rest else syntax.position
-        return self.tail.match(make_form(rest, tail, position), slots, use)
+        return self.tail.match(make_form(rest, tail, position), use)
 
 
 Pattern: TypeAlias = Capture | SameBinding | SameValue | Sequence
@@ -169,7 +169,7 @@ class PatternCompiler:
         if not isinstance(syntax, Identifier):
             return self.sequence(syntax, repeated_in)
         if syntax.key in self.literals:
-            return SameBinding(syntax, self.scope)
+            return SameBinding(syntax)
         if self.is_ellipsis(syntax):
             raise fault(syntax, f"`{syntax.name}` must follow the pattern that it repeats")
         if syntax.key in self.variables:

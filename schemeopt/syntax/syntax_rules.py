@@ -8,12 +8,10 @@ from typing import NamedTuple, final
 from schemeopt.source import CompileError, Position
 from schemeopt.syntax.environment import Environment, Scope
 from schemeopt.syntax.faults import Malformed, expect_identifier, expect_list, expect_pairs, fault
+from schemeopt.syntax.macro_use import STEP_WORK, MacroUse
 from schemeopt.syntax.objects import Alias, Form, Identifier, Syntax, make_form, show
-from schemeopt.syntax.patterns import Pattern, PatternCompiler, Slots
-from schemeopt.syntax.templates import STEP_WORK, Expansion, Template, compile_template
-
-# For one use in the source, with all the uses that it expands into.
-MAX_MACRO_STEPS = 100_000
+from schemeopt.syntax.patterns import Pattern, PatternCompiler
+from schemeopt.syntax.templates import Template, compile_template
 
 _SHOWN_RULES = 6
 
@@ -33,17 +31,17 @@ class Macro:
     scope: Scope
     rules: list[Rule]
 
-    def expand(self, form: Form, use: Environment, allowances: dict[Position, int]) -> Syntax:
-        """Rewrite `form` once. `allowances` holds the work left to each use in the source."""
-        operands = make_form(form.items[1:], form.tail, form.position)
+    def expand(self, form: Form, environment: Environment, work: dict[Position, int]) -> Syntax:
+        """Rewrite `form` once. `work` holds what each use in the source has cost so far."""
+        position = form.position
+        use = MacroUse(self.name, self.scope, position, environment, work.get(position, 0))
+        use.spend(STEP_WORK)
+        operands = make_form(form.items[1:], form.tail, position)
         for rule in self.rules:
-            slots: Slots = [None] * rule.slot_count
-            if rule.pattern.match(operands, slots, use):
-                allowance = allowances.get(form.position, MAX_MACRO_STEPS * STEP_WORK)
-                expansion = Expansion(self.name, self.scope, form.position, slots, allowance)
-                expansion.spend(STEP_WORK)
-                result = rule.template.build(expansion)
-                allowances[form.position] = expansion.allowance
+            use.slots = [None] * rule.slot_count
+            if rule.pattern.match(operands, use):
+                result = rule.template.build(use)
+                work[position] = use.work
                 return result
         raise self._mismatch(form)
 

@@ -3,47 +3,22 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias, final
 
-from schemeopt.source import CompileError, Position
-from schemeopt.syntax.environment import Scope
+from schemeopt.source import CompileError
 from schemeopt.syntax.faults import fault
+from schemeopt.syntax.macro_use import PART_WORK, MacroUse
 from schemeopt.syntax.objects import (
-    Alias,
     Form,
     Identifier,
-    Key,
     Literal,
     Reference,
     Syntax,
     VectorForm,
     make_form,
 )
-from schemeopt.syntax.patterns import PatternCompiler, PatternVariable, Slots
-
-# Work is counted in items copied, so that the limit on it bounds both time and memory.
-STEP_WORK = 200
-_PART_WORK = 10
-
-
-@final
-@dataclass(slots=True, eq=False)
-class Expansion:
-    """One use of a macro. All that it introduces takes the position of the use."""
-
-    macro: str
-    scope: Scope
-    position: Position
-    slots: Slots
-    allowance: int
-    renamed: dict[Key, Identifier] = field(default_factory=dict)
-
-    def spend(self, work: int) -> None:
-        self.allowance -= work
-        if self.allowance < 0:
-            cause = f"the macro `{self.macro}` keeps expanding, and seems never to stop"
-            raise CompileError(self.position, cause)
+from schemeopt.syntax.patterns import PatternCompiler, PatternVariable
 
 
 @final
@@ -51,8 +26,8 @@ class Expansion:
 class Substitute:
     slot: int
 
-    def build(self, expansion: Expansion) -> Syntax:
-        syntax: Syntax = expansion.slots[self.slot]
+    def build(self, use: MacroUse) -> Syntax:
+        syntax: Syntax = use.slots[self.slot]
         return syntax
 
 
@@ -61,18 +36,13 @@ class Substitute:
 class Introduce:
     syntax: Identifier | Literal | Reference
 
-    def build(self, expansion: Expansion) -> Syntax:
+    def build(self, use: MacroUse) -> Syntax:
         syntax = self.syntax
         if isinstance(syntax, Literal):
-            return Literal(syntax.value, expansion.position)
+            return Literal(syntax.value, use.position)
         if isinstance(syntax, Reference):
             return syntax
-        renamed = expansion.renamed.get(syntax.key)
-        if renamed is None:
-            alias = Alias(syntax.key, expansion.scope, expansion.macro)
-            renamed = Identifier(syntax.name, alias, expansion.position)
-            expansion.renamed[syntax.key] = renamed
-        return renamed
+        return use.rename(syntax)
 
 
 class Driver(NamedTuple):
@@ -91,30 +61,30 @@ class Repeat:
     element: Template | Repeat
     drivers: list[Driver]
 
-    def build_all(self, expansion: Expansion) -> list[Syntax]:
-        element, slots = self.element, expansion.slots
+    def build_all(self, use: MacroUse) -> list[Syntax]:
+        element, slots = self.element, use.slots
         if type(element) is Substitute:
             matches: list[Syntax] = slots[self.drivers[0].source]
-            expansion.spend(len(matches))
+            use.spend(len(matches))
             return matches
         first = self.drivers[0]
         count = len(slots[first.source])
         for driver in self.drivers:
             if len(slots[driver.source]) != count:
                 raise CompileError(
-                    expansion.position,
-                    f"the macro `{expansion.macro}` needs as many of `{first.name}` as of "
+                    use.position,
+                    f"the macro `{use.macro}` needs as many of `{first.name}` as of "
                     f"`{driver.name}`, but got {count} and {len(slots[driver.source])}",
                 )
-        expansion.spend(count * _PART_WORK * len(self.drivers))
+        use.spend(count * PART_WORK * len(self.drivers))
         items: list[Syntax] = []
         for index in range(count):
             for driver in self.drivers:
                 slots[driver.target] = slots[driver.source][index]
             if isinstance(element, Repeat):
-                items += element.build_all(expansion)
+                items += element.build_all(use)
             else:
-                items.append(element.build(expansion))
+                items.append(element.build(use))
         return items
 
 
@@ -125,22 +95,22 @@ class Construct:
     parts: list[Template | Repeat]
     tail: Template | None
 
-    def build(self, expansion: Expansion) -> Syntax:
-        expansion.spend(_PART_WORK * len(self.parts))
+    def build(self, use: MacroUse) -> Syntax:
+        use.spend(PART_WORK * len(self.parts))
         items: list[Syntax] = []
         for part in self.parts:
             if isinstance(part, Repeat):
-                items += part.build_all(expansion)
+                items += part.build_all(use)
             else:
-                items.append(part.build(expansion))
+                items.append(part.build(use))
         if self.vector:
-            return VectorForm(items, expansion.position)
+            return VectorForm(items, use.position)
         if self.tail is None:
-            return Form(items, None, expansion.position)
-        tail = self.tail.build(expansion)
+            return Form(items, None, use.position)
+        tail = self.tail.build(use)
         if type(tail) is Form:
-            expansion.spend(len(tail.items))
-        return make_form(items, tail, expansion.position)
+            use.spend(len(tail.items))
+        return make_form(items, tail, use.position)
 
 
 Template: TypeAlias = Substitute | Introduce | Construct
