@@ -70,6 +70,7 @@ PASSES = (
     Pass("leaves", "recursion.leaves:inline_leaves", CPS, optional=True),
     # Last of them, since its two versions of a block assign the same variables.
     Pass("numbers", "unbox.numbers:unbox_numbers", CPS, optional=True),
+    Pass("outline", "cps.outline:outline", CPS),
     Pass("closure", "closure.convert:close", FRAMED),
     Pass("c", "emit.units:emit_units", C),
 )

@@ -6,6 +6,7 @@ registers, and the caller's registers must be back in place on the way out.
 
 from __future__ import annotations
 
+from schemeopt.closure.targeting import callers_name
 from schemeopt.cps import checker
 from schemeopt.cps.graph import continuations, nodes, successors, variables_read
 from schemeopt.cps.ir import Abort, Call, Continuation, Frame, Function, Move, Place, Poll, Program
@@ -30,7 +31,9 @@ def _check_function(function: Function) -> None:
         (step.variable, step.place)
         for block in reversed(order)
         for step in block.steps
-        if type(step) is Move and step.place.is_register and step.variable.name == caller_name(step)
+        if type(step) is Move
+        and step.place.is_register
+        and step.variable.name == callers_name(step.place.number)
     }
     known: dict[Continuation, _Facts] = {function.entry: frozenset(callers)}
     changed = True
@@ -46,41 +49,49 @@ def _check_function(function: Function) -> None:
                 known[successor] = common
 
 
-def caller_name(move: Move) -> str:
-    return f"caller-cs{move.place.number}"
-
-
-def _frame_facts(frame: Frame | None) -> _Facts:
+def _layout(frame: Frame | None) -> dict[Place, Var]:
     assert frame is not None, "a return point has no frame"
     assert len(set(frame.slots.values())) == len(frame.slots), "two variables share a slot"
     assert all(held.type != DOUBLE for held in frame.registers), "a raw value in a register"
-    in_slots = [(variable, Place(slot)) for variable, slot in frame.slots.items()]
-    return frozenset([*in_slots, *zip(frame.registers, _REGISTERS, strict=False)])
+    in_slots = {Place(slot): variable for variable, slot in frame.slots.items()}
+    return in_slots | dict(zip(_REGISTERS, frame.registers, strict=False))
 
 
-def _run(block: Continuation, facts: _Facts) -> _Facts:
-    def define(variable: Var) -> _Facts:
-        return frozenset([fact for fact in facts if fact[0] is not variable]) | {(variable, None)}
+def _run(block: Continuation, on_entry: _Facts) -> _Facts:
+    at_hand = {variable for variable, place in on_entry if place is None}
+    places = {place: variable for variable, place in on_entry if place is not None}
+
+    def define(variable: Var) -> None:
+        at_hand.add(variable)
+        for place in [place for place, held in places.items() if held is variable]:
+            del places[place]
 
     for param in block.params:
-        facts = define(param)
+        define(param)
     for node in nodes(block):
-        for variable in variables_read(node):
-            assert (variable, None) in facts, f"{variable} is not at hand"
+        assert at_hand.issuperset(variables_read(node)), f"an operand of {node} is not at hand"
         if type(node) is Op and node.target is not None:
-            facts = define(node.target)
+            define(node.target)
         elif type(node) is Move:
-            here, there = (node.variable, None), (node.variable, node.place)
-            assert (here if node.stores else there) in facts, f"{node} moves a stale value"
-            facts = frozenset([fact for fact in facts if fact[1] != node.place]) | {here, there}
-        elif type(node) is Poll:
-            kept = frozenset(
-                [fact for fact in _frame_facts(node.frame) if fact[0] not in node.spilled]
+            is_there = (
+                node.variable in at_hand if node.stores else places.get(node.place) is node.variable
             )
-            kept |= {(variable, None) for variable in node.reloaded}
-            assert kept <= facts, "a poll's frame holds a stale value"
-            facts = kept | {fact for fact in facts if fact[1] in _REGISTERS}
+            assert is_there, f"{node} moves a stale value"
+            at_hand.add(node.variable)
+            places[node.place] = node.variable
+        elif type(node) is Poll:
+            assert at_hand.issuperset(node.reloaded), "a poll spills a stale value"
+            kept = {
+                place: held
+                for place, held in _layout(node.frame).items()
+                if held not in node.spilled
+            }
+            assert kept.items() <= places.items(), "a poll's frame holds a stale value"
+            at_hand = set(node.reloaded)
+            places = kept | {place: held for place, held in places.items() if place.is_register}
         elif type(node) is Call and node.then is not None:
-            assert _frame_facts(node.frame) <= facts, "a frame holds a stale value"
-            facts = _frame_facts(node.frame)
-    return facts
+            assert _layout(node.frame).items() <= places.items(), "a frame holds a stale value"
+            at_hand, places = set(), _layout(node.frame)
+    return frozenset(
+        [*[(each, None) for each in at_hand], *zip(places.values(), places, strict=True)]
+    )

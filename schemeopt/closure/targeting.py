@@ -30,6 +30,10 @@ class Targets(NamedTuple):
         return (*claims, *self.callers[len(wanted) :])
 
 
+def callers_name(register: int) -> str:
+    return f"%caller-cs{register}"
+
+
 def choose_targets(
     function: Function,
     order: list[Continuation],
@@ -46,7 +50,7 @@ def choose_targets(
             claims = _rank(blocks, [live_after(block, live_in) for block in calls])[:count]
             wanted.update(dict.fromkeys(body, tuple(claims)))
     claimed = max(map(len, wanted.values()), default=0)
-    return Targets(tuple([Var(f"caller-cs{index}") for index in range(claimed)]), wanted)
+    return Targets(tuple([Var(callers_name(index)) for index in range(claimed)]), wanted)
 
 
 def _calls(block: Continuation, function: Function) -> bool:

@@ -17,6 +17,7 @@ from schemeopt.cps.ir import (
     Program,
     Return,
 )
+from schemeopt.cps.liveness import propagate_reads
 from schemeopt.kform.ir import Atom, Check, Const, Op, Var
 from schemeopt.primitives.row import Primitive
 from schemeopt.primitives.types import ANY, DOUBLE, Type
@@ -24,33 +25,25 @@ from schemeopt.primitives.types import ANY, DOUBLE, Type
 
 def check(program: Program) -> None:
     for function in program.functions:
-        check_function(function, frozenset())
+        undefined = _check_function(function)
+        assert not undefined, f"{undefined} may be read before it is defined"
 
 
-def check_function(function: Function, outer: frozenset[Var]) -> None:
+def _check_function(function: Function) -> set[Var]:
+    """Returns the variables that some path reads before it defines them."""
     order = continuations(function)
-    defined: dict[Continuation, frozenset[Var]] = {function.entry: frozenset()}
-    changed = True
-    while changed:
-        changed = False
-        for block in order:
-            after = defined[block].union(block.params, *map(_bound_by, block.steps))
-            for successor in successors(block):
-                assert successor is not function.entry, "a jump to the function's entry"
-                common = after & defined.get(successor, after)
-                changed |= successor in defined and len(common) < len(defined[successor])
-                defined[successor] = common
+    needed: dict[Continuation, set[Var]] = {}
+    bound: dict[Continuation, set[Var]] = {}
     for block in order:
-        available = {*defined[block], *block.params}
+        assert function.entry not in successors(block), "a jump to the function's entry"
+        needed[block], bound[block] = set(), set(block.params)
         for node in nodes(block):
-            for variable in variables_read(node):
-                assert variable in available or variable in outer, f"{variable} is not defined"
-            available.update(_bound_by(node))
+            needed[block].update(set(variables_read(node)) - bound[block])
+            bound[block].update(_bound_by(node))
             if isinstance(node, Fix):
-                visible = outer | available
                 for procedure in node.procedures:
                     for nested in procedure.functions:
-                        check_function(nested, visible)
+                        needed[block] |= _check_function(nested) - bound[block]
             elif isinstance(node, Op):
                 _check_operands(node.primitive, node.args)
                 if node.target is not None:
@@ -58,6 +51,7 @@ def check_function(function: Function, outer: frozenset[Var]) -> None:
             elif isinstance(node, (Check, Branch)):
                 _check_operands(node.predicate, node.args)
         _check_end(function, block.end)
+    return propagate_reads(order, needed, bound)[function.entry]
 
 
 def _bound_by(node: object) -> list[Var]:

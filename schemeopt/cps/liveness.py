@@ -36,6 +36,15 @@ def find_liveness(order: Sequence[Continuation]) -> dict[Continuation, set[Var]]
             if type(step) is Op and step.target is not None:
                 written[block].add(step.target)
         live_in[block] = live.difference(block.params)
+    return propagate_reads(order, live_in, written)
+
+
+def propagate_reads(
+    order: Sequence[Continuation],
+    live_in: dict[Continuation, set[Var]],
+    written: dict[Continuation, set[Var]],
+) -> dict[Continuation, set[Var]]:
+    """Add to what each continuation itself reads what its successors do, unless it writes that."""
     changed = True
     while changed:
         changed = False
