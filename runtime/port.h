@@ -44,13 +44,11 @@ extern Value scm_current_ports[3];
 #define scm_current_port(which) (scm_current_ports[scm_fixnum_value(which)])
 void scm_set_current_port(Value which, Value port);
 
-SCM_INLINE ScmPort *scm_port_state(Value port, ScmPortUse use)
-{
-    if (port == SCM_ABSENT)
-        port = scm_current_ports[use < SCM_WRITE_TEXT ? SCM_CURRENT_INPUT : SCM_CURRENT_OUTPUT];
-    return (ScmPort *)scm_fields(port)[0];
-}
+/* Compiled code spells an omitted argument as a constant, so this costs nothing at run time. */
+#define scm_given_port(port, which) \
+    (__builtin_constant_p(port) && (port) == SCM_ABSENT ? scm_current_ports[which] : (port))
 
+#define scm_port_state(port) ((ScmPort *)scm_fields(port)[0])
 #define scm_port_has_room(state, use) ((Value)(state)->cursor < (Value)(state)->limits[use])
 
 #define scm_eof_object() SCM_EOF
@@ -85,7 +83,7 @@ Value scm_next_u8_slowly(Value port, bool consume);
 
 SCM_INLINE Value scm_next_char(Value port, bool consume)
 {
-    ScmPort *state = scm_port_state(port, SCM_READ_TEXT);
+    ScmPort *state = scm_port_state(port);
     uint8_t *next = state->cursor;
     if (scm_unlikely(!scm_port_has_room(state, SCM_READ_TEXT) || *next >= 128))
         return scm_next_char_slowly(port, consume);
@@ -96,16 +94,16 @@ SCM_INLINE Value scm_next_char(Value port, bool consume)
 
 SCM_INLINE Value scm_next_u8(Value port, bool consume)
 {
-    ScmPort *state = scm_port_state(port, SCM_READ_BYTES);
+    ScmPort *state = scm_port_state(port);
     if (scm_unlikely(!scm_port_has_room(state, SCM_READ_BYTES)))
         return scm_next_u8_slowly(port, consume);
     return scm_fixnum(consume ? *state->cursor++ : *state->cursor);
 }
 
-#define scm_read_char(port) scm_next_char(port, true)
-#define scm_peek_char(port) scm_next_char(port, false)
-#define scm_read_u8(port) scm_next_u8(port, true)
-#define scm_peek_u8(port) scm_next_u8(port, false)
+#define scm_read_char(port) scm_next_char(scm_given_port(port, SCM_CURRENT_INPUT), true)
+#define scm_peek_char(port) scm_next_char(scm_given_port(port, SCM_CURRENT_INPUT), false)
+#define scm_read_u8(port) scm_next_u8(scm_given_port(port, SCM_CURRENT_INPUT), true)
+#define scm_peek_u8(port) scm_next_u8(scm_given_port(port, SCM_CURRENT_INPUT), false)
 
 Value scm_read_line(Value port);
 Value scm_read_string(Value count, Value port);
@@ -117,26 +115,29 @@ Value scm_read(Value port);
 
 /* Output. */
 
-void scm_write_char_slowly(Value c, Value port);
-void scm_write_u8_slowly(Value byte, Value port);
+void scm_put_char_slowly(Value c, Value port);
+void scm_put_u8_slowly(Value byte, Value port);
 
-SCM_INLINE void scm_write_char(Value c, Value port)
+SCM_INLINE void scm_put_char(Value c, Value port)
 {
-    ScmPort *state = scm_port_state(port, SCM_WRITE_TEXT);
+    ScmPort *state = scm_port_state(port);
     if (scm_likely(c < scm_char(128) && scm_port_has_room(state, SCM_WRITE_TEXT)))
         *state->cursor++ = (uint8_t)scm_char_code(c);
     else
-        scm_write_char_slowly(c, port);
+        scm_put_char_slowly(c, port);
 }
 
-SCM_INLINE void scm_write_u8(Value byte, Value port)
+SCM_INLINE void scm_put_u8(Value byte, Value port)
 {
-    ScmPort *state = scm_port_state(port, SCM_WRITE_BYTES);
+    ScmPort *state = scm_port_state(port);
     if (scm_likely(byte < scm_fixnum(256) && scm_port_has_room(state, SCM_WRITE_BYTES)))
         *state->cursor++ = (uint8_t)scm_fixnum_value(byte);
     else
-        scm_write_u8_slowly(byte, port);
+        scm_put_u8_slowly(byte, port);
 }
+
+#define scm_write_char(c, port) scm_put_char(c, scm_given_port(port, SCM_CURRENT_OUTPUT))
+#define scm_write_u8(byte, port) scm_put_u8(byte, scm_given_port(port, SCM_CURRENT_OUTPUT))
 
 void scm_newline(Value port);
 void scm_write_string(Value string, Value port, Value start, Value end);

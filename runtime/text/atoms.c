@@ -184,7 +184,7 @@ static void print_object(ScmPort *port, Value object)
         break;
     case SCM_PORT:
         print_opaque(port, scm_is_input_port(object) ? "input-port" : "output-port",
-                     scm_port_state(object, SCM_READ_TEXT)->name);
+                     scm_port_state(object)->name);
         break;
     case SCM_CONTINUATION:
         print_opaque(port, "continuation", NULL);

@@ -22,6 +22,12 @@ enum {
 
 extern ScmPort scm_standard_ports[3];
 
+SCM_INLINE Value scm_port_or_current(Value port, ScmPortUse use)
+{
+    if (port != SCM_ABSENT) return port;
+    return scm_current_ports[use < SCM_WRITE_TEXT ? SCM_CURRENT_INPUT : SCM_CURRENT_OUTPUT];
+}
+
 /* An open port in memory, whose buffer is `extra` bytes after its ScmPort. */
 Value scm_make_port(ScmPortUse use, size_t extra);
 /* Gives the buffer a larger capacity, and keeps what it holds. */

@@ -209,7 +209,7 @@ static Value open_file(Value name, ScmPortUse use)
     /* The port comes first, so that no descriptor leaks if it cannot be made. The room after
      * it then holds the name, and the real buffer comes with the first use. */
     Value object = scm_make_port(use, strlen(path) + 1);
-    ScmPort *port = scm_port_state(object, use);
+    ScmPort *port = scm_port_state(object);
     port->descriptor = open_descriptor(path, use);
     port->name = strcpy((char *)port->buffer, path);
     scm_note_external(-(ptrdiff_t)port->capacity);

@@ -12,13 +12,16 @@
 #include <strings.h>
 
 enum { END = -1, LONGEST_LABEL = 18 };
-enum { SPACE = 1, PUNCTUATION = 2 };
 
-static const uint8_t delimiters[256] = {
-    [' '] = SPACE,       ['\t'] = SPACE,      ['\n'] = SPACE,      ['\v'] = SPACE,
-    ['\f'] = SPACE,      ['\r'] = SPACE,      ['('] = PUNCTUATION, [')'] = PUNCTUATION,
-    ['['] = PUNCTUATION, [']'] = PUNCTUATION, ['"'] = PUNCTUATION, [';'] = PUNCTUATION,
-    ['|'] = PUNCTUATION,
+/* Kinds of byte. WIDE ones are outside ASCII. */
+enum { BLANK = 1, LINE_END = 2, PUNCTUATION = 4, WIDE = 8 };
+enum { SPACE = BLANK | LINE_END, DELIMITER = SPACE | PUNCTUATION };
+
+static const uint8_t kinds[256] = {
+    [' '] = BLANK,       ['\t'] = BLANK,       ['\v'] = BLANK,      ['\f'] = BLANK,
+    ['\n'] = LINE_END,   ['\r'] = LINE_END,    ['('] = PUNCTUATION, [')'] = PUNCTUATION,
+    ['['] = PUNCTUATION, [']'] = PUNCTUATION,  ['"'] = PUNCTUATION, [';'] = PUNCTUATION,
+    ['|'] = PUNCTUATION, [128 ... 255] = WIDE,
 };
 
 /* The characters of the string or barred symbol being read. */
@@ -35,6 +38,22 @@ static inline bool accept(ScmLexer *lexer, int byte)
     lexer->at += is_next;
     return is_next;
 }
+
+/* Scans on while each byte's being of these kinds is as `wanted`. Returns the next, or END. */
+SCM_INLINE int skip(ScmLexer *lexer, int of_kinds, bool wanted)
+{
+    ScmPort *port = lexer->port;
+    do {
+        const uint8_t *next = port->cursor + lexer->at;
+        while (next < port->end && ((kinds[*next] & of_kinds) != 0) == wanted) next++;
+        lexer->at = next - port->cursor;
+        if (scm_likely(next < port->end)) return *next;
+    } while (scm_port_fill(port));
+    return END;
+}
+
+#define skip_while(lexer, of_kinds) skip(lexer, of_kinds, true)
+#define skip_until(lexer, of_kinds) skip(lexer, of_kinds, false)
 
 /* There must be another byte. */
 static inline uint32_t take_char(ScmLexer *lexer)
@@ -73,8 +92,7 @@ static size_t wide_space(ScmLexer *lexer)
 /* Scans on to a delimiter. */
 static inline Word finish_word(ScmLexer *lexer, size_t start)
 {
-    for (int byte; (byte = peek(lexer)) != END && !delimiters[byte]; take_char(lexer))
-        if (byte >= 128 && wide_space(lexer)) break;
+    while (skip_until(lexer, DELIMITER | WIDE) >= 128 && !wide_space(lexer)) take_char(lexer);
     return word_from(lexer, start);
 }
 
@@ -119,7 +137,7 @@ static Value scan_char(ScmLexer *lexer)
     if (peek(lexer) == END) scm_fail_syntax(lexer, lexer->start, "no character follows the #\\");
     uint32_t first = take_char(lexer);
     size_t width = lexer->at - start;
-    if (first < 128 && delimiters[first]) return scm_char(first);
+    if (first < 128 && kinds[first] & DELIMITER) return scm_char(first);
     Word name = finish_word(lexer, start);
     if (name.size == width) return scm_char(first);
     for (size_t i = 0; i < SCM_CHAR_NAME_COUNT; i++)
@@ -134,11 +152,6 @@ static bool accept_line_ending(ScmLexer *lexer)
 {
     bool has_return = accept(lexer, '\r');
     return accept(lexer, '\n') || has_return;
-}
-
-static void skip_blanks(ScmLexer *lexer)
-{
-    while (accept(lexer, ' ') || accept(lexer, '\t')) continue;
 }
 
 static inline void add_quoted(uint32_t code)
@@ -163,9 +176,9 @@ static void scan_escape(ScmLexer *lexer)
 {
     static const char letters[] = SCM_ESCAPE_LETTERS;
     size_t backslash = lexer->at - 1;
-    skip_blanks(lexer);
+    skip_while(lexer, BLANK);
     if (accept_line_ending(lexer)) {
-        skip_blanks(lexer);
+        skip_while(lexer, BLANK);
         return;
     }
     lexer->at = backslash + 1;
@@ -244,11 +257,6 @@ static ScmToken scan_after_hash(ScmLexer *lexer)
     reject(lexer, lexer->start, "unknown syntax");
 }
 
-static void skip_line(ScmLexer *lexer)
-{
-    for (int byte; (byte = peek(lexer)) != END && byte != '\n' && byte != '\r';) lexer->at++;
-}
-
 static void skip_block_comment(ScmLexer *lexer)
 {
     for (size_t depth = 1; depth > 0;) {
@@ -264,7 +272,7 @@ static void obey_directive(ScmLexer *lexer)
 {
     /* The first line of a script. */
     if (peek(lexer) == '/' || peek(lexer) == ' ') {
-        skip_line(lexer);
+        skip_until(lexer, LINE_END);
         return;
     }
     Word word = finish_word(lexer, lexer->start);
@@ -282,10 +290,10 @@ static ScmToken abbreviation(const char *name)
 ScmToken scm_next_token(ScmLexer *lexer)
 {
     for (;;) {
+        int byte = skip_while(lexer, SPACE);
         lexer->start = lexer->at;
-        int byte = peek(lexer);
         if (byte == END) return (ScmToken){SCM_TOKEN_END, SCM_FALSE};
-        size_t space = byte < 128 ? delimiters[byte] == SPACE : wide_space(lexer);
+        size_t space = byte < 128 ? 0 : wide_space(lexer);
         lexer->at += space ? space : 1;
         if (space) continue;
         switch (byte) {
@@ -307,7 +315,7 @@ ScmToken scm_next_token(ScmLexer *lexer)
         case '|':
             return atom(scm_string_to_symbol(scan_quoted(lexer, '|', "unclosed symbol")));
         case ';':
-            skip_line(lexer);
+            skip_until(lexer, LINE_END);
             break;
         case '#':
             if (accept(lexer, '|'))

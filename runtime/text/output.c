@@ -66,20 +66,23 @@ static void write_bytes(const uint8_t *bytes, size_t size, Value object)
     scm_port_finish(port);
 }
 
-void scm_write_char_slowly(Value c, Value port)
+void scm_put_char_slowly(Value c, Value port)
 {
     uint32_t code = scm_char_code(c);
     write_chars(&code, 1, port);
 }
 
-void scm_write_u8_slowly(Value byte, Value port)
+void scm_put_u8_slowly(Value byte, Value port)
 {
     if (byte >= scm_fixnum(256)) scm_fail_type("a byte", byte);
     uint8_t raw = (uint8_t)scm_fixnum_value(byte);
     write_bytes(&raw, 1, port);
 }
 
-void scm_newline(Value port) { scm_write_char(scm_char('\n'), port); }
+void scm_newline(Value port)
+{
+    scm_put_char(scm_char('\n'), scm_port_or_current(port, SCM_WRITE_TEXT));
+}
 
 void scm_write_string(Value string, Value port, Value start, Value end)
 {
@@ -95,7 +98,8 @@ void scm_write_bytevector(Value bytevector, Value port, Value start, Value end)
 
 void scm_flush_output_port(Value object)
 {
-    bool is_binary = scm_port_state(object, SCM_WRITE_BYTES)->uses & SCM_BYTE_USES;
+    object = scm_port_or_current(object, SCM_WRITE_TEXT);
+    bool is_binary = scm_port_state(object)->uses & SCM_BYTE_USES;
     ScmPort *port = scm_port_check(object, is_binary ? SCM_WRITE_BYTES : SCM_WRITE_TEXT);
     if (port->descriptor >= 0) scm_file_flush(port);
 }

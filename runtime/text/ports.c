@@ -33,8 +33,6 @@ void scm_set_current_port(Value which, Value port)
     scm_current_port(which) = port;
 }
 
-static ScmPort *state_of(Value port) { return (ScmPort *)scm_fields(port)[0]; }
-
 static bool has_separate_buffer(const ScmPort *port)
 {
     return port->buffer != (const uint8_t *)(port + 1);
@@ -100,15 +98,14 @@ static SCM_NORETURN SCM_COLD void refuse(Value port, ScmPortUse use)
         [SCM_WRITE_TEXT] = "a textual output port",
         [SCM_WRITE_BYTES] = "a binary output port",
     };
-    if (port == SCM_ABSENT)
-        port = scm_current_ports[use < SCM_WRITE_TEXT ? SCM_CURRENT_INPUT : SCM_CURRENT_OUTPUT];
-    if (!(state_of(port)->uses & SCM_USE(use))) scm_fail_type(descriptions[use], port);
+    if (!(scm_port_state(port)->uses & SCM_USE(use))) scm_fail_type(descriptions[use], port);
     scm_fail_on("the port is closed", port);
 }
 
 ScmPort *scm_port_check(Value object, ScmPortUse use)
 {
-    ScmPort *port = scm_port_state(object, use);
+    object = scm_port_or_current(object, use);
+    ScmPort *port = scm_port_state(object);
     if (scm_likely(port->limits[use])) return port;
     if (port->closed || !(port->uses & SCM_USE(use))) refuse(object, use);
     if (!port->buffer && use >= SCM_WRITE_TEXT) scm_file_prepare(port);
@@ -117,7 +114,7 @@ ScmPort *scm_port_check(Value object, ScmPortUse use)
 
 static bool allows(Value value, int uses)
 {
-    return scm_is_port(value) && state_of(value)->uses & uses;
+    return scm_is_port(value) && scm_port_state(value)->uses & uses;
 }
 
 bool scm_is_input_port(Value value) { return allows(value, SCM_INPUT_USES); }
@@ -125,14 +122,14 @@ bool scm_is_output_port(Value value) { return allows(value, SCM_OUTPUT_USES); }
 bool scm_is_textual_port(Value value) { return allows(value, SCM_TEXT_USES); }
 bool scm_is_binary_port(Value value) { return allows(value, SCM_BYTE_USES); }
 
-static bool is_open(Value port) { return !state_of(port)->closed; }
+static bool is_open(Value port) { return !scm_port_state(port)->closed; }
 
 bool scm_input_port_open(Value port) { return scm_is_input_port(port) && is_open(port); }
 bool scm_output_port_open(Value port) { return scm_is_output_port(port) && is_open(port); }
 
 void scm_close_port(Value object)
 {
-    ScmPort *port = state_of(object);
+    ScmPort *port = scm_port_state(object);
     if (port->closed) return;
     port->closed = true;
     scm_port_set_limits(port);
@@ -159,14 +156,15 @@ Value scm_open_input_string(Value string)
     const uint32_t *chars = scm_string_chars(string);
     size_t count = scm_string_size(string);
     Value port = scm_make_port(SCM_READ_TEXT, scm_utf8_size(chars, count));
-    scm_utf8_encode(state_of(port)->buffer, chars, count);
+    scm_utf8_encode(scm_port_state(port)->buffer, chars, count);
     return port;
 }
 
 Value scm_open_input_bytevector(Value bytevector)
 {
-    Value port = scm_make_port(SCM_READ_BYTES, scm_length(bytevector));
-    memcpy(state_of(port)->buffer, scm_bytevector_bytes(bytevector), scm_length(bytevector));
+    size_t size = scm_length(bytevector);
+    Value port = scm_make_port(SCM_READ_BYTES, size);
+    memcpy(scm_port_state(port)->buffer, scm_bytevector_bytes(bytevector), size);
     return port;
 }
 
@@ -175,7 +173,7 @@ Value scm_open_output_bytevector(void) { return scm_make_port(SCM_WRITE_BYTES, F
 
 static ScmPort *memory_output(Value object, ScmPortUse use, const char *description)
 {
-    ScmPort *port = state_of(object);
+    ScmPort *port = scm_port_state(object);
     if (port->descriptor >= 0 || port->uses != SCM_USE(use)) scm_fail_type(description, object);
     return port;
 }

@@ -1,4 +1,5 @@
-/* Each loop takes ASCII in blocks of a fixed size, which C compilers turn into vector code. */
+/* Leading ASCII is taken in blocks of a fixed size, which C compilers turn into vector code.
+ * The last block may overlap the one before it. */
 #include "utf8.h"
 
 #include "characters.h"
@@ -37,7 +38,7 @@ static size_t encoded_width(uint32_t code)
     return 1 + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
 }
 
-size_t scm_utf8_decode(const uint8_t *bytes, size_t size, uint32_t *code)
+SCM_INLINE size_t decode(const uint8_t *bytes, size_t size, uint32_t *code)
 {
     *code = bytes[0];
     if (*code < 128) return 1;
@@ -51,38 +52,51 @@ size_t scm_utf8_decode(const uint8_t *bytes, size_t size, uint32_t *code)
     return encoded_width(*code) == width && scm_is_scalar_value(scm_fixnum(*code)) ? width : 0;
 }
 
-size_t scm_utf8_count(const uint8_t *bytes, size_t size)
+size_t scm_utf8_decode(const uint8_t *bytes, size_t size, uint32_t *code)
+{
+    return decode(bytes, size, code);
+}
+
+/* The size of a prefix that is all ASCII: nothing, or at least a block. */
+static size_t ascii_prefix(const uint8_t *bytes, size_t size)
 {
     size_t at = 0;
     while (size - at >= BLOCK && bytes_are_ascii(bytes + at)) at += BLOCK;
-    /* The last block may overlap the one before it. */
-    if (at > 0 && size - at < BLOCK && bytes_are_ascii(bytes + size - BLOCK)) return size;
-    size_t count = at;
-    for (; at < size; at++) count += !scm_utf8_continues(bytes[at]);
+    return at > 0 && size - at < BLOCK && bytes_are_ascii(bytes + size - BLOCK) ? size : at;
+}
+
+static size_t count_starts(const uint8_t *bytes, size_t size)
+{
+    size_t count = 0;
+    for (size_t at = 0; at < size; at++) count += !scm_utf8_continues(bytes[at]);
     return count;
+}
+
+size_t scm_utf8_count(const uint8_t *bytes, size_t size)
+{
+    size_t prefix = ascii_prefix(bytes, size);
+    return prefix + count_starts(bytes + prefix, size - prefix);
 }
 
 Value scm_utf8_string(const uint8_t *bytes, size_t size, size_t *fault)
 {
-    Value string = scm_make_raw(SCM_STRING, scm_utf8_count(bytes, size) * sizeof(uint32_t));
-    uint32_t *next = scm_string_chars(string);
-    for (size_t at = 0, width; at < size; at += width) {
-        if (size - at >= BLOCK && bytes_are_ascii(bytes + at)) {
-            widen(next, bytes + at);
-            next += BLOCK;
-            width = BLOCK;
-        } else if (bytes[at] < 128) {
-            *next++ = bytes[at];
-            width = 1;
-        } else {
-            uint32_t code;
-            width = scm_utf8_decode(bytes + at, size - at, &code);
-            if (width == 0) {
-                *fault = at;
-                return SCM_FALSE;
-            }
-            *next++ = code;
+    size_t prefix = ascii_prefix(bytes, size);
+    size_t count = prefix + count_starts(bytes + prefix, size - prefix);
+    Value string = scm_make_raw(SCM_STRING, count * sizeof(uint32_t));
+    uint32_t *chars = scm_string_chars(string);
+    for (size_t at = 0; at + BLOCK < prefix; at += BLOCK) widen(chars + at, bytes + at);
+    if (prefix > 0) widen(chars + prefix - BLOCK, bytes + prefix - BLOCK);
+
+    uint32_t *next = chars + prefix;
+    for (size_t at = prefix; at < size;) {
+        uint32_t code;
+        size_t width = decode(bytes + at, size - at, &code);
+        if (width == 0) {
+            *fault = at;
+            return SCM_FALSE;
         }
+        *next++ = code;
+        at += width;
     }
     return string;
 }
@@ -124,6 +138,11 @@ uint8_t *scm_utf8_encode(uint8_t *bytes, const uint32_t *chars, size_t count)
     const uint32_t *end = chars + count;
     for (; end - chars >= BLOCK && chars_are_ascii(chars); chars += BLOCK, bytes += BLOCK)
         narrow(bytes, chars);
+    size_t rest = end - chars;
+    if (count >= BLOCK && rest < BLOCK && chars_are_ascii(end - BLOCK)) {
+        narrow(bytes + rest - BLOCK, end - BLOCK);
+        return bytes + rest;
+    }
     for (; chars < end; chars++) {
         uint32_t code = *chars;
         if (scm_likely(code < 128)) {
