@@ -4,7 +4,7 @@
 #include "characters.h"
 #include "notation.h"
 #include "number_text.h"
-#include "numbers.h"
+#include "numeric_vector.h"
 #include "program.h"
 #include "text.h"
 #include "utf8.h"
@@ -131,12 +131,38 @@ static void print_symbol(ScmPort *port, Value symbol, bool as_write)
     scm_port_put_text(port, "|");
 }
 
-static void print_bytevector(ScmPort *port, Value bytevector)
+static void print_double(ScmPort *port, double real)
 {
-    scm_port_put_text(port, "#u8(");
-    for (size_t i = 0; i < scm_length(bytevector) && !port->exhausted; i++) {
+    Value box[] = {SCM_HEADER(SCM_BOXED_FLONUM, sizeof real), scm_double_to_bits(real)};
+    print_number(port, SCM_TAGGED(box, SCM_TAG_OBJECT));
+}
+
+/* Avoids scm_element_ref wherever that might allocate. */
+static void print_element(ScmPort *port, ScmElement element, Value vector, size_t index)
+{
+    const void *data = scm_elements(element, vector);
+    if (element == SCM_F32) {
+        print_double(port, ((const float *)data)[index]);
+    } else if (element == SCM_F64) {
+        print_double(port, ((const double *)data)[index]);
+    } else if (element == SCM_U64 || element == SCM_S64) {
+        uint64_t bits = ((const uint64_t *)data)[index];
+        bool is_negative = element == SCM_S64 && (int64_t)bits < 0;
+        if (is_negative) scm_port_put_text(port, "-");
+        print_digits(port, is_negative ? -bits : bits, 10);
+    } else {
+        print_number(port, scm_element_ref(element, vector, index));
+    }
+}
+
+static void print_numeric_vector(ScmPort *port, ScmElement element, Value vector)
+{
+    scm_port_put_text(port, "#");
+    scm_port_put_text(port, scm_element_names[element]);
+    scm_port_put_text(port, "(");
+    for (size_t i = 0; i < scm_element_count(element, vector) && !port->exhausted; i++) {
         if (i > 0) scm_port_put_text(port, " ");
-        scm_print_integer(port, scm_bytevector_bytes(bytevector)[i]);
+        print_element(port, element, vector, i);
     }
     scm_port_put_text(port, ")");
 }
@@ -180,7 +206,10 @@ static void print_object(ScmPort *port, Value object)
 {
     switch (scm_header_kind(scm_header(object))) {
     case SCM_BYTEVECTOR:
-        print_bytevector(port, object);
+        print_numeric_vector(port, SCM_U8, object);
+        break;
+    case SCM_NUMERIC_VECTOR:
+        print_numeric_vector(port, scm_numeric(object)->element, object);
         break;
     case SCM_PORT:
         print_opaque(port, scm_is_input_port(object) ? "input-port" : "output-port",

@@ -3,6 +3,7 @@
 #include "characters.h"
 #include "notation.h"
 #include "number_text.h"
+#include "numeric_vector.h"
 #include "scheme_strings.h"
 #include "scratch.h"
 #include "text.h"
@@ -242,7 +243,7 @@ static ScmToken scan_label(ScmLexer *lexer)
 
 static ScmToken scan_after_hash(ScmLexer *lexer)
 {
-    if (accept(lexer, '(')) return (ScmToken){SCM_TOKEN_VECTOR, scm_char(')')};
+    if (accept(lexer, '(')) return (ScmToken){SCM_TOKEN_VECTOR, SCM_FALSE};
     if (accept(lexer, ';')) return (ScmToken){SCM_TOKEN_DATUM_COMMENT, SCM_FALSE};
     if (accept(lexer, '\\')) return atom(scan_char(lexer));
     if (peek(lexer) >= '0' && peek(lexer) <= '9') return scan_label(lexer);
@@ -252,8 +253,12 @@ static ScmToken scan_after_hash(ScmLexer *lexer)
     if (spells(word, "#f", true) || spells(word, "#false", true)) return atom(SCM_FALSE);
     Value number = scm_parse_number(word.bytes, word.size, 10);
     if (number != SCM_FALSE) return atom(number);
-    if (spells(word, "#u8", true) && accept(lexer, '('))
-        return (ScmToken){SCM_TOKEN_BYTEVECTOR, scm_char(')')};
+    Word tag = {word.bytes + 1, word.size - 1};
+    for (ScmElement element = 0; element < SCM_ELEMENT_TYPES; element++) {
+        if (!spells(tag, scm_element_names[element], true)) continue;
+        if (accept(lexer, '(')) return (ScmToken){SCM_TOKEN_NUMERIC_VECTOR, element};
+        break;
+    }
     reject(lexer, lexer->start, "unknown syntax");
 }
 

@@ -16,11 +16,11 @@ typedef struct {
 /* A token's value is given in the comment on its kind. */
 typedef enum {
     SCM_TOKEN_END,
-    SCM_TOKEN_ATOM,       /* the datum */
-    SCM_TOKEN_LIST,       /* the character that must close it */
-    SCM_TOKEN_VECTOR,     /* likewise */
-    SCM_TOKEN_BYTEVECTOR, /* likewise */
-    SCM_TOKEN_CLOSE,      /* the character */
+    SCM_TOKEN_ATOM, /* the datum */
+    SCM_TOKEN_LIST, /* the character that must close it */
+    SCM_TOKEN_VECTOR,
+    SCM_TOKEN_NUMERIC_VECTOR, /* its ScmElement; SCM_U8 makes a bytevector */
+    SCM_TOKEN_CLOSE,          /* the character */
     SCM_TOKEN_DOT,
     SCM_TOKEN_ABBREVIATION, /* `quote` or a symbol of that kind */
     SCM_TOKEN_DATUM_COMMENT,

@@ -4,6 +4,7 @@
  */
 #include "lexer.h"
 
+#include "numeric_vector.h"
 #include "scratch.h"
 
 /* Stands for a labelled datum that is still being read. It never leaves the reader. */
@@ -82,7 +83,7 @@ static void accept_dot(ScmLexer *lexer)
 static bool has_brackets(const Form *form)
 {
     ScmTokenKind kind = form->token.kind;
-    return kind == SCM_TOKEN_LIST || kind == SCM_TOKEN_VECTOR || kind == SCM_TOKEN_BYTEVECTOR;
+    return kind == SCM_TOKEN_LIST || kind == SCM_TOKEN_VECTOR || kind == SCM_TOKEN_NUMERIC_VECTOR;
 }
 
 static SCM_NORETURN void fail_unfinished(ScmLexer *lexer, const Form *form)
@@ -90,7 +91,7 @@ static SCM_NORETURN void fail_unfinished(ScmLexer *lexer, const Form *form)
     static const char *const causes[] = {
         [SCM_TOKEN_LIST] = "unclosed list",
         [SCM_TOKEN_VECTOR] = "unclosed vector",
-        [SCM_TOKEN_BYTEVECTOR] = "unclosed bytevector",
+        [SCM_TOKEN_NUMERIC_VECTOR] = "unclosed vector",
         [SCM_TOKEN_ABBREVIATION] = "no datum follows the quotation mark",
         [SCM_TOKEN_DATUM_COMMENT] = "no datum follows the #;",
         [SCM_TOKEN_LABEL] = "no datum follows the label",
@@ -107,34 +108,35 @@ static Value vector_of(Value items, size_t count)
     return vector;
 }
 
-static Value bytevector_of(Value items, size_t count)
-{
-    Value bytevector = scm_make_raw(SCM_BYTEVECTOR, count);
-    for (size_t i = 0; i < count; i++, items = scm_cdr(items))
-        scm_bytevector_bytes(bytevector)[i] = (uint8_t)scm_fixnum_value(scm_car(items));
-    return bytevector;
-}
-
 /* Afterwards the form counts as the latest token. */
 static Value close_form(ScmLexer *lexer, Value bracket)
 {
     Form *form = innermost();
     if (!form) scm_fail_syntax(lexer, lexer->start, "nothing is open to close");
     if (!has_brackets(form)) fail_unfinished(lexer, form);
-    if (form->token.value != bracket) scm_fail_syntax(lexer, lexer->start, "mismatched bracket");
+    Value expected = form->token.kind == SCM_TOKEN_LIST ? form->token.value : scm_char(')');
+    if (bracket != expected) scm_fail_syntax(lexer, lexer->start, "mismatched bracket");
     if (form->dot == AFTER_DOT) scm_fail_syntax(lexer, lexer->start, "no datum follows the dot");
     lexer->start = form->start;
     scm_stack_pop(&forms, Form);
     if (form->token.kind == SCM_TOKEN_LIST) return form->items;
     if (form->token.kind == SCM_TOKEN_VECTOR) return vector_of(form->items, form->count);
-    return bytevector_of(form->items, form->count);
+    return scm_list_to_numeric_vector(form->token.value, form->items);
+}
+
+static bool is_element(ScmElement element, Value datum)
+{
+    if (element == SCM_F32 || element == SCM_F64) return scm_is_real(datum);
+    if (scm_is_fixnum(datum)) return scm_fixnum_fits(element, datum);
+    if (!scm_is_bignum(datum)) return false;
+    if (element == SCM_U64) return scm_to_uint64(datum, &(uint64_t){0});
+    return element == SCM_S64 && scm_to_int64(datum, &(int64_t){0});
 }
 
 static void add_item(ScmLexer *lexer, Form *form, Value datum)
 {
-    bool is_byte = scm_is_fixnum(datum) && datum < scm_fixnum(256);
-    if (form->token.kind == SCM_TOKEN_BYTEVECTOR && !is_byte)
-        scm_fail_syntax(lexer, lexer->start, "expected a byte");
+    if (form->token.kind == SCM_TOKEN_NUMERIC_VECTOR && !is_element(form->token.value, datum))
+        scm_fail_syntax(lexer, lexer->start, "the vector's type does not allow the element");
     if (form->dot == AFTER_TAIL)
         scm_fail_syntax(lexer, lexer->start, "a second datum follows the dot");
     if (form->dot == AFTER_DOT) {
