@@ -13,40 +13,51 @@ static uint32_t innermost_user_site(uint32_t site)
     return site;
 }
 
+static bool calls(uint32_t site, const char *procedure)
+{
+    return strcmp(scm_site_text(site, operation), procedure) == 0;
+}
+
+static const char *outermost_procedure(uint32_t site)
+{
+    while (scm_program.sites[site].caller != 0) site = scm_program.sites[site].caller;
+    return scm_site_text(site, procedure);
+}
+
 typedef struct {
-    const char *library_procedure; /* the outermost one so far */
-    uint32_t origin;
-    bool entered_library; /* the call at `origin` is the one that led to `library_procedure` */
+    uint32_t library_site; /* the last one passed */
+    uint32_t user_site;
 } OriginSearch;
 
-static bool seek_origin(uint32_t site, void *context)
+static bool seek_user_site(uint32_t site, void *context)
 {
     OriginSearch *search = context;
-    search->origin = innermost_user_site(site);
-    if (search->origin != 0) {
-        const char *callee = scm_site_text(site, operation);
-        search->entered_library = strcmp(callee, search->library_procedure) == 0;
-        return false;
-    }
-    for (; site != 0; site = scm_program.sites[site].caller)
-        search->library_procedure = scm_site_text(site, procedure);
-    return true;
+    search->user_site = innermost_user_site(site);
+    if (search->user_site == 0 && site != 0) search->library_site = site;
+    return search->user_site == 0;
 }
 
 uint32_t scm_find_origin(void)
 {
-    OriginSearch search = {.library_procedure = ""};
-    if (!seek_origin(scm_current_site(), &search)) return search.origin;
-    scm_walk_returns(seek_origin, &search);
-    /* A tail call into the library left no frame. But a frame, if it is the right one, is surer:
-     * a procedure that the library called back may have called the library since. */
-    if (search.entered_library || scm.library_call_site == 0) return search.origin;
-    return innermost_user_site(scm.library_call_site);
+    OriginSearch search = {0};
+    if (!seek_user_site(scm_current_site(), &search)) return search.user_site;
+    scm_walk_returns(seek_user_site, &search);
+
+    /* The pending call is too far out if its callee went on into the library by a tail call. The
+     * latest call by name is too recent if a procedure that the library called back made it, and
+     * stale if the library was entered by way of a value. The names tell which to believe. */
+    uint32_t pending = search.user_site, latest = innermost_user_site(scm.library_call_site);
+    if (pending == 0 || latest == 0) return pending == 0 ? latest : pending;
+    const char *entered = outermost_procedure(search.library_site);
+    if (calls(pending, entered)) return pending;
+    if (calls(latest, entered)) return latest;
+    return calls(pending, "") ? pending : latest;
 }
 
 typedef struct {
     ScmBacktrace *trace;
-    uint32_t origin; /* until the first pending call has been seen */
+    uint32_t held;   /* the latest site, which waits to be compared with the next */
+    bool holds_origin;
     size_t settled;  /* the lines before this one can join no new cycle */
     size_t period;   /* of the cycle that the last lines form, or 0 */
     size_t matched;  /* how far its next round has come */
@@ -104,29 +115,47 @@ static void add_call(Tracer *tracer, uint32_t site)
     }
 }
 
-static void add_inlined_calls(Tracer *tracer, uint32_t site)
+static bool is_inlined_at(uint32_t site, uint32_t call)
 {
-    for (; site != 0; site = innermost_user_site(scm_program.sites[site].caller))
+    while (site != 0 && site != call) site = scm_program.sites[site].caller;
+    return site == call;
+}
+
+/* Adds the held site and the calls inlined around it, short of those that `next` will add. */
+static void release_held(Tracer *tracer, uint32_t next)
+{
+    uint32_t site = tracer->held;
+    while (site != 0) {
         add_call(tracer, site);
+        site = innermost_user_site(scm_program.sites[site].caller);
+        if (is_inlined_at(next, site)) break;
+    }
 }
 
 static bool add_pending_call(uint32_t site, void *context)
 {
     Tracer *tracer = context;
-    site = innermost_user_site(site);
-    if (site == 0) return true;
-    /* An origin that is a call has a frame of its own. */
-    if (site != tracer->origin) add_inlined_calls(tracer, site);
-    tracer->origin = 0;
+    uint32_t user_site = innermost_user_site(site);
+    if (user_site == 0) return true;
+
+    /* A loop or a guard's body has frames of its own, which all name the calls inlined around it.
+     * Those calls happened once, unless this one enters the procedure that holds them anew. */
+    bool in_library = site != user_site, is_known = !calls(site, "");
+    bool stays_inside = (is_known || in_library) && !calls(site, outermost_procedure(site));
+    /* An origin that is a call has a frame too. */
+    bool is_echo = tracer->holds_origin || (stays_inside && is_known && in_library);
+    if (user_site != tracer->held || !is_echo) release_held(tracer, stays_inside ? site : 0);
+    tracer->held = user_site;
+    tracer->holds_origin = false;
     return true;
 }
 
 void scm_trace_back(uint32_t origin, ScmBacktrace *trace)
 {
     trace->count = trace->omitted = 0;
-    Tracer tracer = {.trace = trace, .origin = origin};
-    add_inlined_calls(&tracer, origin);
+    Tracer tracer = {.trace = trace, .held = origin, .holds_origin = true};
     scm_walk_returns(add_pending_call, &tracer);
+    release_held(&tracer, 0);
     end_cycle(&tracer);
 }
 
