@@ -21,6 +21,18 @@ _GENERATED = (*_COMMON,)
 EXECUTABLE_UNIT = (*_GENERATED, "-fno-pie")
 MODULE_UNIT = (*_GENERATED, "-fPIC")
 
+# Passes that take a third of GCC's time and find nothing left to do in generated code.
+GCC_UNIT = tuple(
+    f"-fno-{name}"
+    for name in (
+        *("inline-functions", "inline-small-functions", "inline-functions-called-once"),
+        *("partial-inlining", "ipa-cp", "ipa-sra", "ipa-icf", "ipa-pure-const", "ipa-vrp"),
+        *("tree-vectorize", "tree-pre", "tree-pta", "tree-dse", "tree-loop-optimize"),
+        *("gcse", "dse", "code-hoisting", "rerun-cse-after-loop", "store-merging"),
+        "schedule-insns2",
+    )
+)
+
 LINK_EXECUTABLE = ("-no-pie", "-Wl,--gc-sections")
 LINK_MODULE = ("-Wl,--gc-sections",)
 # GMP goes by its full name, which is there without its development package.
