@@ -223,10 +223,20 @@ Value scm_atan(Value y, Value x);
 
 Value scm_make_rectangular(Value real, Value imaginary);
 Value scm_make_polar(Value magnitude, Value angle);
-Value scm_real_part(Value z);
-Value scm_imag_part(Value z);
 Value scm_magnitude(Value z);
 Value scm_angle(Value z);
+
+SCM_INLINE Value scm_real_part(Value z)
+{
+    return scm_likely(scm_is_compnum(z)) ? scm_fields(z)[0] : scm_check_number(z);
+}
+
+SCM_INLINE Value scm_imag_part(Value z)
+{
+    if (scm_likely(scm_is_compnum(z))) return scm_fields(z)[1];
+    scm_check_number(z);
+    return scm_fixnum(0);
+}
 
 /* Text. */
 

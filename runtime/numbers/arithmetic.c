@@ -1,21 +1,18 @@
-/* The four operations on numbers of any kind. Each first tries operands that need no memory
- * access, in a function so small that it needs no stack frame. */
+/* The four operations on numbers of any kind. Each first tries the common operands, in a
+ * function so small that it needs no stack frame. */
 #include "tower.h"
 
-#define OUT_OF_LINE static __attribute__((noinline))
+#define FLONUM(x) scm_immediate_flonum_value(x)
+#define FIXNUM(n) scm_fixnum_value(n)
 
-#define FIXNUM_AS_DOUBLE(n) ((double)scm_fixnum_value(n))
-
-#define RETURN_IF_IMMEDIATE_FLONUM(a, operator, b)                                         \
-    do {                                                                                   \
-        if (scm_is_immediate_flonum(a)) {                                                  \
-            double x = scm_immediate_flonum_value(a);                                      \
-            if (scm_likely(scm_is_immediate_flonum(b)))                                    \
-                return scm_flonum(x operator scm_immediate_flonum_value(b));               \
-            if (scm_is_fixnum(b)) return scm_flonum(x operator FIXNUM_AS_DOUBLE(b));       \
-        } else if (scm_is_fixnum(a) && scm_is_immediate_flonum(b)) {                       \
-            return scm_flonum(FIXNUM_AS_DOUBLE(a) operator scm_immediate_flonum_value(b)); \
-        }                                                                                  \
+#define RETURN_IF_FLONUM_RESULT(a, operator, b)                      \
+    do {                                                             \
+        if (scm_likely(scm_both_immediate_flonums(a, b)))            \
+            return scm_flonum(FLONUM(a) operator FLONUM(b));         \
+        if (scm_is_fixnum(b) && scm_is_immediate_flonum(a))          \
+            return scm_flonum(FLONUM(a) operator(double) FIXNUM(b)); \
+        if (scm_is_fixnum(a) && scm_is_immediate_flonum(b))          \
+            return scm_flonum((double)FIXNUM(a) operator FLONUM(b)); \
     } while (0)
 
 OUT_OF_LINE Value add(Value a, Value b)
@@ -60,25 +57,37 @@ OUT_OF_LINE Value divide(Value a, Value b)
 
 Value scm_add_slowly(Value a, Value b)
 {
-    RETURN_IF_IMMEDIATE_FLONUM(a, +, b);
+    RETURN_IF_FLONUM_RESULT(a, +, b);
+    intptr_t sum;
+    if (scm_both_fixnums(a, b) && !__builtin_add_overflow((intptr_t)a, (intptr_t)b, &sum))
+        return (Value)sum;
+    if (scm_is_compnum(a) && scm_is_compnum(b)) return scm_add_complex(a, b);
     return add(a, b);
 }
 
 Value scm_subtract_slowly(Value a, Value b)
 {
-    RETURN_IF_IMMEDIATE_FLONUM(a, -, b);
+    RETURN_IF_FLONUM_RESULT(a, -, b);
+    intptr_t difference;
+    if (scm_both_fixnums(a, b) && !__builtin_sub_overflow((intptr_t)a, (intptr_t)b, &difference))
+        return (Value)difference;
+    if (scm_is_compnum(a) && scm_is_compnum(b)) return scm_subtract_complex(a, b);
     return subtract(a, b);
 }
 
 Value scm_multiply_slowly(Value a, Value b)
 {
-    RETURN_IF_IMMEDIATE_FLONUM(a, *, b);
+    RETURN_IF_FLONUM_RESULT(a, *, b);
+    intptr_t product;
+    if (scm_both_fixnums(a, b) && !__builtin_mul_overflow(FIXNUM(a), (intptr_t)b, &product))
+        return (Value)product;
+    if (scm_is_compnum(a) && scm_is_compnum(b)) return scm_multiply_complex(a, b);
     return multiply(a, b);
 }
 
 Value scm_divide(Value a, Value b)
 {
-    RETURN_IF_IMMEDIATE_FLONUM(a, /, b);
+    RETURN_IF_FLONUM_RESULT(a, /, b);
     return divide(a, b);
 }
 

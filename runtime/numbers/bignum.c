@@ -8,34 +8,6 @@
 /* No operation that we use needs more temporary limbs than this for each limb it is given. */
 #define WORKSPACE_FACTOR 12
 
-static bool fits_fixnum(mp_limb_t magnitude, bool negative)
-{
-    return magnitude <= (mp_limb_t)SCM_FIXNUM_MAX + negative;
-}
-
-void scm_discard_bignum(Value bignum)
-{
-    if (scm_fields(bignum) + scm_limb_count(bignum) == scm_hp) scm_hp = &scm_header(bignum);
-}
-
-Value scm_finish_bignum(Value bignum, bool negative)
-{
-    const mp_limb_t *limbs = scm_limbs(bignum);
-    size_t capacity = scm_limb_count(bignum), size = capacity;
-    while (size > 1 && limbs[size - 1] == 0) size--;
-
-    if (size == 1 && fits_fixnum(limbs[0], negative)) {
-        Value fixnum = scm_fixnum(negative ? -limbs[0] : limbs[0]);
-        scm_discard_bignum(bignum);
-        return fixnum;
-    }
-    /* Spare limbs that cannot be given back are zeros, which a heap scan takes for fixnums. */
-    if (scm_fields(bignum) + capacity == scm_hp) scm_hp -= capacity - size;
-    ScmKind kind = negative ? SCM_NEGATIVE_BIGNUM : SCM_POSITIVE_BIGNUM;
-    scm_header(bignum) = SCM_HEADER(kind, size * sizeof(mp_limb_t));
-    return bignum;
-}
-
 void scm_require_workspace(size_t limbs)
 {
     if (limbs < SMALL_LIMBS) return;
@@ -69,7 +41,7 @@ Value scm_take_scratch(void)
 
 static Value from_magnitude(uint64_t magnitude, bool negative)
 {
-    if (fits_fixnum(magnitude, negative)) return scm_fixnum(negative ? -magnitude : magnitude);
+    if (scm_fits_fixnum(magnitude, negative)) return scm_fixnum(negative ? -magnitude : magnitude);
     Value bignum = scm_begin_bignum(1);
     scm_limbs(bignum)[0] = magnitude;
     return scm_finish_bignum(bignum, negative);

@@ -75,10 +75,35 @@ SCM_INLINE Value scm_begin_bignum(size_t limbs)
     return scm_make_raw(SCM_POSITIVE_BIGNUM, limbs * sizeof(mp_limb_t));
 }
 
-/* Drops the leading zeros; the result is a fixnum if it fits one. */
-Value scm_finish_bignum(Value bignum, bool negative);
+SCM_INLINE bool scm_fits_fixnum(mp_limb_t magnitude, bool negative)
+{
+    return magnitude <= (mp_limb_t)SCM_FIXNUM_MAX + negative;
+}
+
 /* Gives back a bignum that served as working space. */
-void scm_discard_bignum(Value bignum);
+SCM_INLINE void scm_discard_bignum(Value bignum)
+{
+    if (scm_fields(bignum) + scm_limb_count(bignum) == scm_hp) scm_hp = &scm_header(bignum);
+}
+
+/* Drops the leading zeros; the result is a fixnum if it fits one. */
+SCM_INLINE Value scm_finish_bignum(Value bignum, bool negative)
+{
+    const mp_limb_t *limbs = scm_limbs(bignum);
+    size_t capacity = scm_limb_count(bignum), size = capacity;
+    while (size > 1 && limbs[size - 1] == 0) size--;
+
+    if (size == 1 && scm_fits_fixnum(limbs[0], negative)) {
+        Value fixnum = scm_fixnum(negative ? -limbs[0] : limbs[0]);
+        scm_discard_bignum(bignum);
+        return fixnum;
+    }
+    /* Spare limbs that cannot be given back are zeros, which a heap scan takes for fixnums. */
+    if (scm_fields(bignum) + capacity == scm_hp) scm_hp -= capacity - size;
+    ScmKind kind = negative ? SCM_NEGATIVE_BIGNUM : SCM_POSITIVE_BIGNUM;
+    scm_header(bignum) = SCM_HEADER(kind, size * sizeof(mp_limb_t));
+    return bignum;
+}
 
 /* GMP aborts when malloc refuses it. This fails first, with a condition, if there is no room
  * for the temporaries of an operation on so many limbs. */

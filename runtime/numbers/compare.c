@@ -104,7 +104,7 @@ static Order order_exact_and_double(Value exact, double y)
     return order_of_sign(sign);
 }
 
-static __attribute__((noinline)) Order order_reals(Value a, Value b)
+OUT_OF_LINE Order order_reals(Value a, Value b)
 {
     if (scm_is_exact_integer(a) && scm_is_exact_integer(b))
         return order_of_sign(scm_compare_integers(a, b));
@@ -117,7 +117,7 @@ static __attribute__((noinline)) Order order_reals(Value a, Value b)
     return order_ratios(scm_ratio(a), scm_ratio(b));
 }
 
-static __attribute__((noinline)) bool numbers_equal(Value a, Value b)
+OUT_OF_LINE bool numbers_equal(Value a, Value b)
 {
     if (scm_common_level(a, b) != SCM_COMPLEX_LEVEL) return order_reals(a, b) == EQUAL;
     ScmParts x = scm_parts(a), y = scm_parts(b);
@@ -129,6 +129,7 @@ static __attribute__((noinline)) bool numbers_equal(Value a, Value b)
     {                                                                                    \
         if (scm_likely(scm_both_immediate_flonums(a, b)))                                \
             return scm_immediate_flonum_value(a) operator scm_immediate_flonum_value(b); \
+        if (scm_both_fixnums(a, b)) return (intptr_t)a operator(intptr_t) b;             \
         if (scm_is_immediate_flonum(a) && scm_is_short_fixnum(b))                        \
             return scm_immediate_flonum_value(a) operator(double) scm_fixnum_value(b);   \
         if (scm_is_short_fixnum(a) && scm_is_immediate_flonum(b))                        \

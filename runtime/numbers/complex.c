@@ -2,19 +2,24 @@
  * would turn infinities into NaNs and lose the signs of zeros. */
 #include "tower.h"
 
-SCM_INLINE bool is_inexact_compnum(Value z)
+OUT_OF_LINE Value pack_slowly(double real, double imaginary)
 {
-    return scm_is_compnum(z) && scm_is_flonum(scm_fields(z)[0]);
+    return scm_make_parts(SCM_COMPNUM, scm_flonum(real), scm_flonum(imaginary));
 }
 
-SCM_INLINE double complex unpack(Value z)
+/* Calls nothing but by a tail call, so that the arithmetic needs no stack frame. */
+SCM_INLINE Value pack(double real, double imaginary)
 {
-    return CMPLX(scm_flonum_value(scm_fields(z)[0]), scm_flonum_value(scm_fields(z)[1]));
-}
-
-SCM_INLINE Value pack(double complex z)
-{
-    return scm_make_parts(SCM_COMPNUM, scm_flonum(creal(z)), scm_flonum(cimag(z)));
+    Value first = scm_encode_flonum(scm_double_to_bits(real));
+    Value second = scm_encode_flonum(scm_double_to_bits(imaginary));
+    Value *object = scm_hp;
+    if (scm_unlikely(!scm_both_immediate_flonums(first, second) || object + 3 > scm.heap_limit))
+        return pack_slowly(real, imaginary);
+    object[0] = SCM_HEADER(SCM_COMPNUM, 2);
+    object[1] = first;
+    object[2] = second;
+    scm_hp += 3;
+    return SCM_TAGGED(object, SCM_TAG_OBJECT);
 }
 
 double complex scm_to_complex(Value z)
@@ -23,7 +28,7 @@ double complex scm_to_complex(Value z)
     return CMPLX(scm_to_double(parts.real), scm_to_double(parts.imaginary));
 }
 
-Value scm_from_complex(double complex z) { return pack(z); }
+Value scm_from_complex(double complex z) { return pack_slowly(creal(z), cimag(z)); }
 
 Value scm_make_rectangular(Value real, Value imaginary)
 {
@@ -33,7 +38,7 @@ Value scm_make_rectangular(Value real, Value imaginary)
     scm_require_real(imaginary);
     if (imaginary == scm_fixnum(0)) return real;
     if (scm_is_flonum(real) || scm_is_flonum(imaginary))
-        return pack(CMPLX(scm_to_double(real), scm_to_double(imaginary)));
+        return pack(scm_to_double(real), scm_to_double(imaginary));
     return scm_make_parts(SCM_COMPNUM, real, imaginary);
 }
 
@@ -41,14 +46,7 @@ Value scm_make_polar(Value magnitude, Value angle)
 {
     double radius = scm_to_double(magnitude), radians = scm_to_double(angle);
     if (angle == scm_fixnum(0)) return magnitude;
-    return pack(CMPLX(radius * cos(radians), radius * sin(radians)));
-}
-
-Value scm_real_part(Value z) { return scm_is_compnum(z) ? scm_fields(z)[0] : scm_check_number(z); }
-
-Value scm_imag_part(Value z)
-{
-    return scm_parts(scm_is_compnum(z) ? z : scm_check_number(z)).imaginary;
+    return pack(radius * cos(radians), radius * sin(radians));
 }
 
 static Value squared_magnitude(ScmParts z)
@@ -58,8 +56,8 @@ static Value squared_magnitude(ScmParts z)
 
 Value scm_magnitude(Value z)
 {
-    if (is_inexact_compnum(z)) return scm_flonum(cabs(unpack(z)));
     if (scm_level(z) != SCM_COMPLEX_LEVEL) return scm_abs(z);
+    if (scm_is_inexact(z)) return scm_flonum(cabs(scm_to_complex(z)));
     return scm_sqrt(squared_magnitude(scm_parts(z)));
 }
 
@@ -69,9 +67,8 @@ Value scm_angle(Value z)
     return scm_atan(scm_parts(z).imaginary, scm_parts(z).real);
 }
 
-Value scm_add_complex(Value a, Value b)
+OUT_OF_LINE Value add_parts(Value a, Value b)
 {
-    if (is_inexact_compnum(a) && is_inexact_compnum(b)) return pack(unpack(a) + unpack(b));
     ScmParts x = scm_parts(a), y = scm_parts(b);
     Value imaginary = !scm_is_compnum(a)   ? y.imaginary
                       : !scm_is_compnum(b) ? x.imaginary
@@ -79,9 +76,8 @@ Value scm_add_complex(Value a, Value b)
     return scm_make_rectangular(scm_add(x.real, y.real), imaginary);
 }
 
-Value scm_subtract_complex(Value a, Value b)
+OUT_OF_LINE Value subtract_parts(Value a, Value b)
 {
-    if (is_inexact_compnum(a) && is_inexact_compnum(b)) return pack(unpack(a) - unpack(b));
     ScmParts x = scm_parts(a), y = scm_parts(b);
     Value imaginary =
         scm_is_compnum(a) ? scm_subtract(x.imaginary, y.imaginary) : scm_negate(y.imaginary);
@@ -93,9 +89,8 @@ static Value scale(ScmParts z, Value factor)
     return scm_make_rectangular(scm_multiply(z.real, factor), scm_multiply(z.imaginary, factor));
 }
 
-Value scm_multiply_complex(Value a, Value b)
+OUT_OF_LINE Value multiply_parts(Value a, Value b)
 {
-    if (is_inexact_compnum(a) && is_inexact_compnum(b)) return pack(unpack(a) * unpack(b));
     ScmParts x = scm_parts(a), y = scm_parts(b);
     if (!scm_is_compnum(a)) return scale(y, a);
     if (!scm_is_compnum(b)) return scale(x, b);
@@ -104,12 +99,43 @@ Value scm_multiply_complex(Value a, Value b)
         scm_add(scm_multiply(x.real, y.imaginary), scm_multiply(x.imaginary, y.real)));
 }
 
+/* The usual case, in which all four parts are immediate flonums. */
+SCM_INLINE bool are_plain(Value a, Value b)
+{
+    return scm_is_compnum(a) && scm_is_compnum(b) &&
+           scm_both_immediate_flonums(scm_fields(a)[0], scm_fields(a)[1]) &&
+           scm_both_immediate_flonums(scm_fields(b)[0], scm_fields(b)[1]);
+}
+
+#define REAL(z) scm_immediate_flonum_value(scm_fields(z)[0])
+#define IMAGINARY(z) scm_immediate_flonum_value(scm_fields(z)[1])
+
+Value scm_add_complex(Value a, Value b)
+{
+    if (!are_plain(a, b)) return add_parts(a, b);
+    return pack(REAL(a) + REAL(b), IMAGINARY(a) + IMAGINARY(b));
+}
+
+Value scm_subtract_complex(Value a, Value b)
+{
+    if (!are_plain(a, b)) return subtract_parts(a, b);
+    return pack(REAL(a) - REAL(b), IMAGINARY(a) - IMAGINARY(b));
+}
+
+Value scm_multiply_complex(Value a, Value b)
+{
+    if (!are_plain(a, b)) return multiply_parts(a, b);
+    return pack(REAL(a) * REAL(b) - IMAGINARY(a) * IMAGINARY(b),
+                REAL(a) * IMAGINARY(b) + IMAGINARY(a) * REAL(b));
+}
+
 Value scm_divide_complex(Value a, Value b)
 {
     ScmParts x = scm_parts(a), y = scm_parts(b);
     if (!scm_is_compnum(b))
         return scm_make_rectangular(scm_divide(x.real, b), scm_divide(x.imaginary, b));
-    if (scm_is_inexact(a) || scm_is_inexact(b)) return pack(scm_to_complex(a) / scm_to_complex(b));
+    if (scm_is_inexact(a) || scm_is_inexact(b))
+        return scm_from_complex(scm_to_complex(a) / scm_to_complex(b));
     Value conjugate = scm_make_rectangular(y.real, scm_negate(y.imaginary));
     return scm_divide(scm_multiply(a, conjugate), squared_magnitude(y));
 }

@@ -194,6 +194,8 @@ static Value complex_power_of_zero(Value zero, Value exponent)
 
 Value scm_expt(Value base, Value exponent)
 {
+    if (scm_both_fixnums(base, exponent) && (intptr_t)exponent >= 0)
+        return scm_integer_power(base, exponent);
     ScmLevel level = scm_common_level(base, exponent);
     if (scm_is_exact_integer(exponent)) return integer_power(base, exponent);
     if (level == SCM_COMPLEX_LEVEL) {

@@ -6,7 +6,7 @@
 /* From this size of divisor on, it pays to compute a quotient without its remainder. */
 #define LONG_DIVISOR 8
 
-static int compare_magnitudes(ScmDigits a, ScmDigits b)
+SCM_INLINE int compare_magnitudes(ScmDigits a, ScmDigits b)
 {
     if (a.size != b.size) return a.size < b.size ? -1 : 1;
     return mpn_cmp(a.limbs, b.limbs, a.size);

@@ -41,7 +41,7 @@ static int lower(char c) { return 'A' <= c && c <= 'Z' ? c - 'A' + 'a' : c; }
 
 static int digit_value(char c)
 {
-    if ('0' <= c && c <= '9') return c - '0';
+    if (scm_likely('0' <= c && c <= '9')) return c - '0';
     return 'a' <= lower(c) && lower(c) <= 'z' ? lower(c) - 'a' + 10 : 36;
 }
 
@@ -61,7 +61,7 @@ static bool accept_any(Scanner *in, const char *choices)
     return false;
 }
 
-static bool accept_word(Scanner *in, const char *word)
+SCM_INLINE bool accept_word(Scanner *in, const char *word)
 {
     Scanner ahead = *in;
     for (; *word; word++)
@@ -93,7 +93,7 @@ static bool scan_prefixes(Scanner *in)
     return true;
 }
 
-static Digits scan_digits(Scanner *in, bool allow_point)
+SCM_INLINE Digits scan_digits(Scanner *in, bool allow_point)
 {
     Digits digits = {.first = in->next, .fits = true};
     const char *next = in->next;

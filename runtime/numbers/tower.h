@@ -14,6 +14,8 @@
 
 #pragma GCC visibility push(hidden)
 
+#define OUT_OF_LINE static __attribute__((noinline))
+
 /* An operation on two numbers happens at the higher of their levels. */
 typedef enum { SCM_INTEGER_LEVEL, SCM_RATIO_LEVEL, SCM_FLONUM_LEVEL, SCM_COMPLEX_LEVEL } ScmLevel;
 
