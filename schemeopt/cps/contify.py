@@ -77,11 +77,20 @@ def _find_destinations(
         parent = parents[node]
         if not isinstance(node, Function) or isinstance(parent, Program):
             continue
+        if node.procedure.position.library and not node.procedure.inner and not _entry(node, graph):
+            # A fault in it is reported at the user's call, so the calls must stay apart.
+            continue
         if isinstance(parent, Function):
             destinations[node] = destinations.get(parent, parent)
         elif node.procedure.inner or size(bodies[node]) <= _LARGEST_MERGED:
             destinations[node] = parent
     return destinations
+
+
+def _entry(function: Function, graph: CallGraph) -> Site | None:
+    """The place of the calls that enter it, if there is only one."""
+    sites = {call.site for caller, call in graph.callers[function] if caller is not function}
+    return sites.pop() if len(sites) == 1 else None
 
 
 def _return_to(destination: Continuation, body: list[Continuation]) -> None:
@@ -102,10 +111,8 @@ def _extend_backtraces(
     for function, calls in graph.callers.items():
         if function not in destinations:
             continue
-        caller, call = calls[0]
-        outer = entered_at[function] = (
-            entered_at.get(caller) if function.procedure.inner else call.site
-        )
+        entry = None if function.procedure.inner else _entry(function, graph)
+        outer = entered_at[function] = entry or entered_at.get(calls[0].caller)
         if outer is not None:
             for block in bodies[function]:
                 for node in nodes(block):
