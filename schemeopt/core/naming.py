@@ -95,14 +95,15 @@ def name_shared_constants(program: Expr) -> Expr:
     # Datum labels reach no further than one literal, so constants that share parts go in one.
     overlapping = _overlapping(constants)
     if overlapping:
-        table = Variable("constants")
+        table = Variable("constants", top_level=True)
         bindings[table] = Const(Vector(overlapping))
         for index, datum in enumerate(overlapping):
             operands: list[Expr] = [Ref(table), Const(index)]
             replacements[id(datum)] = call_primitive("vector-ref", operands, NOWHERE)
     for datum in constants:
         if counts[id(datum)] > 1 and id(datum) not in replacements:
-            variable = Variable(datum.name if isinstance(datum, RecordType) else "constant")
+            name = datum.name if isinstance(datum, RecordType) else "constant"
+            variable = Variable(name, top_level=True)
             bindings[variable] = Const(datum)
             replacements[id(datum)] = Ref(variable)
 

@@ -68,11 +68,16 @@ def _top_level(expr: Expr) -> list[_Item]:
         elif type(expr) is Letrec:
             items += [_Item(variable, value) for variable, value in expr.bindings]
             expr = expr.body
-        elif type(expr) is Call and (clause := let_clause(expr)):
+        elif type(expr) is Call and (clause := let_clause(expr)) and _defines(clause):
             items += [_Item(*pair) for pair in zip(clause.params, expr.operands, strict=True)]
             expr = clause.body
         else:
             return items if _is_constant(expr, UNSPECIFIED) else [*items, _Item(None, expr)]
+
+
+def _defines(let: Clause) -> bool:
+    # A continuation can tell a local variable from a definition, which re-entry assigns again.
+    return all([variable.top_level for variable in let.params])
 
 
 def _sequence(expr: Expr) -> list[Expr]:

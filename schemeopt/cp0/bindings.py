@@ -8,7 +8,7 @@ from schemeopt.core.forms import NOWHERE, VOID, call_primitive, make_let
 from schemeopt.core.ir import Call, Clause, Const, Expr, Lambda, Letrec, Ref, Variable
 from schemeopt.cp0.operands import release_lifted, visit
 from schemeopt.cp0.residual import build_call, build_let
-from schemeopt.cp0.state import Application, Context, Operand, Round, Scope, Usage
+from schemeopt.cp0.state import EFFECT, Application, Context, Operand, Round, Scope, Usage
 
 # How many subexpressions of a body to search for references. A chain of `let`s would otherwise
 # search the same body again and again.
@@ -121,9 +121,13 @@ def simplify_letrec(letrec: Letrec, context: Context, scope: Scope) -> Expr:
     ]
     body = scope.simplify(letrec.body, context)
     # References have visited the operands whose values matter.
-    for operand in operands:
-        if not is_simple(operand.expr):
+    for usage, operand in zip(usages, operands, strict=True):
+        if operand.value or is_simple(operand.expr):
+            continue
+        if usage.was_referenced:
             visit(operand)
+        else:
+            operand.value = scope.simplify(operand.expr, EFFECT)
 
     bindings: list[tuple[Variable, Expr]] = []
     ordered = letrec.ordered

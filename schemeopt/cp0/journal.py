@@ -35,11 +35,13 @@ class Journal:
     def folded(
         self, site: Site, row: Primitive, result: Expr, how: str, attempt: Attempt | None
     ) -> None:
-        # The user did not write the calls of internal primitives.
-        is_internal = row.name.startswith("%")
-        if how:
-            self._note(site, "folded", how if is_internal else f"folded {row.name}: {how}", attempt)
-        elif not is_internal and (value := _constant_text(result)):
+        if row.name.startswith("%"):
+            # The user did not write this call, but perhaps that of the procedure around it.
+            if how:
+                self._note(site.caller or site, "folded", how, attempt)
+        elif how:
+            self._note(site, "folded", f"folded {row.name}: {how}", attempt)
+        elif value := _constant_text(result):
             self._note(site, "folded", f"folded {row.name} to {value}", attempt)
 
     def refused(self, site: Site, obstacle: Obstacle, clause: Clause | None = None) -> None:

@@ -69,7 +69,7 @@ class Folder(NamedTuple):
     function: Callable[..., Expr | None]
     when: When
     unsafe: bool
-    # What `explain` says, unless the result is a constant that speaks for itself.
+    # What `explain` says. Without it, only a constant result is reported.
     remark: str
 
     def applies(self, round: Round) -> bool:
