@@ -60,6 +60,7 @@ PASSES = (
     Pass("inline", "cp0.optimize:optimize_linked", CORE, optional=True),
     Pass("split", _LETREC.run, SPLIT_CORE),
     Pass("kform", "kform.normalize:normalize", KFORM),
+    Pass("types", "infer.annotate:infer_types", KFORM, optional=True),
     Pass("cps", "cps.convert:convert", CPS),
     Pass("contify", "cps.contify:contify", CPS, optional=True),
     Pass("environments", "closure.environments:close_functions", CPS),
