@@ -1,0 +1,1 @@
+"""Differential testing on random programs. See docs/fuzzing.md."""

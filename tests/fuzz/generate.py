@@ -1,0 +1,237 @@
+"""Random programs that end, and whose output does not depend on the order of evaluation.
+
+Of a call's operands only one is not inert. Loops are counted, and whatever else could close a
+cycle (a continuation, an assigned or unknown procedure) runs only while `tick!` has fuel.
+"""
+
+import itertools
+import random
+from dataclasses import replace
+
+from fuzz import operations
+from fuzz.forms import FORMS
+from fuzz.terms import (
+    ANY,
+    BOOL,
+    CELL,
+    FLOAT,
+    INT,
+    REAL,
+    RECORD,
+    STRING,
+    UNIT,
+    Function,
+    ListOf,
+    Place,
+    Program,
+    Term,
+    Values,
+    Variable,
+    VectorOf,
+    form,
+    holes,
+    simplest,
+)
+
+_ITEMS = (INT, INT, FLOAT, REAL, ANY, ANY)
+# What code may store into or call an ANY: so these are all that may become one.
+_SUBTYPES = {
+    REAL: (INT, FLOAT),
+    ANY: (INT, FLOAT, REAL, BOOL, STRING, CELL, RECORD, VectorOf(ANY), Function((ANY,), ANY)),
+}
+_FIXED_DEFINITIONS = (
+    (
+        "make-point@ point?@ point-item@ set-point-item!@ point-count@ point-weight@"
+        " set-point-weight!@",
+        "(define-record-type point@ (make-point@ item count weight) point?@"
+        " (item point-item@ set-point-item!@) (count point-count@)"
+        " (weight point-weight@ set-point-weight!@))",
+    ),
+    (
+        "make-other@ other?@ other-item@",
+        "(define-record-type other@ (make-other@ item) other?@ (item other-item@))",
+    ),
+    ("setting@", "(define setting@ (make-parameter 0))"),
+)
+
+
+def generate(seed):
+    return Generator(seed).program()
+
+
+class Generator:
+    def __init__(self, seed):
+        self.seed = seed
+        self.random = random.Random(seed)
+        self.choice = self.random.choice
+        self.portable = self.chance(0.6)
+        self.serials = itertools.count(1)
+        # Each program leaves out some forms, so that the others meet more often.
+        self.forms = [entry for entry in FORMS if self.chance(0.7)]
+
+    def chance(self, probability):
+        return self.random.random() < probability
+
+    def variable(self, type_, stem="x", **properties):
+        return Variable(f"{stem}{next(self.serials)}", type_, **properties)
+
+    def program(self):
+        definitions = [(names.split(), Term(text)) for names, text in _FIXED_DEFINITIONS]
+        place = Place((), 0)
+        for _ in range(self.random.randint(0, 4)):
+            type_ = self.function_type() if self.chance(0.6) else self.type()
+            variable = self.variable(type_, "g", mutable=self.chance(0.3))
+            variable = variable._replace(name=f"{variable.name}@")
+            value = self.term(type_, place._replace(size=25, inert=True))
+            definitions.append(([variable.name], form(f"(define {variable.name} {{}})", value)))
+            place = place.within(variable)
+        count = self.random.randint(1, 3)
+        place = place._replace(size=120 // count)
+        notes = [form("(note! {})", self.term(self.data_type(), place)) for _ in range(count)]
+        return Program(self.seed, tuple(definitions), form(holes(count), *notes), self.portable)
+
+    def data_type(self):
+        item = self.choice(_ITEMS)
+        others = (BOOL, STRING, CELL, RECORD, ListOf(item), VectorOf(item))
+        return item if self.chance(0.65) else self.choice(others)
+
+    def type(self):
+        return self.function_type() if self.chance(0.2) else self.data_type()
+
+    def function_type(self):
+        if self.chance(0.2):
+            return Function((ANY,), ANY)
+        count = self.choice((0, 1, 1, 1, 2, 2, 3, 7))
+        params = tuple(self.type() if count < 4 else self.choice(_ITEMS) for _ in range(count))
+        return Function(params, self.values_type() if self.chance(0.1) else self.type())
+
+    def values_type(self):
+        return Values(tuple(self.data_type() for _ in range(self.choice((0, 2, 2, 2, 3)))))
+
+    def term(self, type_, place):
+        return replace(self._term(type_, place), type=type_, place=place)
+
+    def _term(self, type_, place):
+        if place.size > 1:
+            if self.forms and self.chance(0.55 if place.size > 6 else 0.15):
+                weights = [entry.weight for entry in self.forms]
+                for entry in self.random.choices(self.forms, weights, k=4):
+                    allowed = entry.inert or not place.inert
+                    if allowed and (made := entry.make(self, type_, place)):
+                        return made
+            if self.chance(0.4) and (made := self.call(type_, place)):
+                return made
+            if type_ in _SUBTYPES and self.chance(0.4):
+                return self._term(self.choice(_SUBTYPES[type_]), place)
+            if not isinstance(type_, Function | Values) and (made := self.operation(type_, place)):
+                return made
+        return self.leaf(type_, place)
+
+    def visible(self, place):
+        return [each for each in place.scope if not (place.inert and each.mutable)]
+
+    def leaf(self, type_, place):
+        fitting = (type_, *_SUBTYPES.get(type_, ()))
+        variables = [each for each in self.visible(place) if each.type in fitting]
+        if variables and self.chance(0.8):
+            return Term(self.choice(variables[-5:]).name)
+        match type_:
+            case Function():
+                return self.procedure(type_, place._replace(inert=False))
+            case Values(parts):
+                return form(f"(values {holes(len(parts))})", *self.operands(parts, place))
+            case ListOf(item) | VectorOf(item):
+                maker = "list" if isinstance(type_, ListOf) else "vector"
+                items = [item] * self.random.randint(1, 4)
+                return form(f"({maker} {holes(len(items))})", *self.operands(items, place))
+        # Unless a value is hidden, most of a program folds away. Its type may be hidden too.
+        hidden = ("{}", "{}", "{}", "(opaque {})", "(if (< first-program 0) {} {})")
+        return Term(self.choice(hidden).format(self.literal(type_), self.literal(type_)))
+
+    def literal(self, type_):
+        if type_ == ANY and self.chance(0.3):
+            return self.choice(operations.ATOMS)
+        if type_ in (ANY, REAL):
+            return self.literal(self.choice((INT, INT, FLOAT)))
+        if type_ == INT:
+            if self.chance(0.75):
+                return str(self.random.randint(-2, 9))
+            edge = self.choice(operations.EDGES) * self.choice((1, 1, -1))
+            return str(edge + self.random.randint(-2, 1))
+        if type_ == FLOAT:
+            return self.choice(operations.RARE_FLOATS if self.chance(0.1) else operations.FLOATS)
+        return self.choice(("#t", "#f")) if type_ == BOOL else simplest(type_)
+
+    def operands(self, types, place):
+        active = self.random.randrange(len(types) or 1)
+        place = place.share(len(types) or 1)
+        return [
+            self.term(type_, place if index == active else place.quiet())
+            for index, type_ in enumerate(types)
+        ]
+
+    def fill(self, template, types, place):
+        while "NONZERO" in template:
+            template = template.replace("NONZERO", str(int(self.literal(INT)) or 3), 1)
+        template = template.replace("SMALL", str(self.random.randint(-1, 4)))
+        return form(template, *self.operands(types, place))
+
+    def operation(self, type_, place):
+        choices = list(operations.INERT.get(type_, ()))
+        if not self.portable:
+            choices += operations.UNPORTABLE.get(type_, ())
+        if not place.inert:
+            choices += operations.ACTIVE.get(type_, ())
+        item = getattr(type_, "item", type_ if type_ in _ITEMS else self.choice(_ITEMS))
+        for result, inert, template, types in operations.on_containers(item):
+            if result == type_ and (inert or not place.inert):
+                choices.append((template, types))
+        if type_ == UNIT and not place.inert:
+            choices += [("(note! {})", (self.data_type(),))] * 4
+            for variable in place.scope:
+                if variable.mutable and not isinstance(variable.type, Function):
+                    choices += [(f"(set! {variable.name} {{}})", (variable.type,))] * 4
+        return self.fill(*self.choice(choices), place) if choices else None
+
+    def procedure(self, type_, place, wrapper="{}"):
+        """A lambda whose body is inert if `place` is."""
+        params = [self.variable(each, mutable=self.chance(0.1)) for each in type_.params]
+        names = [param.name for param in params]
+        body = form(wrapper, self.term(type_.result, place.within(*params).share(1)))
+        style = self.random.random()
+        if style < 0.08 and names:
+            rest = f"(let (({names[-1]} (car rest))) {{}})"
+            head = f"({' '.join(names[:-1])} . rest)" if names[1:] else "rest"
+            return form(f"(lambda {head} {rest})", body)
+        if style < 0.16:
+            extra = f"(({' '.join(names)} a b c . rest) 'unused)"
+            return form(f"(case-lambda {extra} (({' '.join(names)}) {{}}))", body)
+        return form(f"(lambda ({' '.join(names)}) {{}})", body)
+
+    def call(self, type_, place):
+        """A call of a variable, and then of what that returns, until the type fits."""
+        fitting = (type_, *_SUBTYPES.get(type_, ()))
+        chains = []
+        for variable in self.visible(place):
+            chain, result = [], variable.type
+            while isinstance(result, Function) and (variable.pure or not place.inert):
+                chain.append(result.params)
+                result = result.result
+                if result in fitting or (type_ == UNIT and not isinstance(result, Values)):
+                    chains.append((variable, list(chain)))
+                if place.inert:
+                    break
+        if not chains:
+            return None
+        variable, chain = self.choice(chains)
+        call = Term(variable.name)
+        for index, params in enumerate(chain):
+            here = place.share(len(chain))
+            arguments = self.operands(params, here.quiet() if index or variable.mutable else here)
+            spread = holes(len(params))
+            call = form(
+                f"(apply {{}} (list {spread}))" if self.chance(0.1) else f"({{}} {spread})",
+                call,
+                *arguments,
+            )
+        return call

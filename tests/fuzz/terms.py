@@ -1,0 +1,134 @@
+"""Typed expressions, which know enough of their place to be replaced by simpler ones."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+INT, FLOAT, REAL, BOOL, STRING = "int", "float", "real", "bool", "string"
+# A mutable pair of any two values; a record; any value at all; a value that must not be looked at.
+CELL, RECORD, ANY, UNIT = "cell", "record", "any", "unit"
+
+
+@dataclass(frozen=True)
+class ListOf:
+    item: object
+
+
+@dataclass(frozen=True)
+class VectorOf:
+    """Never empty."""
+
+    item: object
+
+
+@dataclass(frozen=True)
+class Function:
+    params: tuple
+    result: object
+
+
+@dataclass(frozen=True)
+class Values:
+    parts: tuple
+
+
+class Variable(NamedTuple):
+    """A call of a `pure` function is inert. Top-level names end in @, for the program's number."""
+
+    name: str
+    type: object
+    mutable: bool = False
+    pure: bool = False
+
+
+@dataclass(frozen=True)
+class Jump:
+    """The type of a continuation's variable."""
+
+    takes: object
+
+
+class Place(NamedTuple):
+    """An `inert` expression has no effect, reads nothing mutable and cannot fail, so it may be
+    evaluated in any order with its neighbours."""
+
+    scope: tuple
+    size: int
+    inert: bool = False
+
+    def within(self, *variables):
+        return self._replace(scope=(*self.scope, *variables))
+
+    def share(self, ways):
+        return self._replace(size=(self.size - 1) // ways)
+
+    def quiet(self):
+        return self._replace(inert=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    """`template` has a {} for each part. Without a type it is only syntax, and must stay."""
+
+    template: str
+    parts: tuple = ()
+    type: object = None
+    place: Place = None
+
+    def __str__(self):
+        return self.template.format(*self.parts)
+
+    def walk(self):
+        yield self
+        for part in self.parts:
+            yield from part.walk()
+
+    def replacing(self, old, new):
+        if self is old:
+            return new
+        return replace(self, parts=tuple(part.replacing(old, new) for part in self.parts))
+
+    def names(self):
+        return set(re.findall(r"[a-z]+\d+@?", str(self)))
+
+
+def form(template, *parts):
+    return Term(template, parts)
+
+
+def holes(count):
+    return " ".join(["{}"] * count)
+
+
+def simplest(type_):
+    match type_:
+        case ListOf():
+            return "'()"
+        case VectorOf(item):
+            return f"(vector {simplest(item)})"
+        case Values(parts):
+            return f"(values {' '.join(map(simplest, parts))})"
+        case Function(params, result):
+            return f"(lambda ({' '.join('abcdefgh'[: len(params)])}) {simplest(result)})"
+    return {
+        FLOAT: "1.5",
+        BOOL: "#f",
+        STRING: '"a"',
+        CELL: "(cons 1 2)",
+        RECORD: "(make-point@ 1 2 1.5)",
+    }.get(type_, "1")
+
+
+@dataclass(frozen=True)
+class Program:
+    """`definitions` pairs names with their forms. A `portable` program means the same to Chez."""
+
+    seed: int
+    definitions: tuple
+    body: Term
+    portable: bool
+
+    def text(self, number):
+        forms = [str(term) for _, term in self.definitions]
+        forms.append(f"(define (program@) {self.body})")
+        return "\n".join(forms).replace("@", f"-{number}")
