@@ -18,7 +18,7 @@ _VARIANTS = [
     ["--callee-saves", "0"],
     ["-O0"],
 ]
-_ALLOCATED = re.compile(r"allocated\D*(\d+)")
+_ALLOCATED = re.compile(r"^allocated +([\d.]+) MiB", re.MULTILINE)
 
 
 class Figures(NamedTuple):
@@ -41,12 +41,12 @@ def compare(bench: Workbench, source: Path) -> list[Figures]:
     ]
 
 
-def _allocated(bench: Workbench, executable: Path, source: Path) -> int:
+def _allocated(bench: Workbench, executable: Path, source: Path) -> float:
     statistics = bench.run([executable], source, {"SCHEMEOPT_STATS": "1"}).stderr
     if not (found := _ALLOCATED.search(statistics)):
         raise Failure(f"{source} printed no statistics")
     # Next to nothing counts as a megabyte, or one such program would decide the mean.
-    return max(int(found[1]), 1 << 20)
+    return max(float(found[1]), 1)
 
 
 def report(sources: Sequence[Path], comparisons: Sequence[list[Figures]]) -> str:

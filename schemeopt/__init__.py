@@ -1,3 +1,25 @@
 """A whole-program optimizing compiler from R7RS-small Scheme to C."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from schemeopt.embed import CompileError, SchemeError, Symbol, compile, load
+
+__all__ = ["CompileError", "SchemeError", "Symbol", "compile", "load"]
 __version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> Any:
+    # On first use, so that the command line does not wait for what it has no need of.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from schemeopt import embed
+
+    globals()[name] = value = getattr(embed, name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

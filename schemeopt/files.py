@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import hashlib
+import importlib
 import os
 from functools import cache
 from pathlib import Path
 
-from schemeopt import runtime, templates
-
 PACKAGE = Path(__file__).parent
-RUNTIME = Path(runtime.__path__[0])
-TEMPLATES = Path(templates.__path__[0])
+RUNTIME = Path(importlib.import_module("schemeopt.runtime").__path__[0])
+TEMPLATES = Path(importlib.import_module("schemeopt.templates").__path__[0])
 
 
-class BuildError(Exception):
+class BuildError(RuntimeError):
     """A build failed through no fault of its source: a missing tool, say, or a full disk."""
 
 

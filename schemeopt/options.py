@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -25,6 +26,10 @@ class Options:
     module: bool = False
     # Check the IR after every pass.
     check: bool = False
+
+
+def checks_are_wanted() -> bool:
+    return os.environ.get("SCHEMEOPT_CHECK", "") not in ("", "0")
 
 
 @dataclass(slots=True)

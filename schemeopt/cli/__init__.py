@@ -14,7 +14,7 @@ import click
 
 from schemeopt import __version__, cache
 from schemeopt.cli.flags import build_flags, to_options
-from schemeopt.cli.output import check_output, write_output
+from schemeopt.cli.output import check_output, default_output, import_name, write_output
 from schemeopt.cli.progress import Progress
 from schemeopt.files import BuildError
 from schemeopt.options import Build, Options
@@ -54,13 +54,15 @@ def commands() -> None:
     metavar="OUT",
     help="Where to write it; by default, FILE's name without its suffix.",
 )
+@click.option("--module", is_flag=True, help="Make a module that Python can import.")
 @click.option("--timings", is_flag=True, help="Print how long each step took.")
 @build_flags
 def build_command(file: Path, output: Path | None, timings: bool, **flags: Any) -> None:
-    """Compile FILE to a native executable."""
-    output = output or Path(file.stem)
+    """Compile FILE to a native executable, or to a Python module."""
+    options = to_options(**flags)
+    output = output or default_output(file, options.module)
     check_output(output, [file])
-    product = _build(file, to_options(**flags), timings)
+    product = _build(file, options, timings, import_name(output) if options.module else None)
     check_output(output, product.inputs)
     write_output(output, product.content)
 
@@ -71,7 +73,7 @@ def build_command(file: Path, output: Path | None, timings: bool, **flags: Any) 
 @build_flags
 def run_command(file: Path, arguments: tuple[str, ...], **flags: Any) -> None:
     """Compile FILE, unless that was done before, and run it."""
-    program = cache.path(_build(file, to_options(**flags), timings=False).key)
+    program = cache.path(_build(file, to_options(**flags)).key)
     # Python ignores these, and the program would inherit that.
     for number in signal.SIGPIPE, signal.SIGXFSZ:
         signal.signal(number, signal.SIG_DFL)
@@ -132,9 +134,11 @@ def cache_command(clear: bool) -> None:
     _print(f"{cache.folder()}: {cache.size() / 2**20:.1f} MB of {cache.LIMIT >> 20} MB")
 
 
-def _build(file: Path, options: Options, timings: bool) -> Product:
+def _build(file: Path, options: Options, timings: bool = False, name: str | None = None) -> Product:
     with _reporting(options) as build, Progress() as progress:
-        product = build_product(Source(file), build, progress.starting, reuse=not timings)
+        product = build_product(
+            Source(file), build, progress.starting, reuse=not timings, import_name=name
+        )
         build.warnings = product.warnings
     if timings:
         click.echo(progress.timings(), err=True)

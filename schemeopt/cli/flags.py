@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from schemeopt.options import MAX_CALLEE_SAVES, Options
+from schemeopt.options import MAX_CALLEE_SAVES, Options, checks_are_wanted
 from schemeopt.pipeline import OPTIONAL_PASS_NAMES
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -64,6 +63,6 @@ def to_options(level: str, disable: tuple[str, ...], **settings: Any) -> Options
     return Options(
         optimize=level != "0",
         disable=frozenset(disable),
-        check=os.environ.get("SCHEMEOPT_CHECK", "0") not in ("", "0"),
+        check=checks_are_wanted(),
         **{name: value for name, value in settings.items() if value is not None},
     )

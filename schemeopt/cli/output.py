@@ -11,6 +11,18 @@ import click
 from schemeopt.files import BuildError, replace_file
 
 
+def default_output(source: Path, module: bool) -> Path:
+    # A module uses only the stable ABI, so it suits later Pythons too.
+    return Path(source.stem.replace("-", "_") + ".abi3.so" if module else source.stem)
+
+
+def import_name(output: Path) -> str:
+    name = output.name.partition(".")[0]
+    if not (name.isascii() and name.isidentifier()):
+        raise click.UsageError(f"Python cannot import a module called {name!r}; name it with -o")
+    return name
+
+
 def check_output(output: Path, sources: Iterable[Path]) -> None:
     if output.is_dir():
         raise click.UsageError(f"the output {output} is a folder; name a file with -o")

@@ -62,7 +62,7 @@ def gmp_header_flags() -> list[str]:
 def explain_failure(compiler: Compiler, output: str, workspace: Path) -> BuildError:
     """Finds out whether a failure comes from something that the user can install."""
     python_headers = sysconfig.get_path("include")
-    needs = (
+    needs: tuple[tuple[str, list[str], str], ...] = (
         ("stdio.h", [], "the C library's headers (Debian: libc6-dev; Fedora: glibc-devel)"),
         (
             "gmp.h",

@@ -34,6 +34,6 @@ GCC_UNIT = tuple(
 )
 
 LINK_EXECUTABLE = ("-no-pie", "-Wl,--gc-sections")
-LINK_MODULE = ("-Wl,--gc-sections",)
+LINK_MODULE = ("-shared", "-pthread", "-Wl,--gc-sections")
 # GMP goes by its full name, which is there without its development package.
 LIBRARIES = ("-l:libgmp.so.10", "-lm")

@@ -36,13 +36,15 @@ def build_product(
     build: Build,
     starting: Callable[[str, str], None] = lambda step, progress: None,
     reuse: bool = True,
+    import_name: str | None = None,
 ) -> Product:
+    """With `options.module`, a module, which `import` finds if it has an `import_name`."""
     compiler = find_compiler()
-    receipt_key = _receipt_key(source, build.options, compiler)
+    receipt_key = cache.key(_describe(source, build.options, compiler), import_name or "")
     if reuse and (product := _find(receipt_key)):
         return product
     began = time.time_ns()
-    content = _make(source, build, compiler, starting)
+    content = _make(source, build, compiler, starting, import_name)
     own_file = [source.path] if source.text is None else []
     inputs = list(dict.fromkeys(own_file + build.inputs))
     product = Product(cache.key(content), content, inputs, build.warnings)
@@ -55,18 +57,25 @@ def build_product(
 
 
 def _make(
-    source: Source, build: Build, compiler: Compiler, starting: Callable[[str, str], None]
+    source: Source,
+    build: Build,
+    compiler: Compiler,
+    starting: Callable[[str, str], None],
+    import_name: str | None,
 ) -> bytes:
     # Imported here, so that running an unchanged program does not wait for them.
-    from schemeopt.toolchain.executable import make_executable
+    from schemeopt.toolchain.binaries import make_executable, make_module
     from schemeopt.toolchain.jobs import scratch_folder
     from schemeopt.toolchain.objects import Workshop
 
     with scratch_folder() as folder:
-        return make_executable(source, build, Workshop(compiler, Path(folder), starting))
+        shop = Workshop(compiler, Path(folder), starting)
+        if build.options.module:
+            return make_module(source, build, shop, import_name)
+        return make_executable(source, build, shop)
 
 
-def _receipt_key(source: Source, options: Options, compiler: Compiler) -> str:
+def _describe(source: Source, options: Options, compiler: Compiler) -> str:
     # A set prints in a different order in each process.
     settings = replace(options, disable=frozenset()), sorted(options.disable)
     place = os.getcwd(), str(source.path), source.text

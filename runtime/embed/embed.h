@@ -1,0 +1,97 @@
+/* What the parts of a Python module's runtime share. Include it first.
+ *
+ * Each instance is a fresh copy of the shared object, so these statics are its own. The module's
+ * lock guards them and the heap; the GIL is held except while Scheme runs. Nothing moves outside
+ * scm_run and scm_collect, so a Value in a C variable is good for as long as `busy` stays set.
+ * A function that returns NULL or false has set a Python exception.
+ */
+#ifndef SCM_EMBED_H
+#define SCM_EMBED_H
+
+#define _GNU_SOURCE 1
+#include "registers.h"
+
+#define PY_SSIZE_T_CLEAN
+#define Py_LIMITED_API 0x030b0000
+#include <Python.h>
+
+#include "control.h"
+#include "heap.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#pragma GCC visibility push(hidden)
+
+typedef struct {
+    /* The Runtime of embed/runtime.py. Borrowed: every handle keeps it alive. */
+    PyObject *runtime;
+    PyObject *handle_type, *procedure_type, *symbol_type, *fraction_type, *error_type;
+    /* The exception that unwinds Python's frames for a continuation. */
+    PyObject *escape_type;
+    unsigned long main_thread;
+    /* Set during a call but for its callbacks. Other Python code, such as a signal handler or a
+     * finalizer, can run then too, and must not enter. */
+    bool busy;
+} ScmPython;
+
+extern ScmPython scm_python;
+
+/* calls.c */
+
+/* Runs the module's top level, and returns its exports. */
+PyObject *scm_python_start(void);
+PyObject *scm_python_call(Value procedure, PyObject *arguments);
+/* For hooks, with the GIL: the current exception ends the call at Scheme's next poll. */
+void scm_python_fail_soon(void);
+
+/* errors.c */
+
+/* In scm_run: what scm_python_raise needs to know of an uncaught condition. */
+Value scm_python_failure(Value condition, uint32_t origin);
+void scm_python_raise(Value failure);
+/* Takes the current exception out of Python's hands, and puts it back. */
+PyObject *scm_python_take_exception(void);
+void scm_python_restore_exception(PyObject *exception);
+bool scm_python_condition(PyObject *exception, Value *condition);
+void scm_python_forget_exceptions(void);
+
+/* ticker.c */
+
+/* Between these two, Scheme is interrupted several times a second to look for signals. */
+void scm_python_start_ticks(void);
+void scm_python_stop_ticks(void);
+
+/* to_python.c, from_python.c */
+
+PyObject *scm_to_python(Value value);
+bool scm_from_python(PyObject *object, Value *value);
+
+/* Runs a step that allocates in the heap. If memory runs out, the step is cut short. */
+bool scm_python_allocating(void (*step)(void *), void *argument);
+
+/* handles.c: Scheme's values in Python's hands. */
+
+/* Allocates. */
+PyObject *scm_python_handle(Value value);
+bool scm_python_handle_value(PyObject *handle, Value *value);
+bool scm_python_dereference(PyObject *reference, Value *value);
+void scm_python_free_dropped_handles(void);
+void scm_python_close_handles(void);
+
+/* guests.c: Python's objects in Scheme's hands. Those that make a value allocate. */
+
+Value scm_python_guest(PyObject *object);
+PyObject *scm_python_guest_object(Value guest);
+/* `view` is a memoryview of `owner`, whose layout and format the Runtime has checked. */
+bool scm_python_lend_buffer(PyObject *owner, PyObject *view, Value *vector);
+/* Borrowed; NULL, with no exception, for any other value. */
+PyObject *scm_python_buffer_owner(Value value);
+/* Runs arbitrary Python code, so `busy` must be clear. */
+void scm_python_release_dead_guests(void);
+/* After a call: collects, if that may give back what the call was lent. */
+void scm_python_find_dead_guests(void);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,152 @@
+/* Conditions as exceptions, and exceptions as conditions. Each survives the round trip. */
+#include "embed/embed.h"
+
+#include "error.h"
+#include "error/backtrace.h"
+#include "text.h"
+
+/* An error object that stands for a Python exception has it in one more field. */
+#define EXCEPTION_FIELD SCM_ERROR_FIELDS
+
+/* The latest SchemeError that a callback let through, and whose condition was raised again. */
+static PyObject *passing_error;
+
+PyObject *scm_python_take_exception(void)
+{
+    PyObject *type, *exception, *traceback;
+    PyErr_Fetch(&type, &exception, &traceback);
+    PyErr_NormalizeException(&type, &exception, &traceback);
+    if (traceback) PyException_SetTraceback(exception, traceback);
+    Py_XDECREF(traceback);
+    Py_XDECREF(type);
+    return exception;
+}
+
+void scm_python_restore_exception(PyObject *exception)
+{
+    PyErr_Restore(PyObject_Type(exception), exception, PyException_GetTraceback(exception));
+}
+
+void scm_python_forget_exceptions(void) { Py_CLEAR(passing_error); }
+
+/* The condition behind a SchemeError of this module. Sets no exception. */
+static bool own_condition(PyObject *exception, Value *condition)
+{
+    if (!PyErr_GivenExceptionMatches(exception, scm_python.error_type)) return false;
+    PyObject *handle = PyObject_GetAttrString(exception, "_condition");
+    bool is_own = handle && scm_python_handle_value(handle, condition);
+    Py_XDECREF(handle);
+    PyErr_Clear();
+    return is_own;
+}
+
+typedef struct {
+    PyObject *exception;
+    Value message, error;
+} Wrapping;
+
+static void wrap_exception(void *context)
+{
+    Wrapping *wrapping = context;
+    Value guest = scm_python_guest(wrapping->exception);
+    Value error = wrapping->error = scm_make_object(SCM_ERROR, SCM_ERROR_FIELDS + 1);
+    scm_error_kind(error) = scm_fixnum(SCM_PLAIN_ERROR);
+    scm_error_message(error) = wrapping->message;
+    scm_error_irritants(error) = SCM_NULL;
+    scm_error_origin(error) = scm_fixnum(0);
+    scm_fields(error)[EXCEPTION_FIELD] = guest;
+}
+
+bool scm_python_condition(PyObject *exception, Value *condition)
+{
+    if (own_condition(exception, condition)) {
+        Py_XDECREF(passing_error);
+        passing_error = Py_NewRef(exception);
+        return true;
+    }
+    Wrapping wrapping = {.exception = exception};
+    PyObject *message = PyObject_CallMethod(scm_python.runtime, "message_of", "O", exception);
+    bool is_wrapped = message && scm_from_python(message, &wrapping.message) &&
+                      scm_python_allocating(wrap_exception, &wrapping);
+    Py_XDECREF(message);
+    *condition = wrapping.error;
+    return is_wrapped;
+}
+
+static bool is_memory_error(Value condition)
+{
+    return scm_is_error(condition) && scm_error_kind(condition) == scm_fixnum(SCM_MEMORY_ERROR);
+}
+
+/* What an executable would have printed. */
+static Value report_of(Value condition, uint32_t origin)
+{
+    static char *text;
+    size_t size;
+    free(text);
+    text = NULL;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream) scm_fail_memory();
+    scm_report(stream, condition, origin);
+    if (fclose(stream) != 0) scm_fail_memory();
+    return scm_string_from_utf8(text, size);
+}
+
+/* (condition report position backtrace message irritants), with the last two for an error object
+ * and the condition again for any other. Running out of memory, here too, gives just #f. */
+Value scm_python_failure(Value condition, uint32_t origin)
+{
+    if (is_memory_error(condition)) return SCM_FALSE;
+    bool is_error = scm_is_error(condition);
+    Value irritants = is_error ? scm_error_irritants(condition) : scm_make_pair(condition, SCM_NULL);
+    Value message = is_error ? scm_error_message(condition) : SCM_UNSPECIFIED;
+    Value parts = scm_make_pair(message, scm_make_pair(irritants, SCM_NULL));
+    parts = scm_make_pair(scm_backtrace(scm_fixnum(origin)), parts);
+    parts = scm_make_pair(scm_condition_position(condition, scm_fixnum(origin)), parts);
+    return scm_make_pair(condition, scm_make_pair(report_of(condition, origin), parts));
+}
+
+/* Borrowed; NULL for a condition that has not been in Python's hands. */
+static PyObject *original_exception(Value condition)
+{
+    if (scm_is_error(condition) && scm_length(condition) > EXCEPTION_FIELD)
+        return scm_python_guest_object(scm_fields(condition)[EXCEPTION_FIELD]);
+    Value passing;
+    bool is_passing = passing_error && own_condition(passing_error, &passing);
+    return is_passing && passing == condition ? passing_error : NULL;
+}
+
+typedef struct {
+    Value condition;
+    PyObject *handle;
+} Holding;
+
+static void hold_condition(void *context)
+{
+    Holding *holding = context;
+    holding->handle = scm_python_handle(holding->condition);
+}
+
+void scm_python_raise(Value failure)
+{
+    if (failure == SCM_FALSE) {
+        PyErr_SetString(PyExc_MemoryError, "the Scheme heap is exhausted");
+        /* What filled the heap has just died. */
+        scm_request_full_collection();
+        return;
+    }
+    Holding holding = {.condition = scm_car(failure)};
+    PyObject *exception = original_exception(holding.condition);
+    if (exception) {
+        scm_python_restore_exception(Py_NewRef(exception));
+        return;
+    }
+    if (!scm_python_allocating(hold_condition, &holding)) return;
+    PyObject *parts = scm_to_python(scm_cdr(failure));
+    if (parts)
+        exception = PyObject_CallMethod(scm_python.runtime, "error", "OO", holding.handle, parts);
+    if (exception) PyErr_SetObject(scm_python.error_type, exception);
+    Py_XDECREF(exception);
+    Py_XDECREF(parts);
+    Py_DECREF(holding.handle);
+}

@@ -1,0 +1,201 @@
+/* Scheme's values as Python's objects. Lists and vectors may nest to any depth, so the walk keeps
+ * its own stack. What is shared stays shared, and what is on a cycle becomes a handle. */
+#include "embed/embed.h"
+
+#include "embed/callable.h"
+#include "numbers.h"
+#include "text.h"
+
+/* A list, vector or set of values that is being copied. */
+typedef struct {
+    Value source, rest;
+    PyObject *copy;
+    Py_ssize_t index, count;
+    size_t cycle_start; /* the lowest level that its items lead back to */
+} Level;
+
+static Level *levels;
+static size_t depth, capacity;
+/* By address: the copy, or the level while it is open. Made only once containers nest. */
+static PyObject *seen;
+
+/* Atoms. */
+
+static PyObject *integer_of(Value integer)
+{
+    if (scm_is_fixnum(integer)) return PyLong_FromLongLong(scm_fixnum_value(integer));
+    PyObject *magnitude = PyObject_CallMethod((PyObject *)&PyLong_Type, "from_bytes", "y#s",
+                                              scm_fields(integer), scm_length(integer), "little");
+    if (!magnitude || scm_is_kind(integer, SCM_POSITIVE_BIGNUM)) return magnitude;
+    PyObject *negative = PyNumber_Negative(magnitude);
+    Py_DECREF(magnitude);
+    return negative;
+}
+
+static PyObject *number_of(Value number)
+{
+    if (scm_is_flonum(number)) return PyFloat_FromDouble(scm_flonum_value(number));
+    if (scm_is_exact_integer(number)) return integer_of(number);
+    const Value *parts = scm_fields(number);
+    if (scm_is_compnum(number))
+        return PyComplex_FromDoubles(scm_to_double(parts[0]), scm_to_double(parts[1]));
+    PyObject *numerator = integer_of(parts[0]);
+    if (!numerator) return NULL;
+    return PyObject_CallFunction(scm_python.fraction_type, "NN", numerator, integer_of(parts[1]));
+}
+
+static PyObject *string_of(Value string)
+{
+    /* With the order given, a leading U+FEFF is kept. */
+    int little_endian = -1;
+    const char *bytes = (const char *)scm_string_chars(string);
+    return PyUnicode_DecodeUTF32(bytes, scm_length(string), NULL, &little_endian);
+}
+
+static PyObject *symbol_of(Value symbol)
+{
+    size_t size;
+    const char *name = scm_symbol_name(symbol, &size);
+    return PyObject_CallFunction(scm_python.symbol_type, "s#", name, size);
+}
+
+static PyObject *atom_of(Value value)
+{
+    if (scm_is_number(value)) return number_of(value);
+    if (scm_is_boolean(value)) return PyBool_FromLong(value == SCM_TRUE);
+    if (value == SCM_UNSPECIFIED) return Py_NewRef(Py_None);
+    if (value == SCM_NULL) return PyList_New(0);
+    if (scm_is_string(value)) return string_of(value);
+    if (scm_is_symbol(value)) return symbol_of(value);
+    if (scm_is_bytevector(value))
+        return PyBytes_FromStringAndSize((char *)scm_bytevector_bytes(value), scm_length(value));
+    Value guest = scm_is_procedure(value) ? scm_callable_guest(value) : SCM_FALSE;
+    PyObject *own = guest != SCM_FALSE ? scm_python_guest_object(guest)
+                                       : scm_python_buffer_owner(value);
+    return own ? Py_NewRef(own) : scm_python_handle(value);
+}
+
+/* Containers. */
+
+static bool is_container(Value value)
+{
+    return scm_is_pair(value) || scm_is_vector(value) || scm_is_kind(value, SCM_VALUES);
+}
+
+/* -1 for an improper or cyclic list. */
+static Py_ssize_t count_items(Value container)
+{
+    if (scm_is_vector(container)) return scm_vector_size(container);
+    if (!scm_is_pair(container)) return scm_length(container);
+    Py_ssize_t count = 0;
+    Value rest = container, landmark = SCM_FALSE;
+    for (; scm_is_pair(rest) && rest != landmark; rest = scm_cdr(rest), count++)
+        if ((count & (count - 1)) == 0) landmark = rest;
+    return rest == SCM_NULL ? count : -1;
+}
+
+static Value next_item(Level *level)
+{
+    if (scm_is_vector(level->source)) return scm_vector_items(level->source)[level->index];
+    if (!scm_is_pair(level->source)) return scm_fields(level->source)[level->index];
+    Value item = scm_car(level->rest);
+    level->rest = scm_cdr(level->rest);
+    return item;
+}
+
+/* Takes over the reference to `entry`. */
+static bool remember(Value container, PyObject *entry)
+{
+    PyObject *key = entry ? PyLong_FromSize_t(container) : NULL;
+    bool is_stored = key && PyDict_SetItem(seen, key, entry) == 0;
+    Py_XDECREF(key);
+    Py_XDECREF(entry);
+    return is_stored;
+}
+
+/* Opens a level and gives NULL, unless the container has to be a handle. */
+static PyObject *open_level(Value container)
+{
+    Py_ssize_t count = count_items(container);
+    if (count < 0) return scm_python_handle(container);
+    if (depth == capacity) {
+        Level *larger = realloc(levels, (2 * capacity + 8) * sizeof *levels);
+        if (!larger) return PyErr_NoMemory();
+        levels = larger;
+        capacity = 2 * capacity + 8;
+    }
+    if (seen && !remember(container, PyLong_FromSize_t(depth))) return NULL;
+    PyObject *copy = scm_is_pair(container) ? PyList_New(count) : PyTuple_New(count);
+    if (copy) levels[depth++] = (Level){container, container, copy, 0, count, SIZE_MAX};
+    return NULL;
+}
+
+static PyObject *open_nested(Value container)
+{
+    if (!seen && !((seen = PyDict_New()) && remember(levels[0].source, PyLong_FromLong(0))))
+        return NULL;
+    PyObject *key = PyLong_FromSize_t(container);
+    if (!key) return NULL;
+    PyObject *known = PyDict_GetItem(seen, key);
+    Py_DECREF(key);
+    if (!known) return open_level(container);
+    if (!PyLong_Check(known)) return Py_NewRef(known);
+    Level *level = &levels[depth - 1];
+    level->cycle_start = Py_MIN(level->cycle_start, PyLong_AsSize_t(known));
+    /* This level's copy will be thrown away. */
+    return Py_NewRef(Py_None);
+}
+
+static PyObject *close_level(void)
+{
+    Level level = levels[--depth];
+    if (level.cycle_start <= depth) {
+        if (level.cycle_start < depth)
+            levels[depth - 1].cycle_start = Py_MIN(levels[depth - 1].cycle_start, level.cycle_start);
+        Py_DECREF(level.copy);
+        level.copy = scm_python_handle(level.source);
+    }
+    if (level.copy && seen && !remember(level.source, Py_NewRef(level.copy))) Py_CLEAR(level.copy);
+    return level.copy;
+}
+
+static PyObject *convert(Value value)
+{
+    PyObject *object = is_container(value) ? open_level(value) : atom_of(value);
+    while (depth > 0) {
+        Level *level = &levels[depth - 1];
+        if (object)
+            (scm_is_pair(level->source) ? PyList_SetItem : PyTuple_SetItem)(level->copy,
+                                                                            level->index++, object);
+        else if (PyErr_Occurred())
+            return NULL;
+        if (level->index == level->count) {
+            object = close_level();
+        } else {
+            Value item = next_item(level);
+            object = is_container(item) ? open_nested(item) : atom_of(item);
+        }
+    }
+    return object;
+}
+
+typedef struct {
+    Value value;
+    PyObject *object;
+} Conversion;
+
+static void convert_step(void *context)
+{
+    Conversion *conversion = context;
+    conversion->object = convert(conversion->value);
+}
+
+PyObject *scm_to_python(Value value)
+{
+    if (scm_is_fixnum(value)) return integer_of(value);
+    Conversion conversion = {.value = value};
+    scm_python_allocating(convert_step, &conversion);
+    while (depth > 0) Py_DECREF(levels[--depth].copy);
+    Py_CLEAR(seen);
+    return conversion.object;
+}

@@ -1,0 +1,53 @@
+"""Compiled Scheme as Python modules."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from typing import Unpack
+
+from schemeopt.embed.module import Module
+from schemeopt.embed.settings import Settings, to_options
+from schemeopt.embed.values import SchemeError, Symbol
+from schemeopt.options import Build
+from schemeopt.source import CompileError, Source
+from schemeopt.toolchain.products import build_product
+
+__all__ = ["CompileError", "SchemeError", "Symbol", "compile", "load"]
+
+# A built module carries its own runtime/embed/, which has to agree with the Runtime class.
+_PROTOCOL = 1
+
+
+def compile(text: str, **options: Unpack[Settings]) -> Module:
+    """A new module with the exports of a library, or with all of some plain definitions.
+
+    The keywords are the build's options: `optimize`, `include`, `unsafe`, `disable`,
+    `callee_saves`, `debug`, `effort_limit`, `score_limit` and `unroll_limit`.
+    """
+    if not isinstance(text, str):
+        raise TypeError(f"compile() takes Scheme source as a str, not {type(text).__name__}")
+    return _build(Source(Path("<string>"), text), options)
+
+
+def load(path: str | os.PathLike[str], **options: Unpack[Settings]) -> Module:
+    """Like `compile`, for the source in a file."""
+    # A missing file is an OSError, as anywhere in Python.
+    os.stat(path)
+    return _build(Source(Path(path)), options)
+
+
+def import_built(spec: ModuleSpec, protocol: int) -> Module:
+    """Called by a module from `schemeopt build --module` as it is imported."""
+    if protocol != _PROTOCOL or spec.origin is None:
+        raise ImportError(f"{spec.name} was built by another version of schemeopt: build it again")
+    return Module(spec.name, Path(spec.origin).read_bytes())
+
+
+def _build(source: Source, settings: Settings) -> Module:
+    product = build_product(source, Build(to_options(settings)))
+    for warning in product.warnings:
+        warnings.warn(warning, SyntaxWarning, stacklevel=3)
+    return Module(source.path.stem, product.content)

@@ -1,0 +1,61 @@
+"""Linking a program's units and the runtime into an executable or a Python module."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from schemeopt.files import RUNTIME, contents
+from schemeopt.options import Build
+from schemeopt.pipeline import run_passes
+from schemeopt.source import Source
+from schemeopt.toolchain import NATIVE_MODULE, flags
+from schemeopt.toolchain.jobs import run_job
+from schemeopt.toolchain.objects import (
+    Workshop,
+    cffi_command,
+    runtime_objects,
+    runtime_sources,
+    unit_objects,
+)
+
+_MODULE_HEADER = "embed/module.h"
+
+
+def make_executable(source: Source, build: Build, shop: Workshop) -> bytes:
+    objects = _compile(source, build, flags.EXECUTABLE_UNIT, shop)
+    output = shop.folder / "program"
+    command = [*_linker(flags.LINK_EXECUTABLE, shop), *objects, *flags.LIBRARIES]
+    run_job([*command, "-o", str(output)], shop.compiler, shop.folder)
+    return output.read_bytes()
+
+
+def make_module(source: Source, build: Build, shop: Workshop, import_name: str | None) -> bytes:
+    objects = _compile(source, build, flags.MODULE_UNIT, shop)
+    glue = f'#include "{_MODULE_HEADER}"\n'
+    if import_name:
+        glue += f"PyMODINIT_FUNC PyInit_{import_name}(void) {{ return scm_python_definition(); }}\n"
+    command = cffi_command(
+        shop.folder / "module",
+        shop.compiler,
+        name=NATIVE_MODULE,
+        link=_linker(flags.LINK_MODULE, shop),
+        declarations=contents(RUNTIME)[_MODULE_HEADER].decode(),
+        source=glue,
+        settings={"extra_objects": objects, "extra_link_args": flags.LIBRARIES},
+    )
+    run_job(command, shop.compiler, shop.folder)
+    return (shop.folder / "module" / "module.so").read_bytes()
+
+
+def _compile(source: Source, build: Build, unit_flags: Sequence[str], shop: Workshop) -> list[str]:
+    """Every object file to link."""
+    units = run_passes(source, build, starting=lambda name: shop.starting(name, ""))
+    runtime = runtime_objects(runtime_sources(build.options.module), shop)
+    program = unit_objects([unit.text for unit in units], unit_flags, build.options.debug, shop)
+    shop.starting("ld", "")
+    return [str(path) for path in program + runtime]
+
+
+def _linker(link_flags: Sequence[str], shop: Workshop) -> list[str]:
+    compiler = shop.compiler
+    return [*compiler.command, *link_flags, *compiler.user_flags, *compiler.user_link_flags]
