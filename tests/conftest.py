@@ -9,3 +9,12 @@ pytest.register_assert_rewrite("support")
 def meter(tmp_path_factory):
     """Runs a command and tells its peak memory."""
     return Meter(tmp_path_factory.mktemp("meter"), time_limit=240)
+
+
+@pytest.fixture(scope="module", params=["normal", "stress"])
+def gc_mode(request):
+    """Runs a file's tests again with Python modules that collect at every opportunity."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SCHEMEOPT_CHECK", "1")
+        patch.setenv("SCHEMEOPT_GC_STRESS", str(int(request.param == "stress")))
+        yield
