@@ -14,14 +14,14 @@ from typing import TypeVar
 
 import click
 
-from benchmarks import hello, passes, race
+from benchmarks import embedding, hello, passes, race
 from benchmarks.measure import Failure
 from benchmarks.report import chart
 from benchmarks.workbench import Workbench, chez_version
 from schemeopt.toolchain.compiler import find_compiler
 
 Result = TypeVar("Result")
-_SECTIONS = ("race", "hello", "passes")
+_SECTIONS = ("race", "hello", "embedding", "passes")
 _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -91,6 +91,8 @@ def _reports(
             svg.write_text(chart("Run time over Chez Scheme's (shorter is faster)", ratios))
     if "hello" in sections:
         yield hello.report(bench)
+    if "embedding" in sections:
+        yield embedding.report(bench)
     if "passes" in sections:
         comparisons = _each(sources, lambda source: passes.compare(bench, source), failures)
         if comparisons:
