@@ -17,7 +17,9 @@ class Module(ModuleType):
 
     def __init__(self, name: str, binary: bytes) -> None:
         super().__init__(name)
-        exports = Runtime(binary).start()
+        # Its native functions do not keep it alive; the handles among the exports will.
+        runtime = Runtime(binary)
+        exports = runtime.start()
         self.__readers = {name: (assigned, read) for name, assigned, read in exports}
         # Those that can never change, once they have been read.
         self.__procedures: dict[str, Procedure] = {}

@@ -22,6 +22,7 @@ class Compiler(NamedTuple):
     command: list[str]
     user_flags: list[str]
     user_link_flags: list[str]
+    is_gcc: bool
     # Changes with the compiler and with the user's flags.
     identity: str
 
@@ -43,7 +44,8 @@ def find_compiler() -> Compiler:
     stamps = [f"{program.st_size} {program.st_mtime_ns}" for program in programs]
     settings = [os.environ.get(name, "") for name in _SETTINGS]
     identity = cache.key(*command, version, *stamps, *settings)
-    return Compiler(command, _words("CFLAGS"), _words("LDFLAGS"), identity)
+    is_gcc = b"Free Software Foundation" in version
+    return Compiler(command, _words("CFLAGS"), _words("LDFLAGS"), is_gcc, identity)
 
 
 def _words(variable: str) -> list[str]:

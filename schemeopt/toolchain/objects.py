@@ -56,6 +56,7 @@ def unit_objects(
     texts: Sequence[str], unit_flags: Sequence[str], debug: bool, shop: Workshop
 ) -> list[Path]:
     compiler = shop.compiler
+    unit_flags = [*unit_flags, *(flags.GCC_UNIT if compiler.is_gcc else ())]
     # Debugging information names folders.
     places = [str(Path.cwd()), str(RUNTIME)] if debug else []
     common = cache.key(compiler.identity, *unit_flags, *places, _digest("scheme.h"))
