@@ -101,8 +101,8 @@ Value scm_python_failure(Value condition, uint32_t origin)
     Value irritants = is_error ? scm_error_irritants(condition) : scm_make_pair(condition, SCM_NULL);
     Value message = is_error ? scm_error_message(condition) : SCM_UNSPECIFIED;
     Value parts = scm_make_pair(message, scm_make_pair(irritants, SCM_NULL));
-    parts = scm_make_pair(scm_backtrace(scm_fixnum(origin)), parts);
-    parts = scm_make_pair(scm_condition_position(condition, scm_fixnum(origin)), parts);
+    parts = scm_make_pair(scm_backtrace(origin), parts);
+    parts = scm_make_pair(scm_condition_position(condition, origin), parts);
     return scm_make_pair(condition, scm_make_pair(report_of(condition, origin), parts));
 }
 
