@@ -1,5 +1,7 @@
 """What a build says about faulty source."""
 
+import random
+import re
 from pathlib import Path
 
 import pytest
@@ -48,6 +50,21 @@ def test_message(name):
 )
 def test_no_warning_where_a_call_may_succeed_or_is_guarded(program):
     assert messages(program) == ""
+
+
+@pytest.mark.parametrize(
+    ("rule", "operand"),
+    [
+        ("((_ n) (if (= n 0) 1 (* n (m (- n 1)))))", "5"),
+        ("((_ x) (list x (m (+ x x))))", "5"),
+        ("((_ x ...) (when #t x ... (m x ...)))", "(both (car x) (both 1 2)) " * 30),
+    ],
+    ids=["growing operand", "doubling operand", "long body"],
+)
+def test_an_endless_macro_is_stopped_however_it_spends_its_time(rule, operand):
+    text = f"""(define-syntax m (syntax-rules () {rule}))
+        (define-syntax both (syntax-rules () ((_ a b) (and a b)))) (define x 1)\n(m {operand})"""
+    assert messages(text).startswith("p.scm:3:1: the macro `m` keeps expanding")
 
 
 def test_a_long_line_is_cut_around_the_fault():
@@ -117,3 +134,35 @@ def test_not_one_expression(text, expected):
     with pytest.raises(CompileError) as caught:
         expand_expression(text, Build())
     assert str(caught.value) == expected
+
+
+TOKEN = re.compile(r"""#\\.\w*|"[^"]*"|[()']|[^\s()']+""")
+WHOLE_PROGRAM = """
+(define-library (a) (export f (rename g h)) (import (scheme base))
+  (cond-expand ((and r7rs (not (library (b)))) (begin (define (f . x) x) (define g 1))) (else)))
+(import (scheme base) (only (scheme lazy) delay) (prefix (rename (except (a) f) (h i)) a:))
+(define-record-type p (make x) p? (x get put!))
+(define-values (u . v) (values 1 2))
+(define-syntax m (syntax-rules ::: (in) ((_ #(a) (b c :::) ::: . d) (list a '((b c) ::: :::)))))
+(let loop ((x 1)) (do ((i 0 i)) (x `(1 ,@x #(,i) . ,x)) (case x ((1) => car) (else 2))))
+(let-syntax ((n (syntax-rules () ((_ a ...) (m #(1) (a ...)))))) (delay (n 1)))
+(guard (e (e => e)) (parameterize ((u v)) (let-values (((a) 1)) (letrec* ((b a)) (set! b a:i)))))
+"""
+
+
+def test_a_damaged_program_gets_a_message_and_never_a_traceback():
+    choose = random.Random(1)
+    assert messages(WHOLE_PROGRAM) == ""
+    tokens = TOKEN.findall(WHOLE_PROGRAM)
+    atoms = [token for token in tokens if token not in "()"]
+    atoms += ["", "", "", "()", "(())", "1", '"s"', "#()", "#0=(a . #0#)", "(1 . 2)"]
+    places = [index for index, token in enumerate(tokens) if token not in "()"]
+    faults = 0
+    for _ in range(400):
+        damaged = tokens.copy()
+        for place in choose.sample(places, 2):
+            damaged[place] = choose.choice(atoms)
+        message = messages(" ".join(damaged))
+        assert re.match(r"p\.scm:1:\d+: |$", message)
+        faults += bool(message)
+    assert faults > 200

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from schemeopt.core.forms import VOID, call_primitive, make_let
 from schemeopt.core.ir import Call, Clause, Const, Expr, Lambda, Letrec, PrimRef, Ref, Seq, Variable
 from schemeopt.primitives.row import Primitive
-from schemeopt.source import CompileError, Position, Site
+from schemeopt.source import CompileError, Site
 from schemeopt.syntax.body import Body
+from schemeopt.syntax.budget import Budgets
 from schemeopt.syntax.environment import Binding, Environment, Keyword, Scope
 from schemeopt.syntax.faults import (
     Malformed,
@@ -69,7 +70,7 @@ class Expander:
         self.defined_name = ""
         # The imports that top-level definitions hide, until those definitions have run.
         self.hidden_imports: dict[Variable, Variable | Primitive] = {}
-        self._macro_work: dict[Position, int] = {}
+        self._budgets = Budgets()
         self._open_labels: set[Reference] = set()
 
     # Expressions
@@ -103,11 +104,14 @@ class Expander:
 
     def expand_head(self, syntax: Syntax) -> tuple[Syntax, Keyword | None]:
         """Apply macros until `syntax` is no macro's use; and say if it is a special form."""
-        while type(syntax) is Form and syntax.items and type(head := syntax.items[0]) is Identifier:
-            binding = self.environment.lookup(head.key)
+        while type(syntax) is Form and syntax.items:
+            head = syntax.items[0]
+            binding = self.environment.lookup(head.key) if type(head) is Identifier else None
             if type(binding) is not Macro:
+                self._budgets.charge_form(syntax)
                 return syntax, binding if type(binding) is Keyword else None
-            syntax = binding.expand(syntax, self.environment, self._macro_work)
+            budget = self._budgets.charge_step(syntax, binding.name)
+            syntax = binding.expand(syntax, self.environment, budget)
         return syntax, None
 
     def special_form(

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias, final
 
 from schemeopt.datum import Bytevector, Datum, String, eqv
+from schemeopt.syntax.budget import PART_WORK
 from schemeopt.syntax.environment import Scope
 from schemeopt.syntax.faults import fault
-from schemeopt.syntax.macro_use import PART_WORK, MacroUse
+from schemeopt.syntax.macro_use import MacroUse
 from schemeopt.syntax.objects import (
     Form,
     Identifier,

@@ -12,7 +12,7 @@ import sys
 from bisect import bisect_right
 from typing import NamedTuple, TypeAlias
 
-import sexpdata  # type: ignore[import-untyped]
+import sexpdata
 
 from schemeopt.datum import Bytevector, Char, Datum, String
 from schemeopt.source import CompileError, Position

@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple, final
 
-from schemeopt.source import CompileError, Position
+from schemeopt.source import CompileError
+from schemeopt.syntax.budget import Budget
 from schemeopt.syntax.environment import Environment, Scope
 from schemeopt.syntax.faults import Malformed, expect_identifier, expect_list, expect_pairs, fault
-from schemeopt.syntax.macro_use import STEP_WORK, MacroUse
+from schemeopt.syntax.macro_use import MacroUse
 from schemeopt.syntax.objects import Alias, Form, Identifier, Syntax, make_form, show
 from schemeopt.syntax.patterns import Pattern, PatternCompiler
 from schemeopt.syntax.templates import Template, compile_template
@@ -31,18 +32,14 @@ class Macro:
     scope: Scope
     rules: list[Rule]
 
-    def expand(self, form: Form, environment: Environment, work: dict[Position, int]) -> Syntax:
-        """Rewrite `form` once. `work` holds what each use in the source has cost so far."""
-        position = form.position
-        use = MacroUse(self.name, self.scope, position, environment, work.get(position, 0))
-        use.spend(STEP_WORK)
-        operands = make_form(form.items[1:], form.tail, position)
+    def expand(self, form: Form, environment: Environment, budget: Budget) -> Syntax:
+        """Rewrite `form` once."""
+        use = MacroUse(self.name, self.scope, form.position, environment, budget)
+        operands = make_form(form.items[1:], form.tail, form.position)
         for rule in self.rules:
             use.slots = [None] * rule.slot_count
             if rule.pattern.match(operands, use):
-                result = rule.template.build(use)
-                work[position] = use.work
-                return result
+                return rule.template.build(use)
         raise self._mismatch(form)
 
     def _mismatch(self, form: Form) -> CompileError:

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias, final
 
 from schemeopt.source import CompileError
+from schemeopt.syntax.budget import PART_WORK
 from schemeopt.syntax.faults import fault
-from schemeopt.syntax.macro_use import PART_WORK, MacroUse
+from schemeopt.syntax.macro_use import MacroUse
 from schemeopt.syntax.objects import (
     Form,
     Identifier,
