@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from schemeopt.core.forms import VOID, is_inert, let_clause, make_let, map_children
-from schemeopt.core.ir import Call, Const, Expr, Lambda, Letrec, Ref, Seq, Set, Variable
+from schemeopt.core.ir import Call, Clause, Const, Expr, Lambda, Letrec, Ref, Seq, Set, Variable
 from schemeopt.options import Build
 
 
@@ -43,6 +43,7 @@ class _Splitter:
     def __init__(self) -> None:
         self._places: dict[Variable, tuple[_Scope, _Binding]] = {}
         self._assigned: set[Variable] = set()
+        self._mentioned: set[Variable] = set()
 
     def split(self, expr: Expr) -> Expr:
         if type(expr) is Ref:
@@ -53,14 +54,26 @@ class _Splitter:
             return Set(variable, self.split(expr.value), expr.site)
         if type(expr) is Letrec:
             return self._split_letrec(expr)
+        if type(expr) is Call and (clause := let_clause(expr)):
+            return self._split_let(expr, clause)
         return map_children(self.split, expr)
 
     def _mention(self, variable: Variable) -> Variable:
+        self._mentioned.add(variable)
         if variable not in self._places:
             return variable
         scope, binding = self._places[variable]
         scope.needs.append(binding)
         return binding.variable
+
+    def _split_let(self, let: Call, clause: Clause) -> Expr:
+        body = self.split(clause.body)
+        kept = {
+            variable: self.split(value)
+            for variable, value in zip(clause.params, let.operands, strict=True)
+            if variable in self._mentioned or not is_inert(value)
+        }
+        return make_let(list(kept), list(kept.values()), body, let.site)
 
     def _split_letrec(self, letrec: Letrec) -> Expr:
         scope = _Scope()

@@ -14,6 +14,8 @@ from schemeopt.cp0.results import result_of
 from schemeopt.cp0.state import EFFECT, TEST, Application, Context, Operand, Scope, Usage
 
 _MAX_SPECULATION_DEPTH = 3
+# How many times the limits a library procedure gets when it is passed a lambda.
+_LIBRARY_ALLOWANCE = 3
 
 
 def simplify_reference(reference: Ref, context: Context, scope: Scope) -> Expr:
@@ -31,7 +33,7 @@ def simplify_reference(reference: Ref, context: Context, scope: Scope) -> Expr:
     if operand is None:
         return _leave(usage, context, scope, Obstacle.UNKNOWN)
     if operand.being_visited:
-        operand.inlining_depth = 1
+        operand.is_recursive = True
         return _leave(usage, context, scope, Obstacle.RECURSIVE)
     is_call = type(context) is Application and operand.value is None
     if is_call and (moved := _move_to_only_call(usage, context, scope)):
@@ -92,12 +94,13 @@ def _move_to_only_call(usage: Usage, context: Context, scope: Scope) -> Expr | N
     # Inside an attempt that is younger than the lambda, this work is lost if the attempt fails.
     # Nested lambdas would double the loss at each level, so the risk is rationed.
     speculative = scope.watchdog is not home.watchdog
-    if speculative:
-        if procedure in round.offered:
-            return None
-        round.offered.add(procedure)
-        if round.speculation_depth == _MAX_SPECULATION_DEPTH:
-            return None
+    is_refused = speculative and (
+        procedure in round.at_risk or round.speculation_depth == _MAX_SPECULATION_DEPTH
+    )
+    if speculative or round.speculation_depth:
+        round.at_risk.add(procedure)
+    if is_refused:
+        return None
     caller = home.caller if procedure.inner else context.site
     inside = Scope(round, home.renamed, Meter(), home.watchdog, scope.attempt, caller)
     round.speculation_depth += speculative
@@ -132,20 +135,24 @@ def _inline(
     clause = matching_clause(procedure, len(application.operands), round)
     if clause is None:
         return _leave(usage, application, scope, Obstacle.ARGUMENT_COUNT)
-    unrollings_left = round.options.unroll_limit - operand.inlining_depth
+    # A call in the operand of another is no recursion: (for-each (lambda (x) (for-each ...)) ...).
+    # Chez counts it as one, but after linking every use of a library wrapper should be inlined.
+    copies = 0 if round.linked and not scope.watchdog.attempt else operand.inlining_depth
+    unrollings_left = round.options.unroll_limit - copies - operand.is_recursive
     if unrollings_left < -1:
         return _leave(usage, application, scope, Obstacle.RECURSIVE)
-    if obstacle := recall_failure(clause, application, scope):
+    allowance = _LIBRARY_ALLOWANCE if _takes_lambda_to_library(procedure, application) else 1
+    if allowance == 1 and (obstacle := recall_failure(clause, application, scope)):
         return _leave(usage, application, scope, obstacle, clause)
 
     attempt = Attempt(scope.attempt)
     # One copy beyond the limit is worth a try, as its arguments may end the recursion: (fact 0).
     must_not_recur = unrollings_left < 0
     only_call = not (must_not_recur or usage.was_multiply_referenced)
-    scorer = Meter() if only_call else Meter(_score_limit(application, scope), attempt)
+    scorer = Meter() if only_call else Meter(_score_limit(application, scope, allowance), attempt)
     watchdog = scope.watchdog
     if watchdog.attempt is None:
-        watchdog = Meter(round.options.effort_limit, attempt, Obstacle.TOO_MUCH_EFFORT)
+        watchdog = Meter(round.options.effort_limit * allowance, attempt, Obstacle.TOO_MUCH_EFFORT)
     caller = None if procedure.inner else application.site
     inside = Scope(round, {}, scorer, watchdog, attempt, caller)
     if must_not_recur:
@@ -166,9 +173,16 @@ def _inline(
     return result
 
 
-def _score_limit(application: Application, scope: Scope) -> int:
+def _takes_lambda_to_library(procedure: Lambda, application: Application) -> bool:
+    """Inlining `call/cc` or `vector-for-each` shows later passes what becomes of the lambda."""
+    return procedure.position.library and any(
+        [type(operand.expr) is Lambda for operand in application.operands]
+    )
+
+
+def _score_limit(application: Application, scope: Scope, allowance: int) -> int:
     if scope.scorer.attempt is None:
-        return scope.round.options.score_limit + len(application.operands)
+        return scope.round.options.score_limit * allowance + len(application.operands)
     return scope.scorer.limit - scope.scorer.spent
 
 

@@ -114,6 +114,8 @@ def _lambda(procedure: Lambda, context: Context, scope: Scope) -> Expr:
         return scope.simplify(procedure, VALUE)
 
     scope.scorer.spend(1)
+    if scope.round.speculation_depth:
+        scope.round.at_risk.add(procedure)
     inside = scope if procedure.inner else scope.called_from(None)
     clauses: list[Clause] = []
     for clause in procedure.clauses:

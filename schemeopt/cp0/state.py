@@ -71,7 +71,8 @@ class Operand:
     lifted: Lifted | None = None
     # Its visit has begun but not ended, so a reference to it is a recursive one.
     being_visited: bool = False
-    # How many copies of its body are being inlined now; at least one once it is known to recur.
+    is_recursive: bool = False
+    # How many copies of its body are being inlined now.
     inlining_depth: int = 0
     # Set if its body was moved to its only call.
     moved_score: int | None = None
@@ -115,9 +116,10 @@ class Round:
     effects: Effects
     journal: Journal | None
     failures: dict[tuple[Clause, Context], Failure] = field(default_factory=dict)
-    # Lambdas that an attempt has already been offered, and how many such moves are under way.
-    offered: set[Lambda] = field(default_factory=set)
+    # How many lambdas are being moved into attempts that may yet fail, and every lambda that has
+    # been simplified at that risk.
     speculation_depth: int = 0
+    at_risk: set[Lambda] = field(default_factory=set)
 
     def temporary(self, name: str, *, shared: bool = False, assigned: bool = False) -> Variable:
         """A variable for code that cp0 writes. It is referenced once, or if `shared` more often."""
