@@ -115,6 +115,12 @@ SCM_INLINE Value scm_new_large(Value header, size_t words, int tag)
     ((void)(type), scm_store(&scm_fields(record)[scm_fixnum_value(index)], value))
 Value scm_new_record_type(Value type);
 
+SCM_INLINE void scm_append_pair(Value last, Value next)
+{
+    if (scm_unlikely(!scm_in_nursery(last))) scm_remember(&scm_cdr(last));
+    scm_cdr(last) = next;
+}
+
 /* Several values. */
 
 #define scm_value_at(values, index) (scm_fields(values)[scm_fixnum_value(index)])

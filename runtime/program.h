@@ -29,6 +29,9 @@ typedef struct {
     uint16_t values, doubles;
 } ScmFrame;
 
+/* A shorter list of distances is padded with zeros, so that it can be followed without a loop. */
+#define SCM_LEAST_DISTANCES 4
+
 /* Return point 0 is the one-word frame at the bottom of the stack. */
 #define SCM_BOTTOM_FRAME 0
 /* Compiled code writes a frame's last word anew at each call and never reads it, so the

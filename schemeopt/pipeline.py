@@ -63,6 +63,7 @@ PASSES = (
     Pass("types", "infer.annotate:infer_types", KFORM, optional=True),
     Pass("cps", "cps.convert:convert", CPS),
     Pass("contify", "cps.contify:contify", CPS, optional=True),
+    Pass("escapes", "cps.escapes:simplify_escapes", CPS, optional=True),
     Pass("environments", "closure.environments:close_functions", CPS),
     # These want closed functions, whose blocks can be copied and whose boxes are in sight.
     Pass("variables", "unbox.variables:unbox_variables", CPS, optional=True),

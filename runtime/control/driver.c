@@ -52,16 +52,19 @@ static SCM_NORETURN void drive(Value procedure, Value value)
         value = scm_code(1, procedure)(procedure, value);
     }
     for (;;) {
-        if (scm_sp == scm.stack_bottom) {
-            if (scm.older_frames == SCM_FALSE) scm_leave(value);
-            scm_restore_frame();
+        size_t point;
+        if (scm_sp != scm.stack_bottom) {
+            point = *scm_sp >> 3;
+            scm_pop(scm_program.frames[point].size);
+        } else if (scm.older_frames != SCM_FALSE) {
+            point = scm_restore_frame();
+        } else {
+            scm_leave(value);
         }
-        const ScmFrame *frame = scm_frame_at(scm_sp);
-        scm.resume_point = (uint32_t)(*scm_sp >> 3);
+        scm.resume_point = (uint32_t)point;
         scm.c_stack_limit = UINTPTR_MAX;
         scm.result = value;
-        scm_pop(frame->size);
-        value = ((Value (*)(void))frame->code)();
+        value = ((Value (*)(void))scm_program.frames[point].code)();
     }
 }
 
@@ -141,12 +144,16 @@ void scm_poll_on_entry(void)
 Value scm_call_cc(Value receiver)
 {
     if (scm_unlikely(scm_heap_is_full())) receiver = scm_poll_result(receiver);
+    /* With no frame on the stack, there is none on the C stack either. */
+    bool is_tail = scm_sp == scm.stack_bottom;
     scm_move_frames_to_heap();
     Value continuation = scm_make_object(SCM_CONTINUATION, 1 + SCM_CALLEE_SAVES);
     Value *saves = scm_fields(continuation) + CONTINUATION_CALLEE_SAVES;
     scm_fields(continuation)[CONTINUATION_FRAMES] = scm.older_frames;
     saves[0] = scm_cs0, saves[1] = scm_cs1, saves[2] = scm_cs2;
-    restart(receiver, continuation);
+    if (!is_tail) restart(receiver, continuation);
+    scm_call = SCM_CALL(scm_current_site(), 1);
+    return scm_code(1, receiver)(receiver, continuation);
 }
 
 void scm_throw(Value continuation, Value result)

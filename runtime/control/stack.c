@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { FRAME_NEXT, FRAME_RETURN_POINT, FRAME_SLOTS };
-
 enum {
     MOST_C_STACK_BYTES = 4 << 20,
     LEAST_C_STACK_BYTES = 16 << 10,
@@ -52,49 +50,36 @@ bool scm_stack_has_room(void)
     return scm_sp - scm.stack_bottom <= SPARE_WORDS;
 }
 
-void scm_move_frames_to_heap(void)
+Value scm_move_any_frame(const Value *top)
 {
-    Value chain = scm.older_frames, *link = &chain;
-    for (Value *top = scm_sp; top != scm.stack_bottom;) {
-        const ScmFrame *frame = scm_frame_at(top);
-        const uint32_t *distance = scm_program.slots + frame->slots;
-        size_t values = frame->values, doubles = frame->doubles;
-        Value moved = scm_make_object(SCM_FRAME, FRAME_SLOTS + values + doubles);
-        Value *fields = scm_fields(moved), *slot = fields + FRAME_SLOTS;
-        fields[FRAME_NEXT] = scm.older_frames;
-        fields[FRAME_RETURN_POINT] = scm_fixnum(*top >> 3);
-        for (size_t i = 0; i < values; i++) slot[i] = *(top - distance[i]);
-        /* Boxing may fail, and must not leave a word unfilled. */
-        for (size_t i = values; i < values + doubles; i++) slot[i] = SCM_FALSE;
-        for (size_t i = values; i < values + doubles; i++)
-            slot[i] = scm_flonum(scm_bits_to_double(*(top - distance[i])));
-        *link = moved;
-        link = &fields[FRAME_NEXT];
-        top -= frame->size;
-    }
-    scm.older_frames = chain;
-    scm_sp = scm.stack_bottom;
-}
-
-void scm_restore_frame(void)
-{
-    const Value *fields = scm_fields(scm.older_frames), *slot = fields + FRAME_SLOTS;
-    const ScmFrame *frame = scm_frame_at(&fields[FRAME_RETURN_POINT]);
+    const ScmFrame *frame = scm_frame_at(top);
     const uint32_t *distance = scm_program.slots + frame->slots;
     size_t values = frame->values, doubles = frame->doubles;
-    Value *top = scm.stack_bottom + frame->size;
-    *top = fields[FRAME_RETURN_POINT];
+    Value moved = scm_make_object(SCM_FRAME, SCM_FRAME_SLOTS + values + doubles);
+    Value *slot = scm_fields(moved) + SCM_FRAME_SLOTS;
+    scm_fields(moved)[SCM_FRAME_NEXT] = scm.older_frames;
+    scm_fields(moved)[SCM_FRAME_RETURN_POINT] = scm_fixnum(*top >> 3);
+    for (size_t i = 0; i < values; i++) slot[i] = *(top - distance[i]);
+    /* Boxing may fail, and must not leave a word unfilled. */
+    for (size_t i = values; i < values + doubles; i++) slot[i] = SCM_FALSE;
+    for (size_t i = values; i < values + doubles; i++)
+        slot[i] = scm_flonum(scm_bits_to_double(*(top - distance[i])));
+    return moved;
+}
+
+void scm_restore_any_slots(const ScmFrame *frame, const Value *slot, Value *top)
+{
+    const uint32_t *distance = scm_program.slots + frame->slots;
+    size_t values = frame->values, doubles = frame->doubles;
     for (size_t i = 0; i < values; i++) *(top - distance[i]) = slot[i];
     for (size_t i = values; i < values + doubles; i++)
         *(top - distance[i]) = scm_double_to_bits(scm_flonum_value(slot[i]));
-    scm.older_frames = fields[FRAME_NEXT];
-    scm_sp = top;
 }
 
 void scm_walk_returns(bool (*visit)(uint32_t site, void *context), void *context)
 {
     for (Value *top = scm_sp; top != scm.stack_bottom; top -= scm_frame_at(top)->size)
         if (!visit(scm_frame_at(top)->site, context)) return;
-    for (Value moved = scm.older_frames; moved != SCM_FALSE; moved = scm_fields(moved)[FRAME_NEXT])
-        if (!visit(scm_frame_at(&scm_fields(moved)[FRAME_RETURN_POINT])->site, context)) return;
+    for (Value moved = scm.older_frames; moved != SCM_FALSE; moved = scm_fields(moved)[SCM_FRAME_NEXT])
+        if (!visit(scm_frame_at(&scm_fields(moved)[SCM_FRAME_RETURN_POINT])->site, context)) return;
 }

@@ -150,8 +150,8 @@ class _Framer:
             registers = [None if held in changing else held for held in registers]
             calls = [block for block in body if makes_call(block)]
             if calls:
-                claims = self.targets.at(join, live - changing)
-                registers = list(claims)
+                registers = list(self.targets.at(join, live - changing))
+                saved.difference_update(registers)
                 saved |= live.intersection(set().union(*map(self.kept_in_frame, calls))) - changing
                 everywhere = set()
             else:

@@ -41,6 +41,8 @@ class _Account(NamedTuple):
     tested: bool = False
     # A helper may have allocated without one.
     owing: bool = False
+    # Only a failed guard leads here.
+    rare: bool = False
 
 
 def _inline_words(node: Step | End) -> int:
@@ -62,6 +64,7 @@ def place_polls(function: Function, callers: set[Function], interruptible: bool)
     order = continuations(function)
     sources = predecessors(order, successors)
     loops = find_loops(order)
+    repeated = set().union(*loops.values())
     accounts: dict[Continuation, _Account] = {}
     for block in order:
         if block is function.entry:
@@ -71,11 +74,16 @@ def place_polls(function: Function, callers: set[Function], interruptible: bool)
             if interruptible:
                 block.steps.insert(0, Poll(function.site))
         else:
+            if block in repeated:
+                _settle_rare_paths(sources[block], accounts, function)
             incoming = [accounts[source] for source in sources[block]]
+            first = sources[block][0].end
             account = _Account(
                 min([each.credit for each in incoming]),
                 all(each.tested for each in incoming),
                 any(each.owing for each in incoming),
+                all(each.rare for each in incoming)
+                or (type(first) is Branch and first.guard and first.otherwise is block),
             )
         account = _place_in(block, account, function)
         end = block.end
@@ -89,6 +97,18 @@ def place_polls(function: Function, callers: set[Function], interruptible: bool)
                 block.steps.append(Poll(function.site))
             account = _Account(_RESERVE, tested=True)
         accounts[block] = account
+
+
+def _settle_rare_paths(
+    sources: list[Continuation], accounts: dict[Continuation, _Account], function: Function
+) -> None:
+    """Before they join the usual path of a loop, so that it does not pay their debts."""
+    usual = [accounts[source] for source in sources if not accounts[source].rare]
+    if usual and not any(account.owing for account in usual):
+        for source in sources:
+            if accounts[source].owing:
+                source.steps.append(Poll(function.site))
+                accounts[source] = _Account(_RESERVE, tested=True, rare=True)
 
 
 def _enter(function: Function, makes_calls: bool, interruptible: bool) -> _Account:
@@ -114,7 +134,7 @@ def _must_settle(
 
 
 def _place_in(block: Continuation, account: _Account, function: Function) -> _Account:
-    credit, tested, owing = account
+    credit, tested, owing, rare = account
     remaining = sum([_inline_words(step) for step in block.steps])
     returns = type(block.end) is Return and _may_poll_result(function)
     steps: list[Step] = []
@@ -134,4 +154,5 @@ def _place_in(block: Continuation, account: _Account, function: Function) -> _Ac
         owing |= not tested and _calls_allocating_helper(step)
         steps.append(step)
     block.steps = steps
-    return _Account(credit, tested, owing or (not tested and _calls_allocating_helper(block.end)))
+    owing |= not tested and _calls_allocating_helper(block.end)
+    return _Account(credit, tested, owing, rare)

@@ -7,6 +7,8 @@ from schemeopt.emit.text import encode
 from schemeopt.primitives.types import DOUBLE
 from schemeopt.source import Site
 
+_LEAST_DISTANCES = 4  # SCM_LEAST_DISTANCES
+
 
 class Tables:
     def __init__(self) -> None:
@@ -45,6 +47,7 @@ class Tables:
         values = [size - slot for each, slot in frame.slots.items() if each.type != DOUBLE]
         doubles = [size - slot for each, slot in frame.slots.items() if each.type == DOUBLE]
         distances = (*sorted(values), *sorted(doubles))
+        distances += (0,) * (_LEAST_DISTANCES - len(distances))
         if distances not in self._slot_offsets:
             self._slot_offsets[distances] = len(self.slots)
             self.slots += distances

@@ -8,6 +8,7 @@ from schemeopt.primitives.types import (
     FALSE,
     FIXNUM,
     OTHER,
+    PAIR,
     PROCEDURE,
     RECORD,
     UNSPECIFIED,
@@ -41,6 +42,11 @@ HAS_VALUES = Primitive(
     "%has-values?", (ANY, FIXNUM), BOOLEAN, Flag.PREDICATE, c_name="scm_has_values"
 )
 VALUE = Primitive("%value", (VALUES, FIXNUM), ANY, _READ, c_name="scm_value_at")
+
+# set-cdr! of a pair whose cdr is '(), to one that was just made: the barrier has less to test.
+APPEND_PAIR = Primitive(
+    "%append-pair!", (PAIR, PAIR), UNSPECIFIED, _WRITE, c_name="scm_append_pair"
+)
 
 COPY = Primitive("%copy", (ANY,), ANY, _READ, c_name=OPEN_CODED)
 

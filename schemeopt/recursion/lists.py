@@ -97,7 +97,7 @@ def _rewrite(function: Function, order: list[Continuation], builders: list[Conti
         block.end = Jump(again, (*args, front, back))
         copy = copies[block]
         front, back, args = _cons_early(copy)
-        copy.steps.append(Op(None, _SET_CDR, (last, front), site))
+        copy.steps.append(Op(None, lowered.APPEND_PAIR, (last, front), site))
         copy.end = Jump(again, (*args, first, back))
     for copy in copies.values():
         if type(copy.end) is Return:
