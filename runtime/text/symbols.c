@@ -22,6 +22,8 @@ typedef struct {
 } Slot;
 
 static ScmStack new_names;
+/* By index: the name as a string outside the heap, or 0 until it is asked for. */
+static ScmStack strings;
 static Slot *slots;
 static size_t slot_count;
 
@@ -107,10 +109,29 @@ const char *scm_symbol_name(Value symbol, size_t *size)
     return name.bytes;
 }
 
+static SCM_COLD Value keep_string(size_t index)
+{
+    while (strings.size / sizeof(Value) <= index) {
+        Value *entry = scm_stack_push(&strings, Value);
+        if (!entry) scm_fail_memory();
+        *entry = 0;
+    }
+    Name name = name_at(index);
+    Value string = scm_string_from_utf8(name.bytes, name.size);
+    size_t size = sizeof(Value) + scm_length(string);
+    scm_note_external(size + sizeof(Value));
+    Value *kept = calloc((size + sizeof(Value) - 1) / sizeof(Value), sizeof(Value));
+    if (!kept) scm_fail_memory();
+    memcpy(kept, &scm_header(string), size);
+    return ((Value *)strings.bytes)[index] = SCM_TAGGED(kept, SCM_TAG_OBJECT);
+}
+
+/* R7RS makes the result a constant, like a literal, so every call can return the same one. */
 Value scm_symbol_to_string(Value symbol)
 {
-    Name name = name_at(scm_symbol_index(symbol));
-    return scm_string_from_utf8(name.bytes, name.size);
+    size_t index = scm_symbol_index(symbol);
+    Value string = index < strings.size / sizeof(Value) ? ((Value *)strings.bytes)[index] : 0;
+    return scm_likely(string) ? string : keep_string(index);
 }
 
 Value scm_string_to_symbol(Value string)
