@@ -61,6 +61,7 @@ PASSES = (
     Pass("split", _LETREC.run, SPLIT_CORE),
     Pass("kform", "kform.normalize:normalize", KFORM),
     Pass("types", "infer.annotate:infer_types", KFORM, optional=True),
+    Pass("lift", "lift.lambdas:lift_lambdas", KFORM, optional=True),
     Pass("cps", "cps.convert:convert", CPS),
     Pass("contify", "cps.contify:contify", CPS, optional=True),
     Pass("escapes", "cps.escapes:simplify_escapes", CPS, optional=True),

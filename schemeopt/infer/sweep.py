@@ -9,7 +9,9 @@ from schemeopt.kform.ir import (
     Abort,
     Atom,
     Block,
+    Call,
     Check,
+    Clause,
     Const,
     End,
     Fix,
@@ -27,7 +29,12 @@ _HARMLESS = Flag.DISCARD | Flag.INFALLIBLE
 
 
 def sweep(program: Program, needless: Container[Check] = ()) -> None:
-    _Sweeper(needless).block(program.body)
+    sweeper = _Sweeper(needless)
+    sweeper.block(program.body)
+    for call in sweeper.known_calls:
+        # Its only callee was stored in a record that nothing uses, so it is never made.
+        if call.callee not in sweeper.clauses:
+            call.callee = None
 
 
 def _is_idle(block: Block) -> bool:
@@ -38,6 +45,8 @@ class _Sweeper:
     def __init__(self, needless: Container[Check]) -> None:
         self.needless = needless
         self.used: set[Atom] = set()
+        self.clauses: set[Clause] = set()
+        self.known_calls: list[Call] = []
 
     def block(self, block: Block, wanted: bool = True) -> None:
         block.end = self.end(block.end, wanted)
@@ -63,6 +72,7 @@ class _Sweeper:
         while found := [p for p in fix.procedures if p.variable in self.used and p not in kept]:
             kept.update(found)
             for procedure in found:
+                self.clauses.update(procedure.clauses)
                 for clause in procedure.clauses:
                     self.block(clause.body)
         fix.procedures = [procedure for procedure in fix.procedures if procedure in kept]
@@ -84,4 +94,6 @@ class _Sweeper:
             self.used.update(end.op.args)
         else:
             self.used.update((end.operator, *end.args) if end.operator else end.args)
+            if isinstance(end.callee, Clause):
+                self.known_calls.append(end)
         return end

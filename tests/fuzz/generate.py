@@ -77,16 +77,16 @@ class Generator:
 
     def program(self):
         definitions = [(names.split(), Term(text)) for names, text in _FIXED_DEFINITIONS]
-        place = Place((), 0)
-        for _ in range(self.random.randint(0, 4)):
+        place, size = Place((), 0), self.choice((20, 40, 60, 120))
+        for _ in range(self.random.randint(0, 3)):
             type_ = self.function_type() if self.chance(0.6) else self.type()
             variable = self.variable(type_, "g", mutable=self.chance(0.3))
             variable = variable._replace(name=f"{variable.name}@")
-            value = self.term(type_, place._replace(size=25, inert=True))
+            value = self.term(type_, place._replace(size=size // 5, inert=True))
             definitions.append(([variable.name], form(f"(define {variable.name} {{}})", value)))
             place = place.within(variable)
         count = self.random.randint(1, 3)
-        place = place._replace(size=120 // count)
+        place = place._replace(size=size // count)
         notes = [form("(note! {})", self.term(self.data_type(), place)) for _ in range(count)]
         return Program(self.seed, tuple(definitions), form(holes(count), *notes), self.portable)
 

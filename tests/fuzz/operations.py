@@ -123,6 +123,7 @@ def on_containers(item):
     """Operations that work for any type of item, as (result, inert, template, operands)."""
     items, vector = ListOf(item), VectorOf(item)
     index = "(modulo i (vector-length v))"
+    or_first = "(guard (e (#t (vector-ref v 0))) (vector-ref v SMALL))"
     return [
         (items, True, "(list {} {})", (item, item)),
         (items, True, "(cons {} {})", (item, items)),
@@ -143,7 +144,7 @@ def on_containers(item):
         (
             item,
             False,
-            "(let ((v {})) (guard (e (#t (vector-ref v 0))) (vector-ref v SMALL)))",
+            f"(let ((v {{}})) {or_first})",
             (vector,),
         ),
         (item, False, f"(let ((v {{}}) (i {{}})) (vector-ref v {index}))", (vector, INT)),

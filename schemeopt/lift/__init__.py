@@ -1,0 +1,1 @@
+"""Lambda lifting on K-normal form."""
