@@ -71,6 +71,30 @@ def is_inert(expr: Expr) -> bool:
     return isinstance(expr, Const | Ref | PrimRef | Lambda)
 
 
+def assimilate(variable: Variable, value: Expr) -> list[tuple[Variable, Expr]]:
+    """(f (let ((n 0)) (lambda ...))) becomes bindings of n and of f, which is then a lambda."""
+    prefix: list[tuple[Variable, Expr]] = []
+    tail = value
+    while type(tail) is not Lambda:
+        if type(tail) is Seq:
+            prefix.append((Variable("_"), tail.first))
+            tail = tail.second
+        elif type(tail) is Letrec:
+            prefix += tail.bindings
+            tail = tail.body
+        elif type(tail) is Call and (clause := let_clause(tail)) and _binds_in_sequence(tail):
+            prefix += zip(clause.params, tail.operands, strict=True)
+            tail = clause.body
+        else:
+            return [(variable, value)]
+    return [*prefix, (variable, tail)]
+
+
+def _binds_in_sequence(let: Call) -> bool:
+    # Re-entering a later operand must give the earlier variables new locations; let* would not.
+    return all([isinstance(operand, Const | Ref | Lambda) for operand in let.operands[1:]])
+
+
 def clause_variables(clause: Clause) -> tuple[Variable, ...]:
     return clause.params if clause.rest is None else (*clause.params, clause.rest)
 

@@ -16,8 +16,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from schemeopt.core.forms import VOID, is_inert, let_clause, make_let, map_children
-from schemeopt.core.ir import Call, Clause, Const, Expr, Lambda, Letrec, Ref, Seq, Set, Variable
+from schemeopt.core.forms import VOID, assimilate, is_inert, let_clause, make_let, map_children
+from schemeopt.core.ir import Call, Clause, Expr, Lambda, Letrec, Ref, Seq, Set, Variable
 from schemeopt.options import Build
 
 
@@ -79,7 +79,7 @@ class _Splitter:
         scope = _Scope()
         bindings = []
         for defined, init in letrec.bindings:
-            for variable, value in _assimilate(defined, init):
+            for variable, value in assimilate(defined, init):
                 # What a top-level definition closes over is top-level too, so it needs no closure.
                 promoted = defined.top_level and not variable.top_level
                 bindings.append(
@@ -111,30 +111,6 @@ def _reachable(pending: list[_Binding]) -> set[_Binding]:
             found.add(binding)
             pending += binding.needs
     return found
-
-
-def _assimilate(variable: Variable, value: Expr) -> list[tuple[Variable, Expr]]:
-    """(f (let ((n 0)) (lambda ...))) becomes bindings of n and of f, which is then a lambda."""
-    prefix: list[tuple[Variable, Expr]] = []
-    tail = value
-    while type(tail) is not Lambda:
-        if type(tail) is Seq:
-            prefix.append((Variable("_"), tail.first))
-            tail = tail.second
-        elif type(tail) is Letrec:
-            prefix += tail.bindings
-            tail = tail.body
-        elif type(tail) is Call and (clause := let_clause(tail)) and _binds_in_sequence(tail):
-            prefix += zip(clause.params, tail.operands, strict=True)
-            tail = clause.body
-        else:
-            return [(variable, value)]
-    return [*prefix, (variable, tail)]
-
-
-def _binds_in_sequence(let: Call) -> bool:
-    # Re-entering a later operand must give the earlier variables new locations; let* would not.
-    return all([isinstance(operand, Const | Ref | Lambda) for operand in let.operands[1:]])
 
 
 class _Step(Enum):

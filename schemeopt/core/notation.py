@@ -22,7 +22,9 @@ from schemeopt.datum import (
 
 _INITIAL = r"(?:[^\W\d]|[!$%&*/:<=>?^~])"
 _SUBSEQUENT = r"[\w!$%&*/:<=>?^~+.@-]"
-_IDENTIFIER = re.compile(rf"(?:{_INITIAL}|[+-]?\.?(?:{_INITIAL}|[+@-])|\.\.){_SUBSEQUENT}*|[+-]")
+_AFTER_SIGN = rf"(?:{_INITIAL}|[+@-])"
+_START = rf"(?:{_INITIAL}|[+-]{_AFTER_SIGN}|[+-]?\.(?:{_AFTER_SIGN}|\.))"
+_IDENTIFIER = re.compile(rf"{_START}{_SUBSEQUENT}*|[+-]")
 _NUMBER_LIKE = re.compile(r"[+-](?:i$|inf\.0|nan\.0)", re.IGNORECASE)
 _CHAR_NAMES = {9: "tab", 10: "newline", 13: "return", 32: "space"}
 _ESCAPES = {"\n": "\\n", "\t": "\\t", "\r": "\\r", "\\": "\\\\"}

@@ -164,6 +164,8 @@ class _Printer:
             case Letrec():
                 return self._letrec(expr)
             case Call(operator, operands):
+                if loop := self._named_let(operator, operands):
+                    return loop
                 if clause := let_clause(expr):
                     return self._let(clause, operands)
                 return Form([self.expression(part) for part in (operator, *operands)])
@@ -241,21 +243,17 @@ class _Printer:
         return Form([keyword, Form(bindings), *self._body(body)], header=2)
 
     def _letrec(self, letrec: Letrec) -> Text:
-        if not self._literal and (loop := self._named_let(letrec)):
-            return loop
         variables = [variable for variable, _ in letrec.bindings]
         bindings = self._bindings(variables, [value for _, value in letrec.bindings])
         keyword = "letrec*" if letrec.ordered else "letrec"
         return Form([keyword, Form(bindings), *self._body(letrec.body)], header=2)
 
-    def _named_let(self, letrec: Letrec) -> Text | None:
-        match letrec:
-            case Letrec(
-                [(loop, Lambda([Clause(params, None, body)], inner=True))],
-                Call(Ref(operator), operands),
-            ) if operator is loop and len(params) == len(operands):
-                inside = [node for operand in operands for node in subexpressions(operand)]
-                if not any([_is_reference(node, loop) for node in inside]):
+    def _named_let(self, operator: Expr, operands: Sequence[Expr]) -> Text | None:
+        """((letrec ((loop (lambda (x) ...))) loop) a) is (let loop ((x a)) ...)."""
+        match operator:
+            case Letrec([(loop, Lambda([Clause(params, None, body)]))], Ref(result)):
+                if result is loop and len(params) == len(operands):
                     bindings = Form(self._bindings(params, operands))
-                    return Form(["let", self._names[loop], bindings, *self._body(body)], 3, True)
+                    items = ["let", self._names[loop], bindings, *self._body(body)]
+                    return Form(items, header=3, tall=True)
         return None

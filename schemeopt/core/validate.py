@@ -23,6 +23,7 @@ from schemeopt.core.forms import (
     NOWHERE,
     TRUE,
     VOID,
+    assimilate,
     call_primitive,
     children,
     is_inert,
@@ -59,9 +60,20 @@ def guard_letrec(program: Expr, build: Build) -> Expr:
 
 class _Use(NamedTuple):
     node: Ref | Set
-    # The index of the binding that it uses.
+    # The index of the step that initializes the variable.
     target: int
     in_lambda: bool
+
+
+@dataclass(slots=True)
+class _Step:
+    """An initializer, with its uses of the same letrec's variables.
+
+    (let ((table ...)) (lambda ...)) is two steps, since its lambda can sleep while the rest runs.
+    """
+
+    runs_code: bool
+    uses: list[_Use] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -69,8 +81,7 @@ class _Scope:
     """One `letrec`, while the survey is in its initializers."""
 
     lambda_depth: int
-    # For each initializer seen so far, its uses of this letrec's variables.
-    uses: list[list[_Use]] = field(default_factory=list)
+    current: _Step
 
 
 class _Survey:
@@ -80,14 +91,21 @@ class _Survey:
         # The unordered letrecs with an initializer that runs code.
         self.running: set[Letrec] = set()
         self._places: dict[Variable, tuple[_Scope, int]] = {}
+        self._second_steps: dict[Expr, tuple[_Scope, _Step]] = {}
 
     def visit(self, expr: Expr, lambda_depth: int) -> None:
         if type(expr) is Ref or type(expr) is Set:
             if expr.variable in self._places:
                 scope, index = self._places[expr.variable]
-                scope.uses[-1].append(_Use(expr, index, lambda_depth > scope.lambda_depth))
+                scope.current.uses.append(_Use(expr, index, lambda_depth > scope.lambda_depth))
         elif type(expr) is PrimRef:
             self.captures |= expr.primitive.name in _CAPTURES
+        elif expr in self._second_steps:
+            scope, step = self._second_steps.pop(expr)
+            first, scope.current = scope.current, step
+            self.visit(expr, lambda_depth)
+            scope.current = first
+            return
         elif type(expr) is Lambda:
             lambda_depth += 1
         elif type(expr) is Letrec:
@@ -97,40 +115,48 @@ class _Survey:
             self.visit(child, lambda_depth)
 
     def _visit_letrec(self, letrec: Letrec, lambda_depth: int) -> None:
-        scope = _Scope(lambda_depth)
-        for index, (variable, _) in enumerate(letrec.bindings):
-            self._places[variable] = (scope, index)
-        for _, value in letrec.bindings:
-            scope.uses.append([])
+        scope = _Scope(lambda_depth, _Step(runs_code=False))
+        steps: list[_Step] = []
+        first_steps = []
+        for variable, value in letrec.bindings:
+            steps.append(_Step(runs_code=not is_inert(value)))
+            first_steps.append(steps[-1])
+            tail = assimilate(variable, value)[-1][1]
+            if tail is not value:
+                steps.append(_Step(runs_code=False))
+                self._second_steps[tail] = (scope, steps[-1])
+            self._places[variable] = (scope, len(steps) - 1)
+        for step, (_, value) in zip(first_steps, letrec.bindings, strict=True):
+            scope.current = step
             self.visit(value, lambda_depth)
         for variable, _ in letrec.bindings:
             del self._places[variable]
-        self._find_early_uses(letrec, scope.uses)
+        self._find_early_uses(steps, letrec.ordered)
+        if not letrec.ordered and any([step.runs_code for step in steps]):
+            self.running.add(letrec)
         self.visit(letrec.body, lambda_depth)
 
-    def _find_early_uses(self, letrec: Letrec, uses: list[list[_Use]]) -> None:
-        """Follow the initializers in order, waking each binding that running code can reach."""
+    def _find_early_uses(self, steps: list[_Step], ordered: bool) -> None:
+        """Follow the steps in order, waking each one whose lambdas running code can reach."""
         awake: set[int] = set()
-        # Bindings that waking code mentions. It cannot get at them before they are initialized.
+        # Steps that waking code mentions. It cannot get at their values before they exist.
         wanted: set[int] = set()
         to_wake: list[int] = []
-        for index, (_, value) in enumerate(letrec.bindings):
-            initialized = index if letrec.ordered else 0
-            if is_inert(value):
-                direct = [use for use in uses[index] if not use.in_lambda]
+        for index, step in enumerate(steps):
+            initialized = index if ordered else 0
+            if not step.runs_code:
+                direct = [use for use in step.uses if not use.in_lambda]
                 self.early.update([use.node for use in direct if use.target >= initialized])
-                if index in wanted and letrec.ordered:
+                if index in wanted and ordered:
                     to_wake.append(index)
                 continue
-            if not letrec.ordered:
-                self.running.add(letrec)
             to_wake.append(index)
             while to_wake:
-                binding = to_wake.pop()
-                if binding in awake:
+                waking = to_wake.pop()
+                if waking in awake:
                     continue
-                awake.add(binding)
-                for use in uses[binding]:
+                awake.add(waking)
+                for use in steps[waking].uses:
                     if use.target < initialized:
                         to_wake.append(use.target)
                     else:
