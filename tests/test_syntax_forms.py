@@ -161,6 +161,11 @@ def test_top_level():
     assert (result.stdout, result.stderr) == ("(-9 first)(second)(third)2", "")
 
 
+def test_a_fault_in_an_accessor_is_reported_at_the_call():
+    result = run_scheme("(define-record-type point #f #f (x x))\n(display (x (read)))", stdin="5")
+    assert result.stderr.startswith("program.scm:2:10: x: not a record of type point: 5\n")
+
+
 def test_a_long_recursive_macro_is_within_the_limit():
     rules = "((_) 0) ((_ a b ...) (+ a (m b ...)))"
     program = run_passes(Source(Path("p"), macro(rules, f"(m {'1 ' * 3000})")), Build(), "prune")

@@ -113,7 +113,7 @@ class Libraries:
                 [form] = self.files.read_shipped(_file_name(name))
                 assert type(form) is Form
                 library = self._expand(name, form)
-                stored.store(library, self.loaded)
+                stored.store(library, self._shipped.values())
             self._shipped[name] = library
             self.loaded.append(library)
         return self._shipped[name]

@@ -114,8 +114,11 @@ def _do(expander: Expander, form: Form) -> Expr:
     return _loop(expander, loop, Clause(tuple(variables), None, body), values, form)
 
 
-def _receive(expander: Expander, producer: Expr, consumer: Clause, origin: Syntax) -> Expr:
-    procedures = [expander.thunk(producer, origin), expander.inner_lambda(consumer, origin)]
+def _receive(
+    expander: Expander, producer: Expr, consumer: Clause, origin: Syntax, name: str
+) -> Expr:
+    """`name` is what a wrong number of values is blamed on."""
+    procedures = [expander.thunk(producer, origin), expander.inner_lambda(consumer, origin, name)]
     return expander.primitive_call("call-with-values", procedures, origin)
 
 
@@ -135,7 +138,7 @@ def _let_values(expander: Expander, form: Form, sequential: bool = False) -> Exp
         result = expander.body(body, form)
     for index, (formals, value) in reversed(list(enumerate(bindings))):
         consumer = formals.clause(variables[index], result)
-        result = _receive(expander, producers[index], consumer, value)
+        result = _receive(expander, producers[index], consumer, value, "let-values")
     return result
 
 
@@ -156,7 +159,9 @@ def _define_values(body: Body, form: Form) -> None:
         variables = [Variable(name.name) for name in formals.names()]
         items = [Ref(variable, site) for variable in variables]
         consumer = formals.clause(variables, expander.primitive_call("vector", items, form))
-        return _receive(expander, expander.expression(form.items[2]), consumer, form)
+        return _receive(
+            expander, expander.expression(form.items[2]), consumer, form, "define-values"
+        )
 
     values = body.define_hidden("values", collect)
     for index, name in enumerate(formals.names()):

@@ -88,6 +88,11 @@ def _define(body: Body, name: Identifier, value: Expr) -> None:
     body.define(name, lambda: value)
 
 
+def _site_in(procedure: Identifier) -> Site:
+    """The user did not write this code, so a fault in it is reported at the call, as with `car`."""
+    return Site(procedure.position._replace(library=True), procedure.name)
+
+
 def _constructor(
     syntax: Syntax, fields: list[Identifier], type_: Expr
 ) -> tuple[Identifier, Lambda]:
@@ -101,7 +106,7 @@ def _constructor(
         if field.key not in keys:
             notes = near_name(field.name, [other.name for other in fields])
             raise fault(field, f"`{field.name}` is not a field of this record type", *notes)
-    site = Site(name.position, name.name)
+    site = _site_in(name)
     params = {field.key: Variable(field.name) for field in given}
     values = [Ref(params[field.key], site) if field.key in params else VOID for field in fields]
     clause = Clause(tuple(params.values()), None, call_primitive("%record", [type_, *values], site))
@@ -112,7 +117,7 @@ def _operation(
     name: Identifier, primitive: str, type_: Expr, index: int | None = None
 ) -> tuple[Identifier, Lambda]:
     """(lambda (record [value]) (primitive record type ['index 'name] [value]))"""
-    site = Site(name.position, name.name)
+    site = _site_in(name)
     params = [Variable("record")]
     operands = [Ref(params[0], site), type_]
     if index is not None:
