@@ -59,6 +59,8 @@ PASSES = (
     Pass("link", "syntax.link:link_library", CORE),
     Pass("inline", "cp0.optimize:optimize_linked", CORE, optional=True),
     Pass("split", _LETREC.run, SPLIT_CORE),
+    # After linking, so that it copies the library's loops as it does the user's.
+    Pass("specialize", "specialize.driver:specialize", SPLIT_CORE, optional=True),
     Pass("kform", "kform.normalize:normalize", KFORM),
     Pass("types", "infer.annotate:infer_types", KFORM, optional=True),
     Pass("lift", "lift.lambdas:lift_lambdas", KFORM, optional=True),

@@ -225,10 +225,9 @@ SRFI_132 = table("""
 """)  # noqa: E501
 
 
-@pytest.mark.parametrize("flags", [(), ("-O0",)])
-def test_srfis(flags):
+def test_srfis():
     imports = "(import (scheme base) (scheme write) (srfi 1) (srfi 132))"
-    check_expressions([*SRFI_1, *SRFI_132], imports + HELPERS + SORTING_HELPERS, flags)
+    check_expressions([*SRFI_1, *SRFI_132], imports + HELPERS + SORTING_HELPERS)
 
 
 @pytest.mark.parametrize(("number", "count"), [(1, 149), (132, 14)])

@@ -140,8 +140,9 @@ static bool add_pending_call(uint32_t site, void *context)
 
     /* A loop or a guard's body has frames of its own, which all name the calls inlined around it.
      * Those calls happened once, unless this one enters the procedure that holds them anew. */
+    const char *holder = outermost_procedure(site);
     bool in_library = site != user_site, is_known = !calls(site, "");
-    bool stays_inside = (is_known || in_library) && !calls(site, outermost_procedure(site));
+    bool stays_inside = *holder == 0 || (is_known ? !calls(site, holder) : in_library);
     /* An origin that is a call has a frame too. */
     bool is_echo = tracer->holds_origin || (stays_inside && is_known && in_library);
     if (user_site != tracer->held || !is_echo) release_held(tracer, stays_inside ? site : 0);

@@ -50,7 +50,7 @@ def _length(value: Datum) -> int:
 
 
 def _list_tail(value: Datum, index: int) -> Datum:
-    tails = [*_pairs(value), datum.NULL]
+    tails: list[Datum] = [*_pairs(value), datum.NULL]
     if not 0 <= index < len(tails):
         raise CannotFold
     return tails[index]

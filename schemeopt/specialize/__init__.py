@@ -1,0 +1,1 @@
+"""Specialization of recursive procedures, after Dustin DeWeese's PoprC."""

@@ -1,0 +1,198 @@
+"""Copy a procedure for the known procedures and constants that a call passes it.
+
+    (letrec ((fold (lambda (f sum items) ... (fold f (f (car items) sum) (cdr items)))))
+      (letrec ((g ...)) (fold g 0 items)))
+ => (letrec ((g ...)
+             (fold-g (lambda (sum items) ... (fold-g (g (car items) sum) (cdr items)))))
+      (fold-g 0 items))
+
+Copies are remembered by procedure and arguments. So the recursive call in a copy, which passes
+the same arguments, finds the copy itself; so does any other such call; and a wrapper's copy leads
+to copies of what it wraps. A copy joins the innermost `letrec` of those that bind the procedure
+and its arguments, where the free variables of them all are in scope.
+
+Assumes that calls have been exposed. The `letrec`s that it leaves must be split again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+from schemeopt.core.forms import map_children
+from schemeopt.core.ir import Call, Clause, Const, Expr, Lambda, Letrec, Ref, Variable
+from schemeopt.core.notation import write_datum
+from schemeopt.datum import Char, Special, Symbol
+from schemeopt.options import Build
+from schemeopt.specialize.budget import Budget
+from schemeopt.specialize.census import Census
+from schemeopt.specialize.parameters import Parameters
+from schemeopt.specialize.remarks import called_name, remark, user_position
+from schemeopt.specialize.trees import Cloner, size_of
+
+# The largest procedure worth a copy, in nodes, by what the copy saves.
+_LIMIT_FOR_CALLS_IN_LOOPS = 600
+_LIMIT_FOR_CONSTANTS = 120
+_LIMIT_FOR_ONE_CALL = 80
+_MOST_COPIES_FOR_CONSTANTS = 3
+_LONGEST_CONSTANT_SHOWN = 30
+
+
+def copy_procedures(program: Expr, build: Build, budget: Budget) -> Expr:
+    copier = _Copier(program, build, budget)
+    result = copier.rewrite(program)
+    return result if copier.copies else program
+
+
+@dataclass(slots=True)
+class _Home:
+    """A `letrec` under way. Of two that are in scope together, the inner has the higher rank."""
+
+    rank: int
+    added: list[tuple[Variable, Expr]] = field(default_factory=list)
+
+
+# The static parameters of a call's callee whose values are known.
+_Known = dict[Variable, Expr]
+
+
+class _Copier:
+    def __init__(self, program: Expr, build: Build, budget: Budget) -> None:
+        self.build = build
+        self.budget = budget
+        self.census = Census(program)
+        self.parameters = Parameters(program, self.census)
+        self.homes: dict[Variable, _Home] = {}
+        self.copies: dict[Hashable, Variable] = {}
+        # For a variable in a copy, the one that was analysed.
+        self.originals: dict[Variable, Variable] = {}
+        # The clauses being copied, by first parameter. A copy within its like could go on for ever.
+        self.under_way: set[Variable] = set()
+        self.sizes: dict[Clause, int] = {}
+
+    def original(self, variable: Variable) -> Variable:
+        return self.originals.get(variable, variable)
+
+    def rewrite(self, expr: Expr) -> Expr:
+        if type(expr) is Letrec:
+            return self.letrec(expr)
+        expr = map_children(self.rewrite, expr)
+        if type(expr) is Call and (callee := self.census.callee(expr)):
+            return self.call(expr, *callee)
+        return expr
+
+    def letrec(self, letrec: Letrec) -> Expr:
+        home = _Home(rank=len(self.homes))
+        for variable, value in letrec.bindings:
+            assert type(value) is Lambda
+            self.homes[variable] = home
+            self.census.procedures[variable] = value
+        bindings = [(variable, self.rewrite(value)) for variable, value in letrec.bindings]
+        body = self.rewrite(letrec.body)
+        return Letrec((*bindings, *home.added), body)
+
+    def call(self, call: Call, callee: Variable, clause: Clause) -> Expr:
+        known = self.known_arguments(call, clause)
+        if not self.size_limit(known):
+            return call
+        key = (clause, *[(param, _identity(value)) for param, value in known.items()])
+        name = called_name(call, callee)
+        if key not in self.copies:
+            if obstacle := self.obstacle(callee, clause, known):
+                text = f"did not specialize {name}: {obstacle}"
+                remark(self.build, user_position(call), "not-specialized", text)
+                return call
+            self.make_copy(key, callee, clause, known)
+        if self.build.remarks.wanted and self.original(clause.params[0]) not in self.under_way:
+            text = f"specialized {name} for {self.describe(known)}"
+            remark(self.build, user_position(call), "specialized", text)
+
+        fixed = zip(clause.params, call.operands, strict=False)
+        operands = [operand for param, operand in fixed if param not in known]
+        extras = call.operands[len(clause.params) :]
+        return Call(Ref(self.copies[key]), (*operands, *extras), call.site)
+
+    def known_arguments(self, call: Call, clause: Clause) -> _Known:
+        known: _Known = {}
+        for param, operand in zip(clause.params, call.operands, strict=False):
+            is_procedure = type(operand) is Ref and operand.variable in self.homes
+            if self.original(param) not in self.parameters.varying:
+                if is_procedure or type(operand) is Const:
+                    known[param] = operand
+            elif is_procedure and self.original(param) in self.parameters.called:
+                assert type(call.operator) is Ref
+                name = called_name(call, call.operator.variable)
+                text = f"did not specialize {name}: its argument {param.name} changes"
+                remark(self.build, user_position(call), "not-specialized", text)
+        return known
+
+    def size_limit(self, known: _Known) -> int:
+        """Zero if a copy would gain nothing."""
+        limit = 0
+        for param, value in known.items():
+            param = self.original(param)
+            if type(value) is Const:
+                if param in self.parameters.examined_repeatedly:
+                    limit = max(limit, _LIMIT_FOR_CONSTANTS)
+            elif param in self.parameters.called_repeatedly:
+                return _LIMIT_FOR_CALLS_IN_LOOPS
+            elif param in self.parameters.called:
+                limit = max(limit, _LIMIT_FOR_ONE_CALL)
+        return limit
+
+    def obstacle(self, callee: Variable, clause: Clause, known: _Known) -> str | None:
+        """If there is none, the copy has been paid for."""
+        if clause not in self.sizes:
+            self.sizes[clause] = size_of(clause.body)
+        size, limit = self.sizes[clause], self.size_limit(known)
+        if self.original(clause.params[0]) in self.under_way:
+            return "each copy would need another"
+        if size > limit:
+            return f"too big by {size - limit} (size {size}, limit {limit})"
+        if limit == _LIMIT_FOR_CONSTANTS:
+            position = self.census.procedures[callee].position
+            self.budget.copies_for_constants[position] += 1
+            if self.budget.copies_for_constants[position] > _MOST_COPIES_FOR_CONSTANTS:
+                return f"it has {_MOST_COPIES_FOR_CONSTANTS} copies for constants already"
+        return None if self.budget.spend(size) else "the program has grown enough"
+
+    def make_copy(self, key: Hashable, callee: Variable, clause: Clause, known: _Known) -> None:
+        procedure = self.census.procedures[callee]
+        needed = [callee, *[value.variable for value in known.values() if type(value) is Ref]]
+        home = max([self.homes[variable] for variable in needed], key=lambda home: home.rank)
+        name = self.copies[key] = Variable(callee.name, all(each.top_level for each in needed))
+
+        cloner = Cloner(known)
+        copy = Lambda((cloner.clause(clause),), procedure.name, procedure.position, procedure.inner)
+        self.originals.update({new: self.original(old) for old, new in cloner.renamed.items()})
+        source = self.original(clause.params[0])
+        self.under_way.add(source)
+        home.added.append((name, self.rewrite(copy)))
+        self.under_way.remove(source)
+
+    def describe(self, known: _Known) -> str:
+        """Constants that only came along with a procedure are not worth a mention."""
+        names = []
+        for value in known.values():
+            if type(value) is Ref:
+                procedure = self.census.procedures[value.variable]
+                line, column = procedure.position.line, procedure.position.column
+                names.append(procedure.name or f"the lambda at {line}:{column}")
+        if not names:
+            for param, value in known.items():
+                assert type(value) is Const
+                text = write_datum(value.value)
+                is_short = len(text) <= _LONGEST_CONSTANT_SHOWN
+                names.append(f"{param.name} = {text}" if is_short else f"a constant {param.name}")
+        return " and ".join(names)
+
+
+def _identity(argument: Expr) -> Hashable:
+    if type(argument) is Ref:
+        return argument.variable
+    assert type(argument) is Const
+    value = argument.value
+    # In Python 1 == 1.0 == True, and 0.0 == -0.0.
+    if isinstance(value, int | Special | Symbol | Char):
+        return isinstance(value, bool), value
+    return value.hex() if isinstance(value, float) else id(value)

@@ -1,0 +1,108 @@
+"""The structures that can be taken apart: how each is built, and how a field of it is read."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from schemeopt import datum
+from schemeopt.core.forms import call_primitive, called_primitive
+from schemeopt.core.ir import Call, Const, Expr, PrimRef
+from schemeopt.primitives import types
+from schemeopt.source import Site
+
+# More fields than this would not travel in registers.
+_MOST_FIELDS = 6
+_TYPES = {"cons": types.PAIR, "list": types.PAIR, "vector": types.VECTOR, "%record": types.RECORD}
+_LIST_ITEM = re.compile("ca(d*)r")
+_READERS = {"cdr", "list-ref", "vector-ref", "vector-length", "%record-ref", "%record?"}
+
+
+class Shape(NamedTuple):
+    constructor: str
+    width: int
+    record_type: datum.RecordType | None = None
+
+    def build(self, fields: list[Expr], site: Site) -> Expr:
+        prefix = [Const(self.record_type)] if self.record_type else []
+        return call_primitive(self.constructor, [*prefix, *fields], site)
+
+    def field(self, structure: Expr, index: int, site: Site) -> Expr:
+        if self.record_type:
+            accessor = Const(datum.Symbol(self.record_type.fields[index]))
+            operands = [structure, Const(self.record_type), Const(index), accessor]
+            return call_primitive("%record-ref", operands, site)
+        if self.constructor == "vector":
+            return call_primitive("vector-ref", [structure, Const(index)], site)
+        if self.constructor == "cons":
+            return call_primitive(("car", "cdr")[index], [structure], site)
+        return call_primitive("list-ref", [structure, Const(index)], site)
+
+    def answer(self, reading: Call) -> int | Const | None:
+        """The index of the field that it reads, or its constant value, or None if it is neither."""
+        assert type(reading.operator) is PrimRef
+        row, extras = reading.operator.primitive, _constants(reading.operands[1:])
+        if row.tests is not None:
+            return Const(bool(row.tests & _TYPES[self.constructor]))
+        index: datum.Datum | None = None
+        match self.constructor, row.name:
+            case _, "%record?":
+                return Const(extras[0] is self.record_type)
+            case "vector", "vector-length":
+                return Const(self.width)
+            case "cons", "car" | "cdr":
+                index = int(row.name == "cdr")
+            case ("vector", "vector-ref") | ("list", "list-ref"):
+                index = extras[0]
+            case "list", name if path := _LIST_ITEM.fullmatch(name):
+                index = len(path[1])
+            case "%record", "%record-ref" if extras[0] is self.record_type:
+                index = extras[1]
+        return index if type(index) is int and 0 <= index < self.width else None
+
+    def fields_of(self, constant: Const) -> list[Expr]:
+        """Empty if it has another shape."""
+        value, items = constant.value, None
+        if self.constructor == "cons" and type(value) is datum.Pair:
+            items = [value.car, value.cdr]
+        elif self.constructor == "list":
+            items = datum.list_items(value)
+        elif self.constructor == "vector" and type(value) is datum.Vector:
+            items = value.items
+        return [Const(item) for item in items] if items and len(items) == self.width else []
+
+    def __str__(self) -> str:
+        if self.record_type:
+            return f"{self.record_type.name} record"
+        return "pair" if self.constructor == "cons" else self.constructor
+
+
+def shape_built(expr: Expr) -> Shape | None:
+    """If `expr` calls a constructor. Its fields are then its last operands."""
+    name = called_primitive(expr)
+    if name not in _TYPES:
+        return None
+    assert name is not None and type(expr) is Call
+    shape = Shape(name, len(expr.operands))
+    if name == "%record":
+        first = expr.operands[0]
+        if type(first) is not Const or type(first.value) is not datum.RecordType:
+            return None
+        shape = Shape(name, shape.width - 1, first.value)
+    return shape if 1 <= shape.width <= _MOST_FIELDS else None
+
+
+def is_reading(expr: Expr) -> bool:
+    """Might `expr` just look at its first operand, in a way that a shape can answer?"""
+    name = called_primitive(expr)
+    if name is None:
+        return False
+    assert type(expr) is Call and type(expr.operator) is PrimRef
+    looks = name in _READERS or _LIST_ITEM.fullmatch(name)
+    if not looks and expr.operator.primitive.tests is None:
+        return False
+    return all(type(extra) is Const for extra in expr.operands[1:])
+
+
+def _constants(operands: tuple[Expr, ...]) -> list[datum.Datum]:
+    return [operand.value for operand in operands if type(operand) is Const]

@@ -1,0 +1,111 @@
+"""Let a loop's accumulator be taken apart although the last one escapes.
+
+    (define (loop sums) (if (done?) (show sums) (loop (cons (+ (car sums) 1) ...))))
+ => (define (loop sums) (if (done?) (let ((sums (cons (car sums) (cdr sums)))) (show sums)) ...))
+
+Now the loop only reads `sums`, and builds one pair in all. Nobody can tell the copy from the
+original, provided that each call builds its own, that nothing else holds it, and that the exit is
+reached once.
+"""
+
+from __future__ import annotations
+
+from schemeopt.core.forms import (
+    NOWHERE,
+    children,
+    let_clause,
+    make_let,
+    map_children,
+)
+from schemeopt.core.ir import Call, Clause, Expr, If, Lambda, PrimRef, Ref, Variable
+from schemeopt.primitives.row import Flag
+from schemeopt.specialize.census import Census
+from schemeopt.specialize.shapes import Shape, is_reading, shape_built
+from schemeopt.specialize.trees import Cloner, last_part, mentions, refers_to, tails
+
+
+def unshare_accumulators(program: Expr) -> Expr:
+    census = Census(program)
+    copied: dict[Expr, list[tuple[Variable, Shape]]] = {}
+    for name, clause in census.private_clauses().items():
+        for index, param in enumerate(clause.params):
+            shape = _fresh_shape(census.calls[name], index, param)
+            if shape and param not in census.assigned:
+                for exit in _Loop(name, clause, index, shape, census.captures).escapes():
+                    copied.setdefault(exit, []).append((param, shape))
+
+    def rewrite(expr: Expr) -> Expr:
+        result = map_children(rewrite, expr)
+        for param, shape in copied.get(expr, ()):
+            fields = [shape.field(Ref(param), index, NOWHERE) for index in range(shape.width)]
+            copy = Variable(param.name)
+            body = Cloner({param: Ref(copy)}).copy(result)
+            result = make_let([copy], [shape.build(fields, NOWHERE)], body)
+        return result
+
+    return rewrite(program) if copied else program
+
+
+def _fresh_shape(calls: list[Call], index: int, param: Variable) -> Shape | None:
+    """The shape in which every call builds this argument, unless it passes it on."""
+    sources = [tail for call in calls for tail in tails(call.operands[index])]
+    shapes = {shape_built(source) for source in sources if not refers_to(source, param)}
+    return shapes.pop() if len(shapes) == 1 else None
+
+
+class _Loop:
+    def __init__(
+        self, name: Variable, clause: Clause, index: int, shape: Shape, captures: bool
+    ) -> None:
+        self.name = name
+        self.body = clause.body
+        self.param = clause.params[index]
+        self.shape = shape
+        self.captures = captures
+        tail_calls = [tail for tail in tails(clause.body) if self.is_recursive_call(tail)]
+        arguments = [children(call)[1 + index] for call in tail_calls]
+        self.passed_on = {tail for argument in arguments for tail in tails(argument)}
+
+    def is_recursive_call(self, expr: Expr) -> bool:
+        return type(expr) is Call and refers_to(expr.operator, self.name)
+
+    def escapes(self) -> list[Expr]:
+        """The exits that need a copy; none if the rewrite is wrong or gains nothing."""
+        if not any(shape_built(argument) for argument in self.passed_on):
+            return []
+        exits = self.exits(self.body)
+        if not self.only_reads(self.body, set(exits)):
+            return []
+        return [exit for exit in exits if mentions(exit, self.param)]
+
+    def exits(self, expr: Expr) -> list[Expr]:
+        """The largest parts in tail position that do not recur."""
+        if not mentions(expr, self.name):
+            return [expr]
+        if type(expr) is If:
+            return self.exits(expr.then) + self.exits(expr.otherwise)
+        last = last_part(expr)
+        return self.exits(last) if last else []
+
+    def only_reads(self, expr: Expr, exits: set[Expr]) -> bool:
+        if expr in exits:
+            return True
+        if type(expr) is Ref:
+            return expr.variable is not self.param or expr in self.passed_on
+        if type(expr) is Lambda:
+            return not mentions(expr, self.param)
+        parts = children(expr)
+        if type(expr) is Call:
+            if clause := let_clause(expr):
+                parts = (*expr.operands, clause.body)
+            elif is_reading(expr) and refers_to(expr.operands[0], self.param):
+                return self.shape.answer(expr) is not None
+            elif self.captures and not self.returns_once(expr):
+                return False
+        return all([self.only_reads(part, exits) for part in parts])
+
+    def returns_once(self, call: Call) -> bool:
+        if type(call.operator) is not PrimRef:
+            return call in tails(self.body)
+        row = call.operator.primitive
+        return not row.has(Flag.CONTROL) and row.name not in ("apply", "call-with-values")
