@@ -97,9 +97,10 @@ class _Fuser:
         after = call.operands[index + 1 :] if outer else (Const(0),)
         names = f"{called_name(source, inner[0])} with {called_name(call, outer and outer[0])}"
         if obstacle := self.obstacle(producer, source, consumer, (*before, *after)):
-            remark(
-                self.build, user_position(call), "not-fused", f"did not fuse {names}: {obstacle}"
-            )
+            # Two loops within one library procedure are no concern of the user's.
+            if user_position(source) != user_position(call):
+                text = f"did not fuse {names}: {obstacle}"
+                remark(self.build, user_position(call), "not-fused", text)
             return None
         remark(self.build, user_position(call), "fused", f"fused {names}, so no list is built")
 
