@@ -41,6 +41,7 @@ typedef struct ScmPort {
 enum { SCM_CURRENT_INPUT, SCM_CURRENT_OUTPUT, SCM_CURRENT_ERROR };
 extern Value scm_current_ports[3];
 
+#define scm_is_port_number(which) ((which) <= scm_fixnum(SCM_CURRENT_ERROR))
 #define scm_current_port(which) (scm_current_ports[scm_fixnum_value(which)])
 void scm_set_current_port(Value which, Value port);
 

@@ -49,6 +49,9 @@ MEMORY = [
     ('(display 1 (open-input-string "a"))', "error"),
     ("(get-output-string (current-output-port))", "error"),
     ("(get-output-bytevector (open-output-string))", "error"),
+    ("""(let* ((name (read (open-input-string "made-λ"))) (first (symbol->string name)))
+          (list (text-of (lambda (p) (write first p))) (symbol->string name)))""",
+     r'("\"made-λ\"" "made-λ")'),
     ('(from-text read-char "aλ𝄞")', r"(#\a #\λ #\𝄞)"),
     ('(from-text (lambda (p) (let ((c (peek-char p))) (read-char p) c)) "aλ")', r"(#\a #\λ)"),
     (r'(from-text read-line "a\r\n\nλ\tb\tlonger than a word\rc")',

@@ -80,9 +80,9 @@ Value scm_string_append(size_t count, const Value *strings)
     return whole;
 }
 
-/* The list is a rest argument, so it is proper. */
 Value scm_string_concatenate(Value list)
 {
+    if (!scm_is_list(list)) scm_fail_type("a list", list);
     size_t length = 0;
     for (Value rest = list; rest != SCM_NULL; rest = scm_cdr(rest))
         length += checked_size(scm_car(rest));

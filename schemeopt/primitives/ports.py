@@ -3,7 +3,7 @@
 from schemeopt import datum
 from schemeopt.primitives.characters import c_name_of
 from schemeopt.primitives.machine import type_predicate
-from schemeopt.primitives.row import Flag, Primitive
+from schemeopt.primitives.row import Flag, Primitive, Requirement
 from schemeopt.primitives.types import (
     ANY,
     BOOLEAN,
@@ -21,6 +21,7 @@ from schemeopt.primitives.types import (
 _EFFECT = Flag.OPAQUE | Flag.NO_ALLOCATION
 _MAKES = Flag.OPAQUE | Flag.DISCARD
 _PORT_AND_RANGE = (PORT, FIXNUM, FIXNUM)
+_NUMBERED = (Requirement("%port-number?", (0,), "not 0, 1 or 2"),)
 
 
 def _row(
@@ -69,8 +70,12 @@ ROWS = (
     _parameter("current-output-port"),
     _parameter("current-error-port"),
     # The current ports are numbered 0, 1 and 2, like the descriptors that they start on.
-    _row("%current-port", (FIXNUM,), PORT, Flag.DISCARD | Flag.SIMPLE),
-    _row("%set-current-port!", (FIXNUM, PORT), UNSPECIFIED, Flag.NO_ALLOCATION),
+    Primitive("%port-number?", (FIXNUM,), BOOLEAN, Flag.PURE | Flag.SIMPLE,
+              c_name="scm_is_port_number", fold=lambda which: 0 <= which <= 2),
+    Primitive("%current-port", (FIXNUM,), PORT, Flag.DISCARD | Flag.SIMPLE,
+              c_name="scm_current_port", requires=_NUMBERED),
+    Primitive("%set-current-port!", (FIXNUM, PORT), UNSPECIFIED, Flag.NO_ALLOCATION,
+              c_name="scm_set_current_port", requires=_NUMBERED),
 
     _row("open-input-string", (STRING,), PORT, _MAKES),
     _row("open-output-string", (), PORT, _MAKES),

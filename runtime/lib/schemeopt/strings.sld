@@ -38,6 +38,7 @@
       ($symbol=? symbol=?))
 
     (define ($string . chars)
+      (for-each (lambda (c) (unless (char? c) (%fail-type 'string "a character" c))) chars)
       (list->string chars))
 
     (define $string-append
