@@ -17,4 +17,4 @@ def gc_mode(request):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SCHEMEOPT_CHECK", "1")
         patch.setenv("SCHEMEOPT_GC_STRESS", str(int(request.param == "stress")))
-        yield
+        yield request.param

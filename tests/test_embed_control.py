@@ -34,7 +34,7 @@ SOURCE = """\
 (define count 0)
 (define (count! f) (let ((before count)) (f) (set! count (+ before 1))))
 (define (say text f) (display text) (f) (display text (current-error-port)) (write 'end))
-(define (hoard) (let loop ((all '())) (loop (cons (make-vector 1000 0) all))))
+(define (hoard n) (do ((n n (- n 1)) (all '() (cons (make-vector 1000 0) all))) ((= n 0) all)))
 (define (wait-for name) (unless (file-exists? name) (wait-for name)))
 (define (touch name) (close-port (open-output-file name)))
 (define (make-generator items)
@@ -211,7 +211,7 @@ def test_an_exhausted_heap(gc_mode, monkeypatch):
     m = schemeopt.compile(SOURCE)
     log = []
     with pytest.raises(MemoryError):
-        m.protect(m.hoard, lambda: log.append("after"))
+        m.protect(lambda: m.hoard(10**6), lambda: log.append("after"))
     with pytest.raises(MemoryError):
         m.call(len, "x" * 10**7)
     with pytest.raises(MemoryError):

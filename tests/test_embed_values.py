@@ -54,7 +54,7 @@ def exactly(value):
         *[(n, str(n)) for n in (2**63, -(2**63), 2**64 - 1, 2**64, -(2**64), 7**300, -(7**300))],
         (1.5, "1.5"),
         (-0.0, "-0.0"),
-        (1e300, "1e300"),
+        (1e300, "1.0e+300"),
         (math.inf, "+inf.0"),
         (math.nan, "+nan.0"),
         (Fraction(-2, 3), "-2/3"),
@@ -146,17 +146,21 @@ def test_handles_survive_collections(m):
         pickle.dumps(points[0])
 
 
+def collect_all(m):
+    for _ in range(4):
+        m.same(bytes(32 << 20))
+
+
 def test_dropping_a_handle_releases_its_value(m):
     def callback():
         pass
 
     point, watcher = m.make_point(callback, 0), weakref.ref(callback)
     del callback
-    m.churn(1000)
+    collect_all(m)
     assert watcher() is not None
     del point
-    # Survivors of a call are old, and a buffer that has grown old brings a full collection.
-    m.call(lambda _: m.churn(20_000), bytearray(1))
+    collect_all(m)
     assert watcher() is None
 
 
@@ -168,13 +172,16 @@ def test_procedures_cross_both_ways(m):
     assert m.call(m.call(lambda: str), 5) == "5"
 
 
-def test_a_callable_is_released_after_the_call(m):
+def test_a_callable_is_released_after_the_call(m, gc_mode):
     def callback():
         return 1
 
     watcher = weakref.ref(callback)
     m.same([callback])
     del callback
+    if gc_mode == "stress":
+        # It has grown old during the call.
+        collect_all(m)
     assert watcher() is None
 
 

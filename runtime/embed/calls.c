@@ -168,6 +168,8 @@ static PyObject *serve(Value procedure, Value arguments)
 static void finish(void)
 {
     scm.result = SCM_FALSE;
+    /* Calls that fail before Scheme runs would otherwise never come to a poll. */
+    if (scm.heap_pointer > scm.heap_limit) scm_collect();
     if (depth == 0) {
         scm_python_forget_exceptions();
         scm_python_find_dead_guests();
@@ -176,7 +178,7 @@ static void finish(void)
     scm_python_release_dead_guests();
 }
 
-PyObject *scm_python_call(Value procedure, PyObject *arguments)
+PyObject *scm_python_call(PyObject *reference, PyObject *arguments)
 {
     if (scm_python.busy) {
         PyErr_SetString(PyExc_RuntimeError,
@@ -186,8 +188,10 @@ PyObject *scm_python_call(Value procedure, PyObject *arguments)
     scm_python.busy = true;
     scm_python_free_dropped_handles();
     depth++;
-    Value vector;
-    PyObject *result = scm_from_python(arguments, &vector) ? serve(procedure, vector) : NULL;
+    Value procedure, vector;
+    bool is_ready =
+        scm_from_python(arguments, &vector) && scm_python_dereference(reference, &procedure);
+    PyObject *result = is_ready ? serve(procedure, vector) : NULL;
     depth--;
     finish();
     return result;

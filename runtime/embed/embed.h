@@ -1,8 +1,8 @@
 /* What the parts of a Python module's runtime share. Include it first.
  *
  * Each instance is a fresh copy of the shared object, so these statics are its own. The module's
- * lock guards them and the heap; the GIL is held except while Scheme runs. Nothing moves outside
- * scm_run and scm_collect, so a Value in a C variable is good for as long as `busy` stays set.
+ * lock guards them and the heap; the GIL is held except while Scheme runs. A Value in a C variable is
+ * good until Scheme runs, the heap is collected or `busy` is cleared.
  * A function that returns NULL or false has set a Python exception.
  */
 #ifndef SCM_EMBED_H
@@ -41,7 +41,7 @@ extern ScmPython scm_python;
 
 /* Runs the module's top level, and returns its exports. */
 PyObject *scm_python_start(void);
-PyObject *scm_python_call(Value procedure, PyObject *arguments);
+PyObject *scm_python_call(PyObject *reference, PyObject *arguments);
 /* For hooks, with the GIL: the current exception ends the call at Scheme's next poll. */
 void scm_python_fail_soon(void);
 
@@ -50,6 +50,7 @@ void scm_python_fail_soon(void);
 /* In scm_run: what scm_python_raise needs to know of an uncaught condition. */
 Value scm_python_failure(Value condition, uint32_t origin);
 void scm_python_raise(Value failure);
+void scm_python_raise_exhausted(void);
 /* Takes the current exception out of Python's hands, and puts it back. */
 PyObject *scm_python_take_exception(void);
 void scm_python_restore_exception(PyObject *exception);
@@ -65,6 +66,7 @@ void scm_python_stop_ticks(void);
 /* to_python.c, from_python.c */
 
 PyObject *scm_to_python(Value value);
+/* Collects if there is no room otherwise. */
 bool scm_from_python(PyObject *object, Value *value);
 
 /* Runs a step that allocates in the heap. If memory runs out, the step is cut short. */

@@ -92,13 +92,14 @@ static Value report_of(Value condition, uint32_t origin)
     return scm_string_from_utf8(text, size);
 }
 
-/* (condition report position backtrace message irritants), with the last two for an error object
- * and the condition again for any other. Running out of memory, here too, gives just #f. */
+/* (condition report position backtrace message irritants), where any object but an error is its
+ * own irritant and has no message. Running out of memory, here too, gives just #f. */
 Value scm_python_failure(Value condition, uint32_t origin)
 {
     if (is_memory_error(condition)) return SCM_FALSE;
     bool is_error = scm_is_error(condition);
-    Value irritants = is_error ? scm_error_irritants(condition) : scm_make_pair(condition, SCM_NULL);
+    Value irritants =
+        is_error ? scm_error_irritants(condition) : scm_make_pair(condition, SCM_NULL);
     Value message = is_error ? scm_error_message(condition) : SCM_UNSPECIFIED;
     Value parts = scm_make_pair(message, scm_make_pair(irritants, SCM_NULL));
     parts = scm_make_pair(scm_backtrace(origin), parts);
@@ -127,12 +128,17 @@ static void hold_condition(void *context)
     holding->handle = scm_python_handle(holding->condition);
 }
 
+void scm_python_raise_exhausted(void)
+{
+    PyErr_SetString(PyExc_MemoryError, "the Scheme heap is exhausted");
+    /* What filled the heap has just died. */
+    scm_request_full_collection();
+}
+
 void scm_python_raise(Value failure)
 {
     if (failure == SCM_FALSE) {
-        PyErr_SetString(PyExc_MemoryError, "the Scheme heap is exhausted");
-        /* What filled the heap has just died. */
-        scm_request_full_collection();
+        scm_python_raise_exhausted();
         return;
     }
     Holding holding = {.condition = scm_car(failure)};

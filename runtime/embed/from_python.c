@@ -256,7 +256,7 @@ static void convert(void *context)
     }
 }
 
-bool scm_from_python(PyObject *object, Value *value)
+static bool attempt(PyObject *object, Value *value)
 {
     bool is_converted = scm_python_allocating(convert, &(Conversion){object, value});
     depth = 0;
@@ -264,4 +264,13 @@ bool scm_from_python(PyObject *object, Value *value)
     Py_CLEAR(kept);
     Py_CLEAR(current_item);
     return is_converted;
+}
+
+bool scm_from_python(PyObject *object, Value *value)
+{
+    if (attempt(object, value)) return true;
+    if (!PyErr_ExceptionMatches(PyExc_MemoryError)) return false;
+    PyErr_Clear();
+    scm_collect_all();
+    return attempt(object, value);
 }

@@ -24,8 +24,10 @@ typedef struct {
 
 /* What a guest is thought to weigh, so that a stream of them brings on collections. */
 enum { GUEST_BYTES = 256 };
-/* Full collections for the sake of buffers get one part in so many of the time. */
+/* Full collections for the sake of buffers, if they are slow or in vain, get one part in so many
+ * of the time. */
 enum { TIME_SHARE = 5 };
+static const double QUICK_SECONDS = 0.01;
 
 static Guest *dead;
 static size_t current_call;
@@ -129,7 +131,9 @@ void scm_python_find_dead_guests(void)
     if (new_buffers > 0 && now() >= next_full_collection) {
         double began = now();
         scm_collect_all();
-        if (new_buffers > 0) next_full_collection = began + TIME_SHARE * (now() - began);
+        double seconds = now() - began;
+        if (new_buffers > 0 || seconds > QUICK_SECONDS)
+            next_full_collection = began + TIME_SHARE * seconds;
     }
     new_guests = new_buffers = 0;
     current_call++;

@@ -51,8 +51,7 @@ bool scm_python_allocating(void (*step)(void *), void *argument)
 {
     /* Python's collector would only walk the growing copy again and again. */
     bool was_collecting = PyGC_Disable();
-    if (!scm_with_registers(step, argument))
-        PyErr_SetString(PyExc_MemoryError, "the Scheme heap is exhausted");
+    if (!scm_with_registers(step, argument)) scm_python_raise_exhausted();
     if (was_collecting) PyGC_Enable();
     return !PyErr_Occurred();
 }
@@ -74,12 +73,10 @@ static PyObject *start(PyObject *Py_UNUSED(self), PyObject *Py_UNUSED(argument))
     return lock() ? unlock(scm_python_start()) : NULL;
 }
 
-static PyObject *call(PyObject *Py_UNUSED(self), PyObject *const *given, Py_ssize_t Py_UNUSED(count))
+static PyObject *call(PyObject *Py_UNUSED(self), PyObject *const *given,
+                      Py_ssize_t Py_UNUSED(count))
 {
-    Value procedure;
-    if (!lock()) return NULL;
-    if (!scm_python_dereference(given[0], &procedure)) return unlock(NULL);
-    return unlock(scm_python_call(procedure, given[1]));
+    return lock() ? unlock(scm_python_call(given[0], given[1])) : NULL;
 }
 
 static PyObject *describe(PyObject *Py_UNUSED(self), PyObject *reference)
