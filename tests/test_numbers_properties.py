@@ -6,6 +6,7 @@ import os
 import struct
 from decimal import Decimal
 from fractions import Fraction
+from itertools import product
 from random import Random
 
 from calculator import (
@@ -26,6 +27,10 @@ from hypothesis import strategies as st
 
 from schemeopt.core.notation import write_datum
 from schemeopt.datum import Complex, String, eqv, list_items
+from schemeopt.infer.arithmetic import result_type
+from schemeopt.primitives import bitwise, numbers
+from schemeopt.primitives.row import Flag
+from schemeopt.primitives.types import VALUES, type_of
 from schemeopt.syntax.numbers import NumberError, parse_number
 
 EXAMPLES = int(os.environ.get("NUMBER_EXAMPLES", "150"))
@@ -220,3 +225,22 @@ def test_both_readers_agree_on_numbers(random):
 @given(st.sampled_from(["quotient", "remainder", "modulo", "floor-quotient", "/"]), integers)
 def test_division_by_zero_is_an_error(name, n):
     assert eqv(call(name, n, 0), ERROR)
+
+
+_OPERANDS = [
+    *(0, -1, 2, 2**60 - 1, -(2**60), 2**60, -(10**400)),
+    *(Fraction(-7, 3), Fraction(1, 10**400)),
+    *(-0.0, 0.5, -3.0, 1e300, -math.inf, math.nan),
+    *(Complex(0, 1), Complex(0.0, 0.0), Complex(math.inf, -2.0)),
+]
+
+
+def test_results_have_the_types_that_inference_expects():
+    for row in (*numbers.ROWS, *bitwise.ROWS):
+        if not row.has(Flag.PURE) or row.result == VALUES:
+            continue
+        for operands in product(_OPERANDS, repeat=2 if row.chain else len(row.params)):
+            result = call(row.name, *operands)
+            if result != ERROR:
+                expected = result_type(row.name, [type_of(operand) for operand in operands])
+                assert type_of(result) & expected & row.result, (row.name, operands)
