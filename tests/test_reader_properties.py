@@ -140,6 +140,8 @@ def damaged(draw):
 @settings(SETTINGS, max_examples=1000)
 @given(soups | numbers | damaged())
 @example("(a #;#;b c . #;d e #;f)")
+@example("#0=(#0#a)")
+@example("#0=a #0#")
 def test_readers_agree_on_any_text(echo, text):
     result = echo(text)
     lines = normalize_text(text).split("\n")

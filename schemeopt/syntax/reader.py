@@ -115,8 +115,7 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
         self.depth += 1
         end, tokens = super().parse_sexp(start)
         self.depth -= 1
-        if self.depth == 0:
-            self.labels.clear()
+        self.end_datum()
         if end == len(self.text):
             raise CompileError(position, f"this `{opener}` is never closed")
         if self.text[end] != _CLOSERS[opener]:
@@ -130,6 +129,11 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
                 return end, make_form(self.without_dots(items), tail, position)
             case items:
                 return end, Form(self.without_dots(items), None, position)
+
+    def end_datum(self) -> None:
+        """A label lasts to the end of the outermost datum."""
+        if self.depth == 0:
+            self.labels.clear()
 
     def join_prefixes(self, tokens: list[_Token]) -> list[_Token]:
         """Leaves only data and dots. It goes from right to left, since prefixes stack."""
@@ -182,9 +186,16 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
 
     def parse_str(self, start: int) -> tuple[int, Syntax]:
         end, text = self.delimited(start, "string")
+        self.end_datum()
         return end, Literal(String(text), self.position(start))
 
     def parse_atom(self, start: int) -> tuple[int, _Token]:
+        end, token = self.token(start)
+        if type(token) is not _Marker:
+            self.end_datum()
+        return end, token
+
+    def token(self, start: int) -> tuple[int, _Token]:
         text, position = self.text, self.position(start)
         if text[start] in "#'`,|":
             if prefix := _PREFIX.match(text, start):
@@ -192,6 +203,8 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
                     label = self.label_at[position] = Reference(None, position)
                     self.labels[prefix[0][1:-1].lstrip("0")] = label
                 return prefix.end(), _Marker(prefix[0], position)
+            if reference := _REFERENCE.match(text, start):
+                return reference.end(), self.reference(reference[0], position)
             if text[start] == "|":
                 end, name = self.delimited(start, "`|`")
                 return end, Identifier(name, name, position)
@@ -232,8 +245,9 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
         if lower in _DIRECTIVES:
             self.fold_case = _DIRECTIVES[lower]
             return _Marker("", position)
-        if not _REFERENCE.fullmatch(word):
-            raise CompileError(position, f"`{word}` is not R7RS syntax")
+        raise CompileError(position, f"`{word}` is not R7RS syntax")
+
+    def reference(self, word: str, position: Position) -> Reference:
         label = self.labels.get(word[1:-1].lstrip("0"))
         if label is None:
             raise CompileError(position, f"no `{word[:-1]}=` comes before this `{word}`")
