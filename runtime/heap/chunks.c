@@ -3,10 +3,12 @@
 #include "heap/spaces.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 /* A heap that needs no more chunks than this is not worth the memory that huge pages round up. */
 enum { SMALL_HEAP_CHUNKS = 2 };
+#define DENSE_BYTES (CHUNK_BYTES / 4 * 3)
 
 ScmOldSpace scm_old;
 uint8_t *scm_chunk_states[REGION_COUNT];
@@ -68,11 +70,19 @@ static ScmChunk *take_spare(void)
     return chunk;
 }
 
-bool scm_extend_old_space(void)
+static ScmChunk *take_chunk(void)
 {
     ScmChunk *chunk = spare ? take_spare() : map_chunk();
-    if (!chunk) return false;
+    if (!chunk) return NULL;
     set_state(chunk, CHUNK_IN_USE);
+    chunk->live_bytes = CHUNK_BYTES;
+    return chunk;
+}
+
+bool scm_extend_old_space(void)
+{
+    ScmChunk *chunk = take_chunk();
+    if (!chunk) return false;
     chunk->next = NULL;
     if (scm_old.last) {
         scm_old.earlier_bytes = scm_old_bytes();
@@ -84,29 +94,57 @@ bool scm_extend_old_space(void)
     }
     scm_old.last = chunk;
     scm_old.top = chunk->words;
-    /* The last word is kept for the link. */
-    scm_old.end = (Value *)((char *)chunk + CHUNK_BYTES) - 1;
+    /* One word is kept for the link. */
+    scm_old.end = chunk_end(chunk) - LOOKAHEAD - 1;
     return true;
 }
 
-ScmChunk *scm_condemn_old_space(void)
+static void seal(ScmChunk *chunk)
+{
+    set_state(chunk, CHUNK_IN_USE);
+    chunk->next = scm_old.sealed;
+    scm_old.sealed = chunk;
+    scm_old.earlier_bytes += CHUNK_BYTES;
+}
+
+ScmChunk *scm_lend_chunk(void)
+{
+    ScmChunk *chunk = take_chunk();
+    if (chunk) seal(chunk);
+    return chunk;
+}
+
+ScmChunk *scm_detach_chunks(bool in_place)
 {
     ScmChunk *chunks = scm_old.first;
-    for (ScmChunk *chunk = chunks; chunk; chunk = chunk->next) set_state(chunk, CHUNK_CONDEMNED);
+    if (chunks) scm_old.last->next = scm_old.sealed;
     scm_old = (ScmOldSpace){0};
+    for (ScmChunk *chunk = chunks; chunk; chunk = chunk->next) {
+        bool kept = in_place && chunk->live_bytes >= DENSE_BYTES;
+        set_state(chunk, kept ? CHUNK_KEPT : CHUNK_CONDEMNED);
+        if (kept) memset(chunk->marks, 0, sizeof chunk->marks);
+        chunk->live_bytes = 0;
+    }
     return chunks;
 }
 
-void scm_recycle_chunks(ScmChunk *chunks)
+size_t scm_sweep_chunks(ScmChunk *chunks)
 {
+    size_t live_bytes = 0;
     while (chunks) {
         ScmChunk *chunk = chunks;
         chunks = chunk->next;
-        set_state(chunk, CHUNK_SPARE);
-        chunk->next = spare;
-        spare = chunk;
-        spare_count++;
+        live_bytes += chunk->live_bytes;
+        if (chunk->live_bytes > 0) {
+            seal(chunk);
+        } else {
+            set_state(chunk, CHUNK_SPARE);
+            chunk->next = spare;
+            spare = chunk;
+            spare_count++;
+        }
     }
+    return live_bytes;
 }
 
 void scm_trim_spare_chunks(size_t bytes)
@@ -121,7 +159,7 @@ void scm_trim_spare_chunks(size_t bytes)
 
 void scm_release_chunks(void)
 {
-    scm_recycle_chunks(scm_condemn_old_space());
+    scm_sweep_chunks(scm_detach_chunks(false));
     scm_trim_spare_chunks(0);
     for (size_t i = 0; i < REGION_COUNT; i++) {
         if (!scm_chunk_states[i]) continue;

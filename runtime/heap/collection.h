@@ -1,5 +1,5 @@
-/* The parts of a collection. A minor one empties the nursery; a major one also moves the live
- * objects of the old space to new chunks, and frees the dead large blocks. */
+/* The parts of a collection. A minor one empties the nursery; a major one also frees what is
+ * dead in the old space and among the large blocks. */
 #ifndef SCM_HEAP_COLLECTION_H
 #define SCM_HEAP_COLLECTION_H
 
@@ -34,12 +34,14 @@ typedef void ScmScanner(Value *first, Value *end);
 void scm_scan_roots(ScmScanner *scan, bool all);
 void scm_forget_roots(void);
 
-/* Copying (copy.c). Both return the bytes copied. */
+/* Tracing (trace.c). Both return the bytes that survive, but for large blocks. */
 
-size_t scm_copy_young(void);
-size_t scm_copy_all(void);
+size_t scm_trace_young(void);
+size_t scm_trace_all(bool in_place);
+/* All that a minor collection has to do when nothing is young. */
+void scm_settle_fresh_objects(void);
 
-/* For weak references, once copying is done: where an object is now, or #f if it is dead. */
+/* For weak references, once tracing is done: where an object is now, or #f if it is dead. */
 Value scm_survivor(Value pointer, bool major);
 
 /* Weak references (deaths.c, identity.c) */
@@ -58,14 +60,14 @@ extern ScmIdentityHooks scm_identity_hooks;
 /* Stress (verify.c) */
 
 void scm_poison(Value *first, Value *end);
-/* `top` is where the last chunk's objects end. */
+/* Those that hold nothing live. One of them may be filled only up to `top`. */
 void scm_poison_chunks(ScmChunk *chunks, Value *top);
 void scm_verify_heap(void);
 
 /* Statistics (statistics.c) */
 
 typedef struct {
-    size_t count, copied_bytes;
+    size_t count, traced_bytes;
     double seconds;
 } ScmTally;
 

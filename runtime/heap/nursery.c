@@ -10,36 +10,35 @@ ScmNursery scm_nursery;
 ScmBarrier scm_barrier;
 Value **scm_remembered;
 
+static char *pages;
+static size_t mapped_bytes;
+
 static bool map_nursery(size_t bytes)
 {
-    size_t mapped = bytes + SLACK_BYTES;
-    char *pages = scm_map_pages(mapped, bytes >= CHUNK_BYTES);
-    if (!pages) return false;
-    scm_unmap_pages(scm_barrier.nursery, scm_barrier.nursery_bytes);
-    scm_barrier.nursery = pages;
-    scm_barrier.nursery_bytes = mapped;
-    scm_nursery.first = (Value *)pages;
-    scm_nursery.end = (Value *)(pages + mapped) - SCM_INLINE_RESERVE;
+    char *mapped = scm_map_pages(bytes + SLACK_BYTES, bytes >= CHUNK_BYTES);
+    if (!mapped) return false;
+    scm_unmap_pages(pages, mapped_bytes);
+    pages = mapped;
+    mapped_bytes = bytes + SLACK_BYTES;
     return true;
 }
 
 void scm_resize_nursery(size_t bytes)
 {
-    if (bytes + SLACK_BYTES <= scm_barrier.nursery_bytes || map_nursery(bytes))
-        scm_nursery.bytes = bytes;
-    if (!scm_barrier.nursery) scm_die_of_memory();
+    if (bytes + SLACK_BYTES <= mapped_bytes || map_nursery(bytes)) scm_nursery.bytes = bytes;
+    if (!pages) scm_die_of_memory();
 }
 
 void scm_trim_nursery(void)
 {
-    if (scm_barrier.nursery_bytes > 4 * (scm_nursery.bytes + SLACK_BYTES))
-        map_nursery(scm_nursery.bytes);
+    if (mapped_bytes > 4 * (scm_nursery.bytes + SLACK_BYTES)) map_nursery(scm_nursery.bytes);
 }
 
 /* The buffer grows with the heap, so that the major collection which follows an overflow costs
  * only a few words for each store that led to it. */
-void scm_reset_barrier(size_t old_bytes)
+static void reset_remembered(void)
 {
+    size_t old_bytes = scm_old_bytes() + scm_large.bytes;
     size_t wanted = (scm_nursery.bytes + old_bytes / 16) / sizeof(Value);
     size_t capacity = scm_remembered ? (size_t)(scm_barrier.last - scm_remembered) : 0;
     if (capacity < wanted / 2 || capacity > wanted * 4) {
@@ -54,9 +53,32 @@ void scm_reset_barrier(size_t old_bytes)
     scm_barrier.next = scm_remembered;
 }
 
+Value *scm_open_nursery(void)
+{
+    reset_remembered();
+    scm_barrier.nursery = pages;
+    scm_barrier.nursery_bytes = mapped_bytes;
+    scm_nursery.first = (Value *)pages;
+    scm_nursery.end = (Value *)(pages + mapped_bytes) - SCM_INLINE_RESERVE;
+    return (Value *)(pages + scm_nursery.bytes);
+}
+
+Value *scm_bypass_nursery(void)
+{
+    ScmChunk *chunk = scm_lend_chunk();
+    if (!chunk) return NULL;
+    scm_barrier.next = scm_remembered;
+    scm_barrier.nursery_bytes = 0;
+    scm_nursery.first = chunk->words;
+    scm_nursery.end = chunk_end(chunk) - SCM_INLINE_RESERVE;
+    return scm_nursery.end;
+}
+
 void scm_release_nursery(void)
 {
-    scm_unmap_pages(scm_barrier.nursery, scm_barrier.nursery_bytes);
+    scm_unmap_pages(pages, mapped_bytes);
+    pages = NULL;
+    mapped_bytes = 0;
     free(scm_remembered);
     scm_remembered = NULL;
     scm_barrier = (ScmBarrier){0};

@@ -7,8 +7,11 @@
 #define LEAST_NURSERY (1 * MIB)
 #define USUAL_MOST_NURSERY (16 * MIB)
 #define MOST_NURSERY (64 * MIB)
+#define LEAST_BYPASSED_NURSERY (8 * MIB)
 /* The old generation may always grow by this much between major collections. */
 #define LEAST_HEADROOM (8 * MIB)
+/* A bigger old space is marked in place, which is quicker and needs no second copy. */
+#define MOST_COPIED_HEAP (16 * MIB)
 
 enum {
     /* The nursery doubles when more than one part in so many survives. */
@@ -16,6 +19,9 @@ enum {
     /* It halves after CALM_SPELL collections in a row that less than one part in CALM survives. */
     CALM = 128,
     CALM_SPELL = 8,
+    /* A big nursery that mostly survives is bypassed for this many times its size. */
+    SHORTEST_BYPASS = 1,
+    LONGEST_BYPASS = 8,
     /* Old data that has died is found, even if nothing is promoted, by the time this many times
      * the heap's size has been allocated. */
     STALE = 128,
@@ -33,6 +39,7 @@ static struct {
     size_t allocated_at; /* the allocation counter then */
     size_t major_credit;
     size_t calm_collections;
+    size_t chunks_to_borrow, bypass_length;
     size_t unverified_collections, verifications;
 } history;
 
@@ -66,12 +73,26 @@ static bool major_is_cheaper(void)
     return true;
 }
 
+/* An object that is born old costs no copy if it lives, and about one, in a major collection that
+ * comes sooner, if it dies. One that is promoted costs both. So half is where the two break even. */
+static void plan_bypass(size_t allocated, size_t survived)
+{
+    if (allocated >= LEAST_BYPASSED_NURSERY && survived > allocated / 3 * 2)
+        history.bypass_length =
+            smaller(larger(2 * history.bypass_length, SHORTEST_BYPASS), LONGEST_BYPASS);
+    else
+        history.bypass_length = 0;
+    history.chunks_to_borrow = history.bypass_length * allocated / CHUNK_BYTES;
+}
+
 static void adapt_nursery(size_t allocated, size_t survived)
 {
     size_t most = smaller(larger(USUAL_MOST_NURSERY, history.live_bytes / 4), MOST_NURSERY);
     size_t bytes = scm_nursery.bytes;
     /* A collection that came early says little. */
     if (allocated < bytes / 2) return;
+    plan_bypass(allocated, survived);
+    if (history.chunks_to_borrow > 0) return;
     history.calm_collections = survived < allocated / CALM ? history.calm_collections + 1 : 0;
     if (survived > allocated / CROWDED && 2 * bytes <= smaller(most, scm_policy.limit / 8)) {
         scm_resize_nursery(2 * bytes);
@@ -83,8 +104,10 @@ static void adapt_nursery(size_t allocated, size_t survived)
 
 static void set_threshold(size_t live_bytes)
 {
-    size_t limit = scm_policy.limit;
-    size_t threshold = smaller(live_bytes + larger(live_bytes, LEAST_HEADROOM), limit);
+    size_t limit = scm_policy.limit, headroom = larger(live_bytes, LEAST_HEADROOM);
+    /* The gaps in sparse chunks, which the next major collection closes, take up to half of it. */
+    size_t threshold = larger(live_bytes + headroom, scm_heap_bytes() + headroom / 2);
+    threshold = smaller(threshold, limit);
     /* Near or past the limit there is still room to work in, as a handler needs. */
     scm_policy.threshold = larger(threshold, live_bytes + smaller(live_bytes, limit) / 8);
 }
@@ -92,7 +115,7 @@ static void set_threshold(size_t live_bytes)
 static size_t collect_minor(size_t allocated)
 {
     bool after_stores = scm_barrier.next != scm_remembered;
-    size_t survived = scm_copy_young();
+    size_t survived = scm_trace_young();
     history.major_credit = after_stores ? survived : 0;
     if (!scm_policy.stressed) adapt_nursery(allocated, survived);
     return survived;
@@ -100,26 +123,21 @@ static size_t collect_minor(size_t allocated)
 
 static size_t collect_major(void)
 {
-    size_t copied = scm_copy_all();
-    size_t live_bytes = scm_heap_bytes();
+    bool in_place = scm_policy.stressed ? history.verifications % 4 == 1
+                                        : scm_old_bytes() > MOST_COPIED_HEAP;
+    size_t traced = scm_trace_all(in_place);
+    size_t live_bytes = traced + scm_large.bytes + scm_policy.external_bytes;
     scm_policy.major_requested = false;
     history.live_bytes = live_bytes;
-    history.major_cost = copied + scm_large.bytes + root_bytes() + 4 * KIB;
+    history.major_cost = traced + scm_large.bytes + root_bytes() + 4 * KIB;
     history.allocated_at = scm_statistics.allocated_bytes;
     scm_statistics.most_live_bytes = larger(scm_statistics.most_live_bytes, live_bytes);
     set_threshold(live_bytes);
-    /* Keep what it takes to reach the threshold and then copy as much again. */
-    scm_trim_spare_chunks(scm_policy.threshold - live_bytes + copied);
+    /* Keep what it takes to reach the threshold, and to copy a small heap. */
+    scm_trim_spare_chunks(scm_policy.threshold - live_bytes + smaller(traced, MOST_COPIED_HEAP) +
+                          CHUNK_BYTES);
     scm_trim_nursery();
-    return copied;
-}
-
-static void open_nursery(void)
-{
-    scm_reset_barrier(scm_old_bytes() + scm_large.bytes);
-    scm_statistics.largest_nursery = larger(scm_statistics.largest_nursery, scm_nursery.bytes);
-    scm.heap_pointer = scm_nursery.first;
-    scm.heap_limit = scm_nursery.first + (scm_policy.stressed ? 0 : scm_nursery.bytes / 8);
+    return traced;
 }
 
 /* True if the heap fits within the limit, as far as this collection can tell. */
@@ -127,16 +145,33 @@ static bool collect(bool major)
 {
     size_t allocated = bytes_between(scm_nursery.first, scm.heap_pointer);
     scm_statistics.allocated_bytes += allocated;
-    major = major || needs_major() || major_is_cheaper();
+    major = major || needs_major();
+    if (!major && scm_nursery_is_bypassed()) {
+        scm_settle_fresh_objects();
+        return true;
+    }
+    major = major || major_is_cheaper();
     ScmTally *tally = major ? &scm_statistics.major : &scm_statistics.minor;
     double start = scm_statistics_clock();
-    tally->copied_bytes += major ? collect_major() : collect_minor(allocated);
+    tally->traced_bytes += major ? collect_major() : collect_minor(allocated);
     tally->count++;
     tally->seconds += scm_statistics_clock() - start;
     return !major || history.live_bytes <= scm_policy.limit;
 }
 
-/* Allocation goes on from where it stopped, so that a stale pointer keeps pointing at poison. */
+static void resume_allocation(void)
+{
+    Value *limit = NULL;
+    if (history.chunks_to_borrow > 0) {
+        history.chunks_to_borrow--;
+        limit = scm_bypass_nursery();
+    }
+    if (!limit) limit = scm_open_nursery();
+    scm_statistics.largest_nursery = larger(scm_statistics.largest_nursery, scm_nursery.bytes);
+    scm.heap_pointer = scm_nursery.first;
+    scm.heap_limit = scm_policy.stressed ? scm_nursery.first : limit;
+}
+
 static bool collect_under_stress(void)
 {
     size_t period = STRESS_PERIOD + (scm_heap_bytes() + root_bytes()) / STRESS_BYTES_PER_COLLECTION;
@@ -148,15 +183,17 @@ static bool collect_under_stress(void)
         history.verifications++;
         scm_verify_heap();
     }
-    bool wraps = (char *)scm.heap_pointer > scm_barrier.nursery + scm_nursery.bytes;
-    scm_nursery.first = wraps ? (Value *)scm_barrier.nursery : scm.heap_pointer;
+    /* Allocation goes on from where it stopped, so that a stale pointer keeps seeing poison. */
+    if (scm.heap_pointer < scm_open_nursery()) scm_nursery.first = scm.heap_pointer;
+    scm.heap_pointer = scm.heap_limit = scm_nursery.first;
     return fits;
 }
 
 bool scm_collect(void)
 {
-    bool fits = scm_policy.stressed ? collect_under_stress() : collect(false);
-    open_nursery();
+    if (scm_policy.stressed) return collect_under_stress();
+    bool fits = collect(false);
+    resume_allocation();
     return fits;
 }
 
@@ -174,7 +211,7 @@ void scm_heap_start(void)
     history.major_cost = root_bytes() + 4 * KIB;
     scm_start_statistics();
     scm_resize_nursery(LEAST_NURSERY);
-    open_nursery();
+    resume_allocation();
 }
 
 void scm_heap_stop(void)

@@ -2,8 +2,12 @@
  *
  * - An object is born in the nursery, and moves to the old space if it survives one collection.
  *   What a helper makes when the nursery is full, and every large block, is born old.
- * - The old space is a list of aligned chunks. Each ends in a link to the next, so its objects
- *   form one sequence that can be scanned word by word. Large blocks never move.
+ * - While most objects survive, the nursery is bypassed: allocation goes on in a chunk that the
+ *   old space lends, and nothing is young.
+ * - The old space is made of aligned chunks. Those that objects are copied to are linked at their
+ *   ends, into one sequence that can be scanned word by word. The others are sealed: they were
+ *   lent, or kept in place by a major collection, and may hold dead objects with wild pointers.
+ * - Large blocks never move.
  * - An old word that points into the nursery is remembered by the barrier, or else it is fresh:
  *   it lies at or after `scanned`, or in a large block made since the last collection.
  * - Every other address is static data, which is left alone.
@@ -71,10 +75,14 @@ typedef struct {
 
 extern ScmNursery scm_nursery;
 
-/* These three take an empty nursery. The size stays as it is if the system has no room. */
+#define scm_nursery_is_bypassed() (scm_barrier.nursery_bytes == 0)
+
+/* All of these take an empty nursery. The size stays as it is if the system has no room. */
 void scm_resize_nursery(size_t bytes);
 void scm_trim_nursery(void);
-void scm_reset_barrier(size_t old_bytes);
+/* These two say where allocation goes on, and return its limit. Bypassing may give NULL. */
+Value *scm_open_nursery(void);
+Value *scm_bypass_nursery(void);
 void scm_release_nursery(void);
 
 extern Value **scm_remembered;
@@ -84,22 +92,40 @@ extern Value **scm_remembered;
 
 typedef struct ScmChunk {
     struct ScmChunk *next;
+    /* As the last major collection found, if it marked this chunk. A mark is a bit for the first
+     * word of an object. */
+    size_t live_bytes;
+    uint64_t marks[CHUNK_BYTES / sizeof(Value) / 64];
     Value words[];
 } ScmChunk;
 
 typedef struct {
-    ScmChunk *first, *last;
+    ScmChunk *first, *last, *sealed;
     Value *top, *end; /* the free part of the last chunk */
     Value *scanned;
-    size_t earlier_bytes; /* in use in the other chunks */
+    size_t earlier_bytes; /* in use in all chunks but the last */
 } ScmOldSpace;
 
 extern ScmOldSpace scm_old;
 
+/* The collector reads this many words ahead of where it scans. */
+#define LOOKAHEAD 32
+#define chunk_of(address) ((ScmChunk *)((Value)(address) & -CHUNK_BYTES))
+#define mark_word(address) (chunk_of(address)->marks[(Value)(address) % CHUNK_BYTES / 8 / 64])
+#define mark_bit(address) ((uint64_t)1 << (Value)(address) / 8 % 64)
+#define chunk_end(chunk) ((Value *)((char *)(chunk) + CHUNK_BYTES))
+
 #define scm_old_bytes() \
     (scm_old.last ? scm_old.earlier_bytes + bytes_between(scm_old.last->words, scm_old.top) : 0)
 
-typedef enum { NOT_A_CHUNK, CHUNK_SPARE, CHUNK_IN_USE, CHUNK_CONDEMNED } ScmChunkState;
+typedef enum {
+    NOT_A_CHUNK,
+    CHUNK_SPARE,
+    CHUNK_IN_USE,
+    /* During a major collection, the live objects of these are copied out, or marked. */
+    CHUNK_CONDEMNED,
+    CHUNK_KEPT,
+} ScmChunkState;
 
 /* A table in two levels, with a byte for each place in 48 bits where a chunk could be. */
 #define REGION_SHIFT 35
@@ -115,9 +141,13 @@ SCM_INLINE ScmChunkState scm_chunk_state(Value address)
 
 /* Moves scm_old.top to an empty chunk. False if the system has no room. */
 bool scm_extend_old_space(void);
-/* Leaves the old space without chunks, and returns those that it had. */
-ScmChunk *scm_condemn_old_space(void);
-void scm_recycle_chunks(ScmChunk *chunks);
+/* NULL if the system has no room. */
+ScmChunk *scm_lend_chunk(void);
+/* Leaves the old space without chunks, and returns those that it had. All are condemned, unless
+ * `in_place`: then only those that are known to be sparse. */
+ScmChunk *scm_detach_chunks(bool in_place);
+/* Seals those that were kept and hold something, and returns their live bytes. */
+size_t scm_sweep_chunks(ScmChunk *chunks);
 /* Gives back the spare chunks beyond this many bytes. */
 void scm_trim_spare_chunks(size_t bytes);
 void scm_release_chunks(void);

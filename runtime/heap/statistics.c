@@ -27,8 +27,8 @@ static void print_size(const char *label, size_t bytes)
 
 static void print_tally(const char *label, ScmTally tally)
 {
-    fprintf(stderr, "%-18s %10zu, which copied %.1f MiB in %.3f s\n", label, tally.count,
-            (double)tally.copied_bytes / MIB, tally.seconds);
+    fprintf(stderr, "%-18s %10zu, which kept %.1f MiB in %.3f s\n", label, tally.count,
+            (double)tally.traced_bytes / MIB, tally.seconds);
 }
 
 static void report(void)

@@ -16,7 +16,8 @@ void scm_poison(Value *first, Value *end)
 void scm_poison_chunks(ScmChunk *chunks, Value *top)
 {
     for (ScmChunk *chunk = chunks; chunk; chunk = chunk->next)
-        scm_poison(chunk->words, chunk->next ? (Value *)((char *)chunk + CHUNK_BYTES) : top);
+        if (chunk->live_bytes == 0)
+            scm_poison(chunk->words, chunk == chunk_of(top) ? top : chunk_end(chunk));
 }
 
 static bool starts_as_tagged(Value pointer)
@@ -50,10 +51,22 @@ static void verify(Value *word, Value *end)
     }
 }
 
+/* The nursery is never bypassed under stress, so every sealed chunk has marks. */
+static void verify_marked(ScmChunk *chunk)
+{
+    for (size_t i = 0; i < sizeof chunk->marks / sizeof *chunk->marks; i++) {
+        for (uint64_t bits = chunk->marks[i]; bits; bits &= bits - 1) {
+            Value *object = (Value *)chunk + 64 * i + __builtin_ctzl(bits);
+            verify(object, object + (is_header(*object) ? object_words(*object) : 2));
+        }
+    }
+}
+
 void scm_verify_heap(void)
 {
     scm_scan_roots(verify, true);
     verify(scm_old.first->words, scm_old.top);
+    for (ScmChunk *chunk = scm_old.sealed; chunk; chunk = chunk->next) verify_marked(chunk);
     for (size_t i = 0; i < scm_large.count; i++)
         verify(scm_large.blocks[i].first, scm_large.blocks[i].end);
 }

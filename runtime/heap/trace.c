@@ -1,0 +1,268 @@
+/* Tracing. Objects are copied by Cheney's algorithm, but for one thing: a pair brings its chain of
+ * cdrs along, so that a list lies in order. In the same pass a major collection marks the objects
+ * that stay where they are, as Immix does (Blackburn and McKinley). */
+#include "heap/collection.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What the loops keep in registers. They are compiled apart for minor and major collections. */
+typedef struct {
+    Value *top, *end;
+    Value nursery;
+    size_t nursery_bytes;
+    Value *grey_top;
+    bool major;
+} Tracer;
+
+/* Marked, but not yet scanned. */
+static struct {
+    Value *bottom, *top, *end;
+    ScmBlock *blocks;
+} grey;
+
+SCM_INLINE Tracer load_tracer(bool major)
+{
+    Value nursery = (Value)scm_barrier.nursery;
+    return (Tracer){scm_old.top, scm_old.end, nursery, scm_barrier.nursery_bytes, grey.top, major};
+}
+
+SCM_INLINE void store_tracer(const Tracer *tracer)
+{
+    scm_old.top = tracer->top;
+    if (tracer->major) grey.top = tracer->grey_top;
+}
+
+static SCM_COLD void extend_old_space(Value *top)
+{
+    scm_old.top = top;
+    if (!scm_extend_old_space()) scm_die_of_memory();
+}
+
+SCM_INLINE Value *take_words(Tracer *tracer, size_t words)
+{
+    if (scm_unlikely(tracer->top + words > tracer->end)) {
+        extend_old_space(tracer->top);
+        tracer->top = scm_old.top;
+        tracer->end = scm_old.end;
+    }
+    tracer->top += words;
+    return tracer->top - words;
+}
+
+SCM_INLINE bool must_move(const Tracer *tracer, Value pointer)
+{
+    return pointer - tracer->nursery < tracer->nursery_bytes ||
+           (tracer->major && scm_chunk_state(pointer) == CHUNK_CONDEMNED);
+}
+
+SCM_INLINE Value move_list(Tracer *tracer, Value pair)
+{
+    Value *copy = take_words(tracer, 2);
+    Value head = SCM_TAGGED(copy, SCM_TAG_PAIR);
+    for (;;) {
+        Value rest = scm_cdr(pair);
+        copy[0] = scm_car(pair);
+        scm_car(pair) = forwarding(SCM_TAGGED(copy, SCM_TAG_PAIR));
+        if (!scm_is_pair(rest) || !must_move(tracer, rest) || is_forwarding(scm_car(rest))) {
+            copy[1] = rest;
+            return head;
+        }
+        Value *next = take_words(tracer, 2);
+        copy[1] = SCM_TAGGED(next, SCM_TAG_PAIR);
+        copy = next;
+        pair = rest;
+    }
+}
+
+SCM_INLINE Value move_object(Tracer *tracer, Value pointer)
+{
+    Value *object = address_of(pointer);
+    size_t words = object_words(object[0]);
+    Value *copy = take_words(tracer, words);
+    if (scm_unlikely(words > 16))
+        memcpy(copy, object, words * sizeof(Value));
+    else
+        for (size_t i = 0; i < words; i++) copy[i] = object[i];
+    Value moved = SCM_TAGGED(copy, pointer & 7);
+    object[0] = forwarding(moved);
+    return moved;
+}
+
+SCM_INLINE Value move(Tracer *tracer, Value pointer)
+{
+    Value first = *address_of(pointer);
+    if (is_forwarding(first)) return forwarding_destination(first);
+    return scm_is_pair(pointer) ? move_list(tracer, pointer) : move_object(tracer, pointer);
+}
+
+static __attribute__((noinline)) void mark_block(Value pointer)
+{
+    ScmBlock *block = scm_find_block(pointer);
+    if (!block || block->marked) return;
+    block->marked = true;
+    block->next_grey = grey.blocks;
+    grey.blocks = block;
+}
+
+/* Returns the new top. */
+static SCM_COLD Value *grow_grey_stack(void)
+{
+    size_t count = grey.end - grey.bottom, capacity = 2 * count + 1024;
+    grey.bottom = realloc(grey.bottom, capacity * sizeof(Value));
+    if (!grey.bottom) scm_die_of_memory();
+    grey.end = grey.bottom + capacity;
+    return grey.bottom + count;
+}
+
+SCM_INLINE void mark(Tracer *tracer, Value pointer)
+{
+    if (mark_word(pointer) & mark_bit(pointer)) return;
+    mark_word(pointer) |= mark_bit(pointer);
+    if (scm_unlikely(tracer->grey_top == grey.end)) tracer->grey_top = grow_grey_stack();
+    *tracer->grey_top++ = pointer;
+    __builtin_prefetch((Value *)pointer);
+}
+
+SCM_INLINE void trace_pointer(Tracer *tracer, Value *slot)
+{
+    Value pointer = *slot;
+    if (must_move(tracer, pointer))
+        *slot = move(tracer, pointer);
+    else if (tracer->major && scm_chunk_state(pointer) == CHUNK_KEPT)
+        mark(tracer, pointer);
+    else if (tracer->major && scm_chunk_state(pointer) == NOT_A_CHUNK)
+        mark_block(pointer);
+}
+
+/* Returns the next word to scan. */
+SCM_INLINE Value *scan_word(Tracer *tracer, Value *word)
+{
+    if (scm_is_pointer(*word))
+        trace_pointer(tracer, word);
+    else if (is_header(*word))
+        return skip_header(word);
+    return word + 1;
+}
+
+SCM_INLINE void scan_range(Value *word, Value *end, bool major)
+{
+    Tracer tracer = load_tracer(major);
+    while (word != end) word = scan_word(&tracer, word);
+    store_tracer(&tracer);
+}
+
+static void scan_minor(Value *first, Value *end)
+{
+    scan_range(first, end, false);
+}
+
+static void scan_major(Value *first, Value *end)
+{
+    scan_range(first, end, true);
+}
+
+/* Catches up with the top of the old space, which rises as it goes. */
+SCM_INLINE void scan_old_space(bool major)
+{
+    Tracer tracer = load_tracer(major);
+    for (Value *word = scm_old.scanned; word != tracer.top; word = scan_word(&tracer, word))
+        __builtin_prefetch(scm_is_pointer(word[LOOKAHEAD]) ? (Value *)word[LOOKAHEAD] : word, 1);
+    store_tracer(&tracer);
+    scm_old.scanned = scm_old.top;
+}
+
+static __attribute__((noinline)) void scan_grey_objects(void)
+{
+    Tracer tracer = load_tracer(true);
+    while (tracer.grey_top != grey.bottom) {
+        Value pointer = *--tracer.grey_top;
+        Value *object = address_of(pointer);
+        if (scm_is_pair(pointer)) {
+            chunk_of(object)->live_bytes += 2 * sizeof(Value);
+            /* The car comes off the stack first, so that a long list does not deepen it. */
+            if (scm_is_pointer(object[1])) trace_pointer(&tracer, &object[1]);
+            if (scm_is_pointer(object[0])) trace_pointer(&tracer, &object[0]);
+        } else {
+            Value *end = object + object_words(*object);
+            chunk_of(object)->live_bytes += bytes_between(object, end);
+            for (Value *slot = skip_header(object); slot != end; slot++)
+                if (scm_is_pointer(*slot)) trace_pointer(&tracer, slot);
+        }
+    }
+    store_tracer(&tracer);
+}
+
+static void scan_all_grey(void)
+{
+    for (;;) {
+        if (grey.top != grey.bottom) {
+            scan_grey_objects();
+        } else if (scm_old.scanned != scm_old.top) {
+            scan_old_space(true);
+        } else if (grey.blocks) {
+            ScmBlock *block = grey.blocks;
+            grey.blocks = block->next_grey;
+            scan_major(block->first, block->end);
+        } else {
+            break;
+        }
+    }
+    free(grey.bottom);
+    grey.bottom = grey.top = grey.end = NULL;
+}
+
+static void update_weak_references(bool major)
+{
+    if (scm_identity_hooks.update) scm_identity_hooks.update(major);
+    scm_notice_deaths(major);
+}
+
+size_t scm_trace_young(void)
+{
+    if (!scm_old.last) extend_old_space(NULL);
+    size_t before = scm_old_bytes();
+    scm_scan_roots(scan_minor, false);
+    for (Value **slot = scm_remembered; slot != scm_barrier.next; slot++)
+        scan_minor(*slot, *slot + 1);
+    for (; scm_large.first_fresh < scm_large.count; scm_large.first_fresh++) {
+        ScmBlock *block = &scm_large.blocks[scm_large.first_fresh];
+        scan_minor(block->first, block->end);
+    }
+    scan_old_space(false);
+    update_weak_references(false);
+    return scm_old_bytes() - before;
+}
+
+void scm_settle_fresh_objects(void)
+{
+    scm_old.scanned = scm_old.top;
+    scm_large.first_fresh = scm_large.count;
+}
+
+size_t scm_trace_all(bool in_place)
+{
+    Value *former_top = scm_old.top;
+    ScmChunk *chunks = scm_detach_chunks(in_place);
+    extend_old_space(NULL);
+    scm_sort_blocks();
+    scm_scan_roots(scan_major, true);
+    scan_all_grey();
+    size_t copied = scm_old_bytes();
+    update_weak_references(true);
+    if (scm_policy.stressed) scm_poison_chunks(chunks, former_top);
+    scm_sweep_blocks();
+    return copied + scm_sweep_chunks(chunks);
+}
+
+Value scm_survivor(Value pointer, bool major)
+{
+    if (scm_in_nursery(pointer) || scm_chunk_state(pointer) == CHUNK_CONDEMNED) {
+        Value first = *address_of(pointer);
+        return is_forwarding(first) ? forwarding_destination(first) : SCM_FALSE;
+    }
+    if (scm_chunk_state(pointer) == CHUNK_KEPT)
+        return mark_word(pointer) & mark_bit(pointer) ? pointer : SCM_FALSE;
+    ScmBlock *block = major ? scm_find_block(pointer) : NULL;
+    return block && !block->marked ? SCM_FALSE : pointer;
+}
