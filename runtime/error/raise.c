@@ -75,12 +75,13 @@ static SCM_NORETURN void fail_in(const char *operation, ScmErrorKind kind, const
     raise_error(scm_find_origin(), kind, make_message(operation, lead, cause), irritants);
 }
 
-/* The user never wrote an internal row, so it fails in the name of the procedure it serves. */
+/* The library's own calls and internal rows fail in the name of the procedure that they serve. */
 static const char *current_operation(void)
 {
     uint32_t site = scm_current_site();
     const char *operation = scm_site_text(site, operation);
-    if (scm_program.sites[site].in_library && operation[0] == '%') {
+    bool is_internal = operation[0] == '%' || strcmp(operation, "call") == 0;
+    if (scm_program.sites[site].in_library && is_internal) {
         const char *called = scm_site_text(scm_find_origin(), operation);
         operation = *called ? called : scm_site_text(site, procedure);
     }

@@ -7,6 +7,7 @@
           $%delay $%delay-force $make-promise $promise? $force)
   (import (schemeopt primitives) (schemeopt syntax))
   (begin
+    ;; Not for one that is called at once: the call checks it, and cp0 inlines a sole use.
     (define-syntax check-procedures
       (syntax-rules ()
         ((_ who value ...)
@@ -65,7 +66,6 @@
         ((_ target) (unless (eq? current target) (travel-hook target)))))
 
     (define ($call-with-current-continuation receiver)
-      (check-procedures 'call/cc receiver)
       (let ((extent current))
         (%call/cc
          (lambda (raw)
@@ -78,7 +78,7 @@
     (define $call/cc $call-with-current-continuation)
 
     (define ($dynamic-wind before thunk after)
-      (check-procedures 'dynamic-wind before thunk after)
+      (check-procedures 'dynamic-wind before after)
       (before)
       (let ((result (within before after (current-handlers) #f thunk)))
         (after)
@@ -103,7 +103,7 @@
       (call-handler condition (%fault-origin) #f))
 
     (define ($with-exception-handler handler thunk)
-      (check-procedures 'with-exception-handler handler thunk)
+      (check-procedures 'with-exception-handler handler)
       (%set-fault-handler! handle-fault)
       (within #f #f (cons handler (current-handlers)) #f thunk))
 
