@@ -69,8 +69,8 @@ _RULES: dict[str, Callable[..., Type]] = {
     **_named(_rounded, "floor ceiling truncate round"),
     **_named(_logical, "bitwise-and bitwise-ior bitwise-xor bitwise-not"),
     **_named(lambda kind: kind, "%number real-part"),
-    **_named(lambda kind: _RATIONAL if kind == FLONUM else kind, "exact inexact->exact"),
-    **_named(lambda *kinds: FLONUM, "inexact exact->inexact exp sin cos tan atan"),
+    **_named(lambda kind: _RATIONAL if kind == FLONUM else kind, "exact"),
+    **_named(lambda *kinds: FLONUM, "inexact exp sin cos tan atan"),
     # A negative operand makes these complex.
     **_named(lambda *kinds: FLONUM | COMPNUM, "log asin acos"),
     "sqrt": lambda kind: FLONUM | COMPNUM if kind == FLONUM else NUMBER,
@@ -79,10 +79,7 @@ _RULES: dict[str, Callable[..., Type]] = {
 }
 ARITHMETIC = frozenset(_RULES)
 
-_ALWAYS_INEXACT = frozenset(
-    ["inexact", "exact->inexact", "exp", "sin", "cos", "tan", "atan", "log", "asin", "acos"]
-)
-_ALWAYS_EXACT = frozenset(("exact", "inexact->exact"))
+_ALWAYS_INEXACT = frozenset(("inexact", "exp", "sin", "cos", "tan", "atan", "log", "asin", "acos"))
 
 
 def result_type(name: str, operand_types: Sequence[Type]) -> Type:
@@ -101,7 +98,12 @@ def _result_type(name: str, operand_types: tuple[Type, ...]) -> Type:
     ]
     result = NOTHING
     for kinds in itertools.product(*accepted):
-        result |= row.result if COMPNUM in kinds else _RULES[name](*kinds)
+        if COMPNUM not in kinds:
+            result |= _RULES[name](*kinds)
+        elif FLONUM in kinds and row.chain:
+            result |= FLONUM | COMPNUM
+        else:
+            result |= row.result
     return result
 
 
@@ -119,7 +121,7 @@ def usual_result(name: str, hints: tuple[Type, ...]) -> Type:
     result = together & COMPNUM & declared
     if name in _ALWAYS_INEXACT:
         return result | FLONUM
-    if name in _ALWAYS_EXACT:
+    if name == "exact":
         return result | FIXNUM | together & _RATIONAL
     result |= together & FLONUM & declared
     if name == "magnitude" and together & COMPNUM:

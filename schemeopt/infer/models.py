@@ -17,11 +17,11 @@ from schemeopt.infer.heap import CAR, CDR, ELEMENTS, Heap
 from schemeopt.infer.numeric import calculate, integer_of
 from schemeopt.infer.values import NUMERIC, Value
 from schemeopt.kform.ir import Atom
+from schemeopt.primitives import PRIMITIVES
 from schemeopt.primitives.row import Flag, Primitive
 from schemeopt.primitives.types import (
     COMPNUM,
     EXACT_INTEGER,
-    FALSE,
     FIXNUM,
     FLONUM,
     NUMBER,
@@ -33,15 +33,16 @@ from schemeopt.primitives.types import (
     VECTOR,
 )
 
-_LENGTHS = ("length", "vector-length", "string-length", "bytevector-length")
 _RANGES = {
-    **dict.fromkeys(("integer-length", "bit-count"), (0, bands.LONGEST_OBJECT * 8)),
-    **dict.fromkeys(_LENGTHS, (0, bands.LONGEST_OBJECT)),
-    "char->integer": (0, 0x10FFFF),
+    **{name: (0, bands.LONGEST_OBJECT) for name in PRIMITIVES if name.endswith("length")},
+    **dict.fromkeys(("integer-length", "bit-count"), (0, 2**32)),
+    **{f"u{bits}vector-ref": (0, 2**bits - 1) for bits in (8, 16, 32)},
+    **{f"s{bits}vector-ref": (-(2 ** (bits - 1)), 2 ** (bits - 1)) for bits in (8, 16, 32)},
     "bytevector-u8-ref": (0, 255),
+    "char->integer": (0, 0x10FFFF),
 }
-# What `make-vector` and `make-list` may fill with when they are not told.
-_FILLER = values.of_range(0, 0) & ~values.HINTS | values.of_type(FALSE | UNSPECIFIED)
+# What `make-vector` fills with when it is not told. It is a placeholder, so it gives no hint.
+_FILLER = values.of_atom(0) & ~values.HINTS
 # All arguments but the first become irritants, of which the flow takes care.
 _FAILURES = frozenset(("error", "%error", "%fail", "%fail-type"))
 _NOT_FOUND = values.of_atom(False)
@@ -124,7 +125,7 @@ class Models:
                 graph.store(nodes[0], PAIR, CAR if name == "set-car!" else CDR, nodes[1])
                 return _done()
             case "make-list":
-                return heap.new_list(nodes[1] if len(nodes) > 1 else Node(_FILLER))
+                return heap.new_list(nodes[1] if len(nodes) > 1 else _done())
             case "reverse":
                 return heap.new_list(heap.items(nodes[0]))
             case "append" | "%append-reverse":

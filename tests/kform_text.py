@@ -1,0 +1,36 @@
+"""K-normal form of small programs, for golden tests. The input is as written: cp0 is off."""
+
+import textwrap
+from pathlib import Path
+
+from schemeopt.options import Build, Options
+from schemeopt.pipeline import OPTIONAL_PASS_NAMES, run_passes, show_after
+from schemeopt.remarks import Remarks
+from schemeopt.source import Source
+
+_OTHER_PASSES = frozenset(OPTIONAL_PASS_NAMES) - {"types", "lift"}
+# For running a program that these two passes see as written.
+AS_WRITTEN = [word for name in ("cp0", "inline") for word in ("--disable", name)]
+
+
+def _inputs(text, **options):
+    build = Build(Options(disable=_OTHER_PASSES, check=True, **options), Remarks(wanted=True))
+    return Source(Path("program.scm"), text), build
+
+
+def shown(name, text, **options):
+    return show_after(name, *_inputs(text, **options))
+
+
+def program_after(name, text):
+    return run_passes(*_inputs(text), name)
+
+
+def remarks(name, text, *kinds):
+    source, build = _inputs(text)
+    run_passes(source, build, name)
+    return [remark.text for remark in build.remarks.found if remark.kind in kinds]
+
+
+def golden(text):
+    return textwrap.dedent(text).strip()
