@@ -50,19 +50,19 @@ def excerpt(position: Position, sources: Mapping[str, str]) -> str:
     line, column = lines[position.line - 1], position.column - 1
     start = column - _EXCERPT_WIDTH // 2 if column >= _EXCERPT_WIDTH else 0
     stop = start + _EXCERPT_WIDTH
-    before = _printable(("..." if start else "") + line[start:column])
-    after = _printable(line[column:stop] + ("..." if stop < len(line) else ""))
-    indent = " " * sum([_width(character) for character in before])
+    before = printable(("..." if start else "") + line[start:column])
+    after = printable(line[column:stop] + ("..." if stop < len(line) else ""))
+    indent = " " * sum([character_width(character) for character in before])
     gutter = f"{position.line:5}"
     return f"{gutter} | {before}{after}".rstrip() + f"\n{' ' * len(gutter)} | {indent}^"
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     spaced = text.replace("\t", "    ")
     return "".join([character if character.isprintable() else " " for character in spaced])
 
 
-def _width(character: str) -> int:
+def character_width(character: str) -> int:
     if unicodedata.combining(character):
         return 0
     return 2 if unicodedata.east_asian_width(character) in "WF" else 1

@@ -5,7 +5,7 @@ import re
 from fractions import Fraction
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from schemeopt.core.notation import write_datum
@@ -143,6 +143,8 @@ def damaged(draw):
 @example("#0=(#0#a)")
 @example("#0=a #0#")
 def test_readers_agree_on_any_text(echo, text):
+    # In a source file every line ending is a line feed, even this one.
+    assume("#\\\r" not in text)
     result = echo(text)
     lines = normalize_text(text).split("\n")
     if result.returncode:

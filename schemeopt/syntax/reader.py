@@ -44,6 +44,7 @@ _WIDE_SPACE = "\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 _WORD = re.compile(rf'[^ \t\n\v\f{_WIDE_SPACE}()\[\]";|]*')
 _PREFIX = re.compile(r"['`]|,@?|#;|#(?:[uU]8)?(?=\()|#[0-9]+=")
 _REFERENCE = re.compile("#[0-9]+#")
+_NUMERIC_VECTOR = re.compile("#(?:s8|[su]16|[suf]32|[suf]64)")
 _COMMENT_BRACKET = re.compile(r"#\||\|#")
 _HEX_CHARACTER = re.compile("[xX]([0-9a-fA-F]+)")
 _DELIMITED = {
@@ -245,6 +246,9 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
         if lower in _DIRECTIVES:
             self.fold_case = _DIRECTIVES[lower]
             return _Marker("", position)
+        if _NUMERIC_VECTOR.fullmatch(lower):
+            note = f"make one with ({lower[1:]}vector number ...), from (srfi 4)"
+            raise CompileError(position, "numeric vectors have no literals in source", [note])
         raise CompileError(position, f"`{word}` is not R7RS syntax")
 
     def reference(self, word: str, position: Position) -> Reference:
