@@ -141,7 +141,7 @@ def test_a_host_may_call_an_export_with_anything():
 
 def loop(start, done, step, index="i"):
     return f"""(define (f v) (let ((n (vector-length v)))
-                 (do ((i {start} (+ i {step}))) ({done}) (write (vector-ref v {index})))))
+                 (do ((i {start} (+ i {step}))) ({done} 0) (write (vector-ref v {index})))))
                (f (list->vector (read)))"""
 
 
