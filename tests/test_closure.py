@@ -19,7 +19,7 @@ def close(text, **options):
         for line in text.splitlines()
         if line[:9] == "(define ("
     ]
-    program = f"{text}\n(write (list {' '.join(name.rstrip(')') for name in names)}))"
+    program = f"{text}\n(raise (list {' '.join(name.rstrip(')') for name in names)}))"
     build = Build(Options(check=True, **options))
     closed = run_passes(Source(Path("test.scm"), program), build, until="closure")
     return {function.procedure.name: function for function in closed.functions}

@@ -25,7 +25,7 @@ PROGRAM = """
 (define (tail-closure a) (define (tail-inner f) (f a tail-inner)) tail-inner)
 (define tail-cases (case-lambda ((f) (f)) ((f a) (f a)) ((f . more) (apply f more))))
 (define (returning f) (cons (f) (returning f)))
-(write (list tail-known tail-wide tail-unknown tail-rest tail-doubles tail-halves tail-helper
+(raise (list tail-known tail-wide tail-unknown tail-rest tail-doubles tail-halves tail-helper
              tail-capture tail-values tail-closure tail-cases returning))
 """
 SCHEME_CALL = re.compile(r"\bcallq?\s+(\*|\S+ <(proc_\w+|scm_apply|scm_call_cc)>)")

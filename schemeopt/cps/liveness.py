@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from schemeopt.cps.graph import successors, variables_read
+from schemeopt.cps.graph import predecessors, successors, variables_read
 from schemeopt.cps.ir import Continuation, Step
 from schemeopt.kform.ir import Op, Var
 
@@ -45,13 +45,14 @@ def propagate_reads(
     written: dict[Continuation, set[Var]],
 ) -> dict[Continuation, set[Var]]:
     """Add to what each continuation itself reads what its successors do, unless it writes that."""
-    changed = True
-    while changed:
-        changed = False
+    sources = predecessors(order, successors)
+    pending = set(order)
+    while pending:
         for block in reversed(order):
-            live = live_in[block]
-            before = len(live)
-            for successor in successors(block):
-                live |= live_in[successor] - written[block]
-            changed |= len(live) != before
+            if block in pending:
+                pending.remove(block)
+                for source in sources[block]:
+                    if new := live_in[block] - written[source] - live_in[source]:
+                        live_in[source] |= new
+                        pending.add(source)
     return live_in

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import functools
 import re
+import sys
+from contextlib import suppress
 from typing import NamedTuple
 
 import jinja2
 
+from schemeopt import cache, files
 from schemeopt.cps.ir import Program
 from schemeopt.emit.entry import emit_entry
 from schemeopt.emit.function import emit_function
@@ -30,10 +33,26 @@ def show(units: list[Unit]) -> str:
     return "\n".join([f"/* ---- {unit.name} ---- */\n\n{unit.text}" for unit in units])
 
 
+class _CompiledTemplates(jinja2.BytecodeCache):
+    """Compiling the templates would take a tenth of a small build."""
+
+    def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        bucket.bytecode_from_string(cache.read(self._key(bucket)) or b"")
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        # `show c` works without a cache.
+        with suppress(files.BuildError):
+            cache.write(self._key(bucket), bucket.bytecode_to_string())
+
+    def _key(self, bucket: jinja2.bccache.Bucket) -> str:
+        return cache.key(files.fingerprint(), jinja2.__version__, sys.version, bucket.checksum)
+
+
 @functools.cache
 def _templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("schemeopt.templates", ""),
+        bytecode_cache=_CompiledTemplates(),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         keep_trailing_newline=True,

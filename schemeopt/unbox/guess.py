@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from schemeopt.cps.graph import nodes
-from schemeopt.cps.ir import Branch, Continuation
+from schemeopt.cps.ir import Branch, Continuation, Step
 from schemeopt.kform.ir import Atom, Const, Op, Var
 from schemeopt.primitives import types
 from schemeopt.primitives.row import Primitive
 from schemeopt.primitives.types import FIXNUM, FLONUM, Type
-from schemeopt.unbox.rules import FIXNUM_RULES, FLONUM_RULES, Rule
+from schemeopt.unbox.rules import FIXNUM_RULES, FLONUM_RULES, TO_DOUBLE, Rule
 
 _EITHER = FIXNUM | FLONUM
 # Beyond this a fixnum may not equal its double, and comparisons must be exact.
@@ -21,6 +21,33 @@ class Guess(NamedTuple):
     rule: Rule
     # FIXNUM or FLONUM, for each operand.
     kinds: list[Type]
+
+    def type_tests(self, node: Op | Branch) -> list[tuple[Atom, Type]]:
+        pairs = zip(node.args, self.kinds, strict=True)
+        return [(arg, kind) for arg, kind in pairs if type(arg) is Var and arg.type != kind]
+
+    def guard(self, node: Op | Branch) -> Primitive | None:
+        fits = isinstance(node, Op) and node.target is not None and node.target.type == FIXNUM
+        return None if self.rule.overflows and fits else self.rule.guard
+
+    def is_certain(self, node: Op | Branch) -> bool:
+        return not self.type_tests(node) and self.guard(node) is None
+
+    def rewrite(self, node: Op | Branch) -> list[Step]:
+        """The steps of the fast version. A Branch is changed in place, and follows them."""
+        steps: list[Step] = []
+        args = list(node.args)
+        for index, arg in enumerate(args):
+            if self.kinds[index] == FIXNUM and self.rule.fast.params[index] == types.DOUBLE:
+                if type(arg) is Const and isinstance(arg.value, int):
+                    args[index] = Const(float(arg.value))
+                else:
+                    args[index] = converted = Var("", types.DOUBLE)
+                    steps.append(Op(converted, TO_DOUBLE, (arg,), node.site))
+        if isinstance(node, Op):
+            return [*steps, Op(node.target, self.rule.fast, tuple(args), node.site)]
+        node.predicate, node.args = self.rule.fast, tuple(args)
+        return steps
 
 
 def row_of(node: Op | Branch) -> Primitive:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from schemeopt.cps.graph import continuations, find_loops, split_edges
 from schemeopt.cps.ir import Branch, Call, Function, Kind, Program
-from schemeopt.cps.tidy import tidy
+from schemeopt.cps.tidy import straighten, tidy
 from schemeopt.kform.ir import Op
 from schemeopt.options import Build
 from schemeopt.primitives.types import ANY, DOUBLE, FLONUM
@@ -34,6 +34,7 @@ def unbox_numbers(program: Program, build: Build) -> Program:
             split_versions(function, guesses)
         Refinement(function).apply()
         if _handles_doubles(function, guesses, signatures):
+            straighten(function)
             split_edges(function)
             unbox_flonums(function, Refinement(function), signatures)
         tidy(function)

@@ -26,13 +26,13 @@ from schemeopt.cps.graph import (
     successors,
 )
 from schemeopt.cps.ir import Branch, Continuation, Function, Jump, Return, Step
-from schemeopt.kform.ir import Atom, Const, Op, Var
-from schemeopt.primitives import lowered, primitive, types
+from schemeopt.kform.ir import Atom, Op, Var
+from schemeopt.primitives import lowered, primitive
 from schemeopt.primitives.types import FIXNUM, FLONUM, Type
 from schemeopt.source import Site
 from schemeopt.unbox.guess import Guess
 from schemeopt.unbox.refine import Refinement, type_in
-from schemeopt.unbox.rules import OUT_OF_LINE, TO_DOUBLE
+from schemeopt.unbox.rules import OUT_OF_LINE
 
 _TESTS = {FIXNUM: primitive("%fixnum?"), FLONUM: primitive("%flonum?")}
 # A return this short is copied too, so that the generic version's poll stays off the fast path.
@@ -82,7 +82,7 @@ class _Versions:
         self.generic: dict[Continuation, Continuation] = {}
 
     def isolate(self, block: Continuation) -> None:
-        """Give each guessed operation a continuation of its own."""
+        """Give each operation whose guess may be wrong a continuation of its own."""
         steps, end, block.steps = block.steps, block.end, []
 
         def follow(*content: Step) -> Continuation:
@@ -91,14 +91,19 @@ class _Versions:
             return following
 
         for step in steps:
-            if type(step) is Op and step in self.guesses:
+            if type(step) is not Op or step not in self.guesses:
+                block.steps.append(step)
+            elif self.guesses[step].is_certain(step):
+                block.steps += self.guesses[step].rewrite(step)
+            else:
                 block = follow(step)
                 self.sites[block] = step
                 block = follow()
-            else:
-                block.steps.append(step)
         if type(end) is Branch and end in self.guesses:
-            self.sites[follow()] = end
+            if self.guesses[end].is_certain(end):
+                block.steps += self.guesses[end].rewrite(end)
+            else:
+                self.sites[follow()] = end
 
     def find_demands(self) -> dict[Continuation, set[Var]]:
         """At each continuation, the variables that guessed operations will read before any call."""
@@ -173,29 +178,12 @@ class _Versions:
             redirect(self.generic[block].end, {each: self.generic[each] for each in targets})
 
     def specialize(self, block: Continuation, node: Op | Branch) -> None:
-        rule, kinds = self.guesses[node]
-        generic = self.generic[block]
-        steps: list[Step] = []
+        guess, generic = self.guesses[node], self.generic[block]
         operands = node.args
-        args = list(operands)
-        for index, arg in enumerate(args):
-            if kinds[index] == FIXNUM and rule.fast.params[index] == types.DOUBLE:
-                if type(arg) is Const and isinstance(arg.value, int):
-                    args[index] = Const(float(arg.value))
-                else:
-                    args[index] = converted = Var("", types.DOUBLE)
-                    steps.append(Op(converted, TO_DOUBLE, (arg,), node.site))
-        fast = Continuation([], steps, block.end)
-        if isinstance(node, Op):
-            steps.append(Op(node.target, rule.fast, tuple(args), node.site))
-        else:
-            node.predicate, node.args = rule.fast, tuple(args)
-        is_proven = isinstance(node, Op) and node.target is not None and node.target.type == FIXNUM
-        if rule.guard is not None and not (rule.overflows and is_proven):
-            fast = Continuation(
-                [], [], Branch(rule.guard, operands, node.site, fast, generic, True)
-            )
-        tests = list(zip(operands, kinds, strict=True))
+        tests, guard = guess.type_tests(node), guess.guard(node)
+        fast = Continuation([], guess.rewrite(node), block.end)
+        if guard is not None:
+            fast = Continuation([], [], Branch(guard, operands, node.site, fast, generic, True))
         block.steps, block.end = [], Jump(_guard(tests, node.site, fast, generic))
 
     def guard_loop(self, header: Continuation, refinement: Refinement) -> None:

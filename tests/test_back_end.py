@@ -1,0 +1,169 @@
+"""The optional passes on CPS: each rewrite firing, and not firing where it would be wrong."""
+
+import re
+from pathlib import Path
+
+import pytest
+from support import check_expressions, run_scheme
+
+from schemeopt.options import Build, Options
+from schemeopt.pipeline import show_after
+from schemeopt.source import Source
+
+
+def after(name, text, function="f", **options):
+    """The text of one function after a pass. `f` escapes, so its arguments can be anything."""
+    build = Build(Options(check=True, **options))
+    shown = show_after(name, Source(Path("test.scm"), f"{text}\n(raise f)"), build)
+    (found,) = [part for part in re.split(r"\n(?=\S)", shown) if f"function {function}(" in part]
+    return found
+
+
+def loop_body(text, header="loop loop"):
+    """From the loop's header to the first jump back to it."""
+    return re.search(rf"{header}(\S*)\(.*?jump loop\1\(", text, re.S)[0]
+
+
+def test_a_named_let_becomes_a_loop():
+    source = "(define (f l) (cons (let loop ((l l)) (if (pair? l) (loop (cdr l)) l)) l))"
+    assert "jump loop" in after("environments", source)
+    assert "call loop" not in after("environments", source)
+    assert "call loop" in after("environments", source, disable=frozenset(["contify"]))
+
+
+def test_a_function_that_returns_to_two_places_stays_a_function():
+    source = """(define (f l)
+                  (define (last l) (if (pair? (cdr l)) (last (cdr l)) l))
+                  (cons (last l) (last (car l))))"""
+    assert after("environments", source).count("call last") == 2
+
+
+def test_an_early_exit_captures_nothing():
+    source = "(define (f l) (call/cc (lambda (k) (for-each (lambda (x) (if x (k x))) l) 0)))"
+    assert "%call/cc" not in after("environments", source)
+
+
+def test_a_continuation_that_leaves_its_receiver_is_captured():
+    assert "%call/cc" in after("environments", "(define (f g) (call/cc (lambda (k) (g k) 0)))")
+
+
+SUM = "(define (f l g) (let ((s '())) (do ((l l (cdr l))) ((null? l) s) (set! s (cons (g l) s)))))"
+
+
+def test_a_private_assigned_variable_has_no_box():
+    assert "%box" in after("environments", SUM)
+    assert "box" not in after("variables", SUM)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        f"{SUM} (write (call/cc (lambda (k) k)))",
+        "(define (f g) (let ((s 0)) (g (lambda () (set! s 1))) s))",
+    ],
+    ids=["a continuation could tell", "a closure could tell"],
+)
+def test_a_box_stays_where_it_can_be_seen(source):
+    assert "%box" in after("variables", source)
+
+
+HALVES = """(define (halves l)
+              (if (null? l) (values l l)
+                  (let-values (((a b) (halves (cdr l)))) (values (cons (car l) b) a))))"""
+
+
+def test_a_known_function_returns_several_values_in_no_object():
+    source = f"{HALVES} (define (f l) (let-values (((a b) (halves l))) (cons a b)))"
+    assert "%values" not in after("results", source, "halves") + after("results", source)
+
+
+def test_an_escaping_function_packs_its_values():
+    source = f"{HALVES} (define f halves)"
+    assert "%values" in after(
+        "results", source, "halves", disable=frozenset(["specialize", "lift"])
+    )
+
+
+COPY = "(define (f l g) (if (pair? l) (cons (g (car l)) (f (cdr l) g)) l))"
+
+
+def test_a_list_is_built_in_a_loop():
+    assert "call f(" not in after("lists", COPY)
+
+
+def test_a_list_is_not_built_in_place_if_a_continuation_could_tell():
+    assert "call f(" in after("lists", f"{COPY} (write (call/cc (lambda (k) k)))")
+
+
+def test_a_branching_recursion_tests_its_base_case_before_each_call():
+    source = "(define (f t) (if (pair? t) (+ (f (car t)) (f (cdr t))) 1))"
+    assert after("leaves", source).count("if pair?") == 3
+
+
+def test_a_base_case_with_an_effect_is_not_copied():
+    source = "(define (f t) (write t) (if (pair? t) (+ (f (car t)) (f (cdr t))) 1))"
+    assert after("leaves", source).count("write") == 1
+
+
+def test_a_flonum_loop_tests_and_unboxes_on_the_way_in():
+    source = "(define (f x n) (let loop ((x x)) (if (< x n) (loop (+ (* x 1.5) 1.0)) x)))"
+    body = loop_body(after("numbers", source + " (write (f 1.0 9.0))"))
+    assert "x" in body and ": double" in body and "%fl-multiply" in body
+    assert "%flonum" not in body
+
+
+def test_a_very_large_function_is_cut():
+    source = f"(define (f g) {'(g 1) (write g) ' * 500})"
+    shown = show_after("outline", Source(Path("test.scm"), f"{source} (raise f)"), Build())
+    assert len(re.findall(r"^known-tail function f", shown, re.M)) >= 3
+
+
+def test_a_flonum_loop_that_starts_from_input_allocates_nothing():
+    # Most of these values are too small to be immediate, so boxing any would show.
+    result = run_scheme(
+        """(import (scheme base) (scheme read) (scheme write) (schemeopt primitives))
+           (define (decay x n) (if (= n 0) x (decay (* x 0.9999) (- n 1))))
+           (let* ((x (read)) (n (read)) (before (%allocated-bytes)) (y (decay x n)))
+             (write (list (< 0 y 1e-60) (< (- (%allocated-bytes) before) 100))))""",
+        stdin="1e-30 1000000",
+    )
+    assert result.stdout == "(#t #t)"
+
+
+PRELUDE = """
+(define (opaque x) (read (open-input-string (number->string x))))
+(define (sum-to start step n) (do ((i 0 (+ i 1)) (s start (+ s step))) ((>= i n) s)))
+(define (power base n) (let loop ((n n) (p 1)) (if (= n 0) p (loop (- n 1) (* p base)))))
+(define (halve x n) (if (> n 0) (halve (* x 0.5) (- n 1)) x))
+(define (fib n) (if (< n 2) n (+ (fib (- n 1)) (fib (- n 2)))))
+(define (deep-sum x n) (if (= n 0) 0.0 (let ((y (* x 1e-30))) (+ (deep-sum x (- n 1)) y))))
+(define (keep-odd l) (cond ((null? l) l) ((odd? (car l)) (cons (car l) (keep-odd (cdr l))))
+                           (else (keep-odd (cdr l)))))
+(define (iota-from i n) (if (= i n) '() (cons i (cons i (iota-from (+ i 1) n)))))
+(define (ten a b c d e f g h i j) (if (> a 0.0) (ten (- a 1.0) c d e f g h i j (+ b 1.0)) j))
+"""
+WRONG_GUESSES = [
+    ("(sum-to (opaque 1152921504606846970) (opaque 2) 5)", "1152921504606846980"),
+    ("(sum-to (opaque 1152921504606846980) (opaque -2) 5)", "1152921504606846970"),
+    ("(sum-to (opaque 0) (opaque 0.5) (opaque 5/2))", "1.5"),
+    ("(sum-to (opaque 1/3) (opaque 1/3) (opaque 2.0))", "1"),
+    ("(sum-to 'zero-trips 'unused (opaque 0))", "zero-trips"),
+    ("(sum-to 'a 1 (opaque 1))", "error"),
+    ("(power (opaque 10) 25)", "10000000000000000000000000"),
+    ("(power (opaque 1.5) 2)", "2.25"),
+    ("(map (lambda (x) (halve (opaque x) 2)) '(8 8.0 1/2 1e300 -0.0))", "(2.0 2.0 0.125 2.5e+299 -0.0)"),
+    ("(halve (opaque 8) 0)", "8"),
+    ("(list (fib (opaque 10)) (fib (opaque 10.0)) (fib (opaque 7/2)))", "(55 55.0 7/2)"),
+    ("(< 0.99e-24 (deep-sum (inexact (opaque 1)) 1000000) 1.01e-24)", "#t"),
+    ("(length (keep-odd (iota-from 0 (opaque 1000000))))", "1000000"),
+    ("(ten (inexact (opaque 10)) 1. 2. 3. 4. 5. 6. 7. 8. 9.)", "3.0"),
+    ("(let ((x (* 1.0 (opaque -4)))) (list (sqrt x) (exact x) (exact (/ x 8))))", "(0.0+2.0i -4 -1/2)"),
+    ("(< (opaque 9007199254740992.0) 9007199254740993)", "#t"),
+    ("(let ((n (opaque -7))) (list (quotient n 2) (modulo n -2) (floor-quotient n 2)))", "(-3 -1 -4)"),
+    ("(let ((n (opaque -1152921504606846976))) (= (- n) (abs n) (quotient n -1)))", "#t"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("flags", [(), ("--disable", "types"), ("-O0",)], ids=str)
+def test_a_wrong_guess_changes_no_result(flags):
+    check_expressions(WRONG_GUESSES, PRELUDE, flags)
