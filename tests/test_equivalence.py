@@ -55,7 +55,7 @@ def test_equivalence_and_its_hashes():
     checks = [(f"(compare {left} {right})", f"({answer})") for left, right, answer in PAIRS]
     checks += [
         ("(let ((p (list 1))) (list (eq? p p) (eq? p (list 1)) (eq? '() '())))", "(#t #f #t)"),
-        ("(list (equal? '(1 \"a\") '(1 \"a\")) (equal? 1 1.0) (eqv? 1 #t))", "(#t #f #f)"),
+        ('(list (equal? \'(1 "a") \'(1 "a")) (equal? 1 1.0) (eqv? 1 #t))', "(#t #f #f)"),
         ("(equal? '#0=(1 . #0#) '#1=(1 1 . #1#))", "#t"),
         ("(map not '(#f #t () 0))", "(#t #f #f #f)"),
         ("(map boolean? '(#f #t () 0))", "(#t #t #f #f)"),
@@ -106,7 +106,7 @@ TABLES = [
     ("(hash-table-ref (sample) 'a #f -)", "-1"),
     ("(hash-table-ref/default (sample) 'z 0)", "0"),
     ("(hash-table-ref/default '() 'z 0)", "error"),
-    ("(after t (hash-table-set! t 'a 5) (hash-table-delete! t \"b\"))", "((a . 5) ((c) . 3))"),
+    ('(after t (hash-table-set! t \'a 5) (hash-table-delete! t "b"))', "((a . 5) ((c) . 3))"),
     ("(car (after t (hash-table-update! t 'a -)))", "(a . -1)"),
     ("(hash-table-update! (sample) 'z -)", "error"),
     ("(list-tail (after t (hash-table-update! t 'z - (lambda () 7))) 3)", "((z . -7))"),
@@ -124,7 +124,10 @@ TABLES = [
     ("(hash-table-fold (sample) (lambda (key value sum) (+ value sum)) 0)", "6"),
     ("(car (after t (hash-table-set! (hash-table-copy t) 'a 0)))", "(a . 1)"),
     ("(hash-table-ref (hash-table-copy (sample)) 'a)", "1"),
-    ("(hash-table-values (hash-table-merge! (alist->hash-table '((z . 0))) (sample)))", "(0 1 2 3)"),
+    (
+        "(hash-table-values (hash-table-merge! (alist->hash-table '((z . 0))) (sample)))",
+        "(0 1 2 3)",
+    ),
     ("(alist->hash-table '(1))", "error"),
     ("(make-hash-table 100)", "error"),
     ('(list (finds? "a" (string #\\a)) (finds? "a" (string #\\a) eq?))', "(#t #f)"),
@@ -135,7 +138,7 @@ TABLES = [
     ("(finds? 1 3 same-parity? (lambda (n) (modulo n 2)))", "#t"),
     ("(finds? 1 3 same-parity? (lambda (n bound) (- (modulo (modulo n 2) bound))))", "#t"),
     ("(finds? 1 2 same-parity? (lambda (n . bound) (expt 2 100)))", "#f"),
-    ("(map (lambda (f) (f \"a\" 1)) (list hash string-hash string-ci-hash))", "(0 0 0)"),
+    ('(map (lambda (f) (f "a" 1)) (list hash string-hash string-ci-hash))', "(0 0 0)"),
     ("(< -1 (hash-by-identity car 10) 10)", "#t"),
     ("(hash 'a 0)", "error"),
     ("(= (hash (append (make-list 500 0) '(1))) (hash (append (make-list 500 0) '(2))))", "#f"),
