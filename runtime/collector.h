@@ -43,9 +43,6 @@ void scm_request_full_collection(void);
 /* Adds `count` words at a fixed address to the roots. */
 void scm_add_roots(Value *first, size_t count);
 
-/* Takes back the scm_add_roots that named `first`. */
-void scm_remove_roots(Value *first);
-
 /* Has `release(resource)` called once `object` is dead. It must not allocate or fail. */
 void scm_on_death(Value object, void (*release)(void *), void *resource);
 

@@ -18,15 +18,11 @@ extern const char scm_element_names[SCM_ELEMENT_TYPES][4];
 typedef struct {
     size_t element; /* an ScmElement */
     size_t count;
-    void *external; /* or NULL */
+    void *external; /* or NULL. A host releases it from scm_on_death, or zeroes `count` first. */
 } ScmNumericVector;
 
 #define scm_is_numeric_vector(value) scm_is_kind(value, SCM_NUMERIC_VECTOR)
 #define scm_numeric(vector) ((ScmNumericVector *)scm_fields(vector))
-
-/* A vector over memory that the caller keeps valid, and may release from scm_on_death. To take
- * the memory back sooner, set the vector's count to zero. */
-Value scm_external_numeric_vector(ScmElement element, void *data, size_t count);
 
 Value scm_make_numeric_vector(ScmElement element, Value length, Value fill);
 Value scm_list_to_numeric_vector(ScmElement element, Value list);

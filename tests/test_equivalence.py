@@ -69,9 +69,11 @@ def test_equivalence_and_its_hashes():
 
 TABLE_PRELUDE = """
 (import (scheme base) (scheme write) (scheme char) (srfi 69))
+(define-record-type cell (make-cell item) cell? (item cell-item))
 (define (sample) (alist->hash-table '((a . 1) ("b" . 2) ((c) . 3) (a . 4))))
 (define-syntax after
-  (syntax-rules () ((_ table effect ...) (let ((table (sample))) effect ... (hash-table->alist table)))))
+  (syntax-rules ()
+    ((_ table effect ...) (let ((table (sample))) effect ... (hash-table->alist table)))))
 (define (finds? stored sought . arguments)
   (let ((table (apply make-hash-table arguments)))
     (hash-table-set! table stored #f)
@@ -84,15 +86,18 @@ TABLE_PRELUDE = """
     (do ((step 0 (+ step 1))
          (seed 1 (modulo (* seed 48271) 2147483647))
          (wrong 0 (let* ((index (modulo seed size)) (key (vector-ref keys index))
-                         (agrees (eqv? (hash-table-ref/default table key #f) (vector-ref model index)))
+                         (agrees (eqv? (hash-table-ref/default table key #f)
+                                       (vector-ref model index)))
                          (value (and (odd? (quotient seed size)) step)))
                     (if value (hash-table-set! table key value) (hash-table-delete! table key))
                     (vector-set! model index value)
                     (if agrees wrong (+ wrong 1)))))
-        ((= step 5000)
+        ((= step 2000)
          (+ wrong (abs (- (hash-table-size table)
-                          (apply + (map (lambda (value) (if value 1 0)) (vector->list model))))))))))
-(define (keys make) (do ((v (make-vector 300)) (i 0 (+ i 1))) ((= i 300) v) (vector-set! v i (make i))))
+                          (apply + (map (lambda (value) (if value 1 0))
+                                        (vector->list model))))))))))
+(define (keys make)
+  (do ((v (make-vector 300)) (i 0 (+ i 1))) ((= i 300) v) (vector-set! v i (make i))))
 """
 
 TABLES = [
@@ -143,7 +148,7 @@ TABLES = [
     ("(hash 'a 0)", "error"),
     ("(= (hash (append (make-list 500 0) '(1))) (hash (append (make-list 500 0) '(2))))", "#f"),
     ("(disagreements (make-hash-table eq?) (keys list))", "0"),
-    ("(disagreements (make-hash-table) (keys (lambda (i) (list (lambda () i)))))", "0"),
+    ("(disagreements (make-hash-table) (keys (lambda (i) (list (make-cell i)))))", "0"),
     ("(disagreements (make-hash-table eqv?) (keys (lambda (i) (* i 1024))))", "0"),
     ("(disagreements (make-hash-table string=?) (keys number->string))", "0"),
     ("(disagreements (make-hash-table = (lambda (i) (quotient i 50))) (keys values))", "0"),

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+
 from support import build_scheme, run
 
 # One program, so one build. Its arguments choose a scenario and a size.
@@ -58,8 +59,8 @@ PROGRAM = """
 ;; Every kind of object, of which one in eight lives on among the dead.
 (define (mixed size)
   (define (make i)
-    (vector i (number->string i) (expt 7 (+ 30 (modulo i 5))) (/ i 7) (* i 1e200) (make-cell (list i))
-            (lambda () i) (make-bytevector (modulo i 19) 1) (vector)))
+    (vector i (number->string i) (expt 7 (+ 30 (modulo i 5))) (/ i 7) (* i 1e200)
+            (make-cell (list i)) (lambda () i) (make-bytevector (modulo i 19) 1) (vector)))
   (define (intact? object)
     (let* ((i (vector-ref object 0)) (fresh (make i)))
       (and (equal? (vector-copy object 0 5) (vector-copy fresh 0 5))
@@ -108,9 +109,11 @@ PROGRAM = """
 (define (endless-list) (let more ((all '())) (set! kept all) (more (cons all all))))
 (define (endless-recursion) (let down ((n 0)) (+ 1 (down (+ n 1)))))
 (define (endless-doubling) (let more ((all '(1))) (set! kept all) (more (append all all))))
-(define (endless-blocks) (let more ((all '())) (set! kept all) (more (cons (make-vector 99999) all))))
+(define (endless-blocks)
+  (let more ((all '())) (set! kept all) (more (cons (make-vector 99999) all))))
 (define (huge-vector) (set! kept (make-vector (expt 2 59))))
-(define exhausting (list endless-list endless-recursion endless-doubling endless-blocks huge-vector))
+(define exhausting
+  (list endless-list endless-recursion endless-doubling endless-blocks huge-vector))
 
 (define (recover size)
   (for-each (lambda (thunk)

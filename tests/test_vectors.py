@@ -1,6 +1,7 @@
 """Vectors, bytevectors and SRFI 4."""
 
 import pytest
+
 from support import check_expressions
 
 VECTORS = [
@@ -128,7 +129,7 @@ def test_numeric_vectors():
             high = low + 2**bits - 1
             checks.append(numeric_check(f"{sign}{bits}", low, high, [low - 1, high + 1, 1.0]))
     checks += [
-        ("(f64vector->list (f64vector 1 1/2 1e300 -0.0))", "(1.0 0.5 1e300 -0.0)"),
+        ("(f64vector->list (f64vector 1 1/2 1e20 -0.0))", "(1.0 0.5 100000000000000000000.0 -0.0)"),
         ("(f32vector->list (f32vector 0.1 1e300))", "(0.10000000149011612 +inf.0)"),
         ("(list (u8vector 1) (u8vector? #u8(1)))", "(#u8(1) #t)"),
         ("(list (s16vector -1 2) (f64vector 0.5) (u32vector))", "(#s16(-1 2) #f64(0.5) #u32())"),

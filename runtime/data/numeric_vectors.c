@@ -51,13 +51,6 @@ static Value make_unfilled(ScmElement element, size_t count)
     return vector;
 }
 
-Value scm_external_numeric_vector(ScmElement element, void *data, size_t count)
-{
-    Value vector = scm_make_raw(SCM_NUMERIC_VECTOR, sizeof(ScmNumericVector));
-    *scm_numeric(vector) = (ScmNumericVector){element, count, data};
-    return vector;
-}
-
 Value scm_make_numeric_vector(ScmElement element, Value length, Value fill)
 {
     size_t count = scm_count_argument(length);

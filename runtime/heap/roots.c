@@ -24,18 +24,13 @@ void scm_add_roots(Value *first, size_t count)
     added = roots;
 }
 
-void scm_remove_roots(Value *first)
-{
-    AddedRoots **link = &added;
-    while (*link && (*link)->first != first) link = &(*link)->next;
-    AddedRoots *roots = *link;
-    if (roots) *link = roots->next;
-    free(roots);
-}
-
 void scm_forget_roots(void)
 {
-    while (added) scm_remove_roots(added->first);
+    while (added) {
+        AddedRoots *roots = added;
+        added = roots->next;
+        free(roots);
+    }
 }
 
 static void scan_slot(ScmScanner *scan, Value *slot)

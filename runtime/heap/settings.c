@@ -1,6 +1,8 @@
 /* The collector's settings, from the environment and from the limits of the process. */
 #include "heap/collection.h"
 
+#include "text.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -63,11 +65,10 @@ static size_t parse_size(const char *text)
 
 size_t scm_read_heap_limit(void)
 {
-    const char *setting = getenv("SCHEMEOPT_HEAP_LIMIT");
+    const char *name = "SCHEMEOPT_HEAP_LIMIT", *setting = getenv(name);
     if (!setting || !*setting) return default_limit();
     size_t limit = parse_size(setting);
     if (limit >= LEAST_LIMIT) return limit;
-    fprintf(stderr, "SCHEMEOPT_HEAP_LIMIT: expected a size of at least 1M, such as 512M or 8G: %s\n",
-            setting);
-    exit(2);
+    fprintf(stderr, "%s: expected a size of at least 1M, such as 512M or 8G: %s\n", name, setting);
+    scm_exit(2);
 }
