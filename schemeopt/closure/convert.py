@@ -13,6 +13,7 @@ from schemeopt.closure.frames import build_frames
 from schemeopt.closure.polls import place_polls
 from schemeopt.cps.graph import continuations, makes_call, split_edges
 from schemeopt.cps.ir import Program
+from schemeopt.cps.tidy import straighten
 from schemeopt.kform.ir import Atom, Op
 from schemeopt.options import Build
 from schemeopt.primitives import lowered
@@ -36,4 +37,5 @@ def close(program: Program, build: Build) -> Program:
         place_field_loads(function, sizes)
         place_polls(function, callers, interruptible=build.options.module)
         build_frames(function, build.options.callee_saves)
+        straighten(function)
     return program
