@@ -167,6 +167,8 @@ def test_dropping_a_handle_releases_its_value(m):
 def test_procedures_cross_both_ways(m):
     assert list(map(m.adder(10), [1, 2])) == [11, 12]
     assert m.call(m.adder(1), 2) == 3
+    with pytest.raises(TypeError, match="no keyword"):
+        m.adder(n=1)
     assert m.same(math.sqrt) is math.sqrt
     assert m.call(lambda f: f(1), m.adder(5)) == 6
     assert m.call(m.call(lambda: str), 5) == "5"
@@ -247,8 +249,8 @@ def test_values_that_cannot_cross(m, value, cause):
     assert m.same([[1]]) == [[1]]
 
 
-def test_another_modules_handle_is_refused(m):
+def test_only_procedures_pass_between_modules(m):
     other = schemeopt.compile(SOURCE)
-    for handle in other.make_point(1, 2), other.same:
-        with pytest.raises(TypeError, match="another Scheme module"):
-            m.same(handle)
+    with pytest.raises(TypeError, match="another Scheme module"):
+        m.same(other.make_point(1, 2))
+    assert m.call(other.adder(1), 2) == 3

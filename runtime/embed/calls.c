@@ -121,7 +121,7 @@ static bool call_back(Value request, Value *outcome)
         result = PyObject_CallObject(callable, arguments);
         Py_DECREF(arguments);
         scm_python.busy = true;
-        scm_python_free_dropped_handles();
+        scm_free_dropped_slots();
     }
     Py_DECREF(callable);
     Value answer;
@@ -178,7 +178,7 @@ static void finish(void)
     scm_python_release_dead_guests();
 }
 
-PyObject *scm_python_call(PyObject *reference, PyObject *arguments)
+PyObject *scm_python_call(PyObject *procedure, PyObject *arguments)
 {
     if (scm_python.busy) {
         PyErr_SetString(PyExc_RuntimeError,
@@ -186,12 +186,12 @@ PyObject *scm_python_call(PyObject *reference, PyObject *arguments)
         return NULL;
     }
     scm_python.busy = true;
-    scm_python_free_dropped_handles();
+    scm_free_dropped_slots();
     depth++;
-    Value procedure, vector;
-    bool is_ready =
-        scm_from_python(arguments, &vector) && scm_python_dereference(reference, &procedure);
-    PyObject *result = is_ready ? serve(procedure, vector) : NULL;
+    Value vector;
+    PyObject *result = NULL;
+    if (scm_from_python(arguments, &vector))
+        result = serve(scm_python_handle_value(procedure), vector);
     depth--;
     finish();
     return result;

@@ -1,8 +1,8 @@
 /* What the parts of a Python module's runtime share. Include it first.
  *
  * Each instance is a fresh copy of the shared object, so these statics are its own. The module's
- * lock guards them and the heap; the GIL is held except while Scheme runs. A Value in a C variable is
- * good until Scheme runs, the heap is collected or `busy` is cleared.
+ * lock guards them and the heap; the GIL is held except while Scheme runs. A Value in a C
+ * variable is good until Scheme runs, the heap is collected or `busy` is cleared.
  * A function that returns NULL or false has set a Python exception.
  */
 #ifndef SCM_EMBED_H
@@ -26,7 +26,7 @@
 typedef struct {
     /* The Runtime of embed/runtime.py. Borrowed: every handle keeps it alive. */
     PyObject *runtime;
-    PyObject *handle_type, *procedure_type, *symbol_type, *fraction_type, *error_type;
+    PyObject *symbol_type, *fraction_type, *error_type;
     /* The exception that unwinds Python's frames for a continuation. */
     PyObject *escape_type;
     unsigned long main_thread;
@@ -41,7 +41,7 @@ extern ScmPython scm_python;
 
 /* Runs the module's top level, and returns its exports. */
 PyObject *scm_python_start(void);
-PyObject *scm_python_call(PyObject *reference, PyObject *arguments);
+PyObject *scm_python_call(PyObject *procedure, PyObject *arguments);
 /* For hooks, with the GIL: the current exception ends the call at Scheme's next poll. */
 void scm_python_fail_soon(void);
 
@@ -72,14 +72,30 @@ bool scm_from_python(PyObject *object, Value *value);
 /* Runs a step that allocates in the heap. If memory runs out, the step is cut short. */
 bool scm_python_allocating(void (*step)(void *), void *argument);
 
+/* lock.c */
+
+/* A signal handler's exception ends the wait. */
+bool scm_python_lock(void);
+void scm_python_unlock(void);
+
 /* handles.c: Scheme's values in Python's hands. */
 
+bool scm_python_make_types(void);
 /* Allocates. */
 PyObject *scm_python_handle(Value value);
-bool scm_python_handle_value(PyObject *handle, Value *value);
-bool scm_python_dereference(PyObject *reference, Value *value);
-void scm_python_free_dropped_handles(void);
-void scm_python_close_handles(void);
+/* False for another module's. */
+bool scm_python_is_handle(PyObject *object);
+Value scm_python_handle_value(PyObject *handle);
+
+/* slots.c */
+
+/* Allocates. */
+size_t scm_take_slot(Value value);
+Value scm_slot_value(size_t slot);
+/* Needs only the GIL. */
+void scm_drop_slot(size_t slot);
+void scm_free_dropped_slots(void);
+void scm_release_slots(void);
 
 /* guests.c: Python's objects in Scheme's hands. Those that make a value allocate. */
 

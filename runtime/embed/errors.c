@@ -34,7 +34,8 @@ static bool own_condition(PyObject *exception, Value *condition)
 {
     if (!PyErr_GivenExceptionMatches(exception, scm_python.error_type)) return false;
     PyObject *handle = PyObject_GetAttrString(exception, "_condition");
-    bool is_own = handle && scm_python_handle_value(handle, condition);
+    bool is_own = handle && scm_python_is_handle(handle);
+    if (is_own) *condition = scm_python_handle_value(handle);
     Py_XDECREF(handle);
     PyErr_Clear();
     return is_own;

@@ -140,8 +140,8 @@ static bool atom_of(PyObject *object, Value *value)
         return string_of(object, value);
     else if (PyBytes_Check(object))
         *value = bytevector_of(object);
-    else if (has_type(object, scm_python.handle_type))
-        return scm_python_handle_value(object, value);
+    else if (scm_python_is_handle(object))
+        *value = scm_python_handle_value(object);
     else if (has_type(object, scm_python.symbol_type))
         return symbol_of(object, value);
     else if (has_type(object, scm_python.fraction_type))

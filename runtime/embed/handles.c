@@ -1,97 +1,118 @@
-/* A handle holds a capsule, its reference, that names a slot of a vector in the heap. */
+/* The Python types of values that stay in the Scheme heap. Each module has its own pair. */
 #include "embed/embed.h"
 
-enum { FIRST_CAPACITY = 64, NONE = 0 };
+#include "text.h"
 
-/* A root. Slot 0 is not used, since a capsule cannot hold a null pointer. */
-static Value table = SCM_FALSE;
-static size_t capacity;
+#include <structmember.h>
 
-/* Two chains of slots run through `next`. Python may drop a handle while another thread runs
- * Scheme, so only the GIL guards `dropped`, and those slots are cleared at the next call. */
-static size_t *next;
-static size_t free_slots = NONE, dropped = NONE;
+enum { DESCRIPTION_BYTES = 1 << 16 };
 
-static void drop(PyObject *reference)
-{
-    size_t slot = (size_t)PyCapsule_GetPointer(reference, NULL);
-    if (!next) return;
-    next[slot] = dropped;
-    dropped = slot;
-}
+typedef struct {
+    PyObject_HEAD
+    size_t slot;
+    PyObject *weak_references;
+} Handle;
 
-static void free_slot(size_t slot)
-{
-    scm_vector_items(table)[slot] = SCM_FALSE;
-    next[slot] = free_slots;
-    free_slots = slot;
-}
-
-void scm_python_free_dropped_handles(void)
-{
-    while (dropped != NONE) {
-        size_t slot = dropped;
-        dropped = next[slot];
-        free_slot(slot);
-    }
-}
-
-static bool grow(void)
-{
-    size_t larger = capacity ? 2 * capacity : FIRST_CAPACITY;
-    size_t *links = realloc(next, larger * sizeof *next);
-    if (!links) return false;
-    next = links;
-    Value grown = scm_make_object(SCM_VECTOR, larger);
-    if (capacity == 0) {
-        scm_add_roots(&table, 1);
-        scm_vector_items(grown)[capacity++] = SCM_FALSE;
-    } else {
-        memcpy(scm_vector_items(grown), scm_vector_items(table), capacity * sizeof(Value));
-    }
-    table = grown;
-    while (capacity < larger) free_slot(capacity++);
-    return true;
-}
+static PyTypeObject *handle_type, *procedure_type;
 
 PyObject *scm_python_handle(Value value)
 {
-    if (free_slots == NONE && !grow()) return PyErr_NoMemory();
-    size_t slot = free_slots;
-    PyObject *reference = PyCapsule_New((void *)slot, NULL, drop);
-    if (!reference) return NULL;
-    PyCapsule_SetContext(reference, &table);
-    free_slots = next[slot];
-    scm_store(&scm_vector_items(table)[slot], value);
-
-    PyObject *type = scm_is_procedure(value) ? scm_python.procedure_type : scm_python.handle_type;
-    PyObject *handle = PyObject_CallFunctionObjArgs(type, scm_python.runtime, reference, NULL);
-    Py_DECREF(reference);
-    return handle;
-}
-
-bool scm_python_dereference(PyObject *reference, Value *value)
-{
-    if (!PyCapsule_IsValid(reference, NULL) || PyCapsule_GetContext(reference) != &table) {
-        PyErr_SetString(PyExc_TypeError, "the handle belongs to another Scheme module");
-        return false;
+    size_t slot = scm_take_slot(value);
+    Handle *handle = PyObject_New(Handle, scm_is_procedure(value) ? procedure_type : handle_type);
+    if (!handle) {
+        scm_drop_slot(slot);
+        return NULL;
     }
-    *value = scm_vector_items(table)[(size_t)PyCapsule_GetPointer(reference, NULL)];
-    return true;
+    handle->slot = slot;
+    handle->weak_references = NULL;
+    Py_INCREF(scm_python.runtime);
+    return (PyObject *)handle;
 }
 
-bool scm_python_handle_value(PyObject *handle, Value *value)
+bool scm_python_is_handle(PyObject *object)
 {
-    static PyObject *attribute;
-    if (!attribute && !(attribute = PyUnicode_InternFromString("_reference"))) return false;
-    PyObject *reference = PyObject_GetAttr(handle, attribute);
-    bool is_valid = reference && scm_python_dereference(reference, value);
-    Py_XDECREF(reference);
-    return is_valid;
+    return Py_IS_TYPE(object, handle_type) || Py_IS_TYPE(object, procedure_type);
 }
 
-void scm_python_close_handles(void)
+Value scm_python_handle_value(PyObject *handle) { return scm_slot_value(((Handle *)handle)->slot); }
+
+static void deallocate(PyObject *self)
 {
-    free(next);
-    next = NULL;
+    PyTypeObject *type = Py_TYPE(self);
+    PyObject_ClearWeakRefs(self);
+    scm_drop_slot(((Handle *)self)->slot);
+    PyObject_Free(self);
+    Py_DECREF(type);
+    Py_DECREF(scm_python.runtime);
+}
+
+static PyObject *call(PyObject *self, PyObject *arguments, PyObject *keywords)
+{
+    if (keywords && PyDict_Size(keywords) > 0)
+        return PyErr_Format(PyExc_TypeError, "%R takes no keyword arguments", self);
+    if (!scm_python_lock()) return NULL;
+    PyObject *result = scm_python_call(self, arguments);
+    scm_python_unlock();
+    return result;
+}
+
+static PyObject *describe(PyObject *self)
+{
+    static char text[DESCRIPTION_BYTES];
+    if (!scm_python_lock()) return NULL;
+    scm_describe(scm_python_handle_value(self), true, text, sizeof text);
+    PyObject *description = PyUnicode_DecodeUTF8(text, strlen(text), "replace");
+    scm_python_unlock();
+    return description;
+}
+
+static PyObject *compare(PyObject *self, PyObject *other, int relation)
+{
+    if (!scm_python_is_handle(other) || (relation != Py_EQ && relation != Py_NE))
+        return Py_NewRef(Py_NotImplemented);
+    if (!scm_python_lock()) return NULL;
+    bool is_same = scm_python_handle_value(self) == scm_python_handle_value(other);
+    scm_python_unlock();
+    return PyBool_FromLong(is_same == (relation == Py_EQ));
+}
+
+static Py_hash_t hash(PyObject *self)
+{
+    if (!scm_python_lock()) return -1;
+    Value value = scm_python_handle_value(self);
+    size_t identity = scm_is_pointer(value) ? scm_identity(value) : value;
+    scm_python_unlock();
+    return identity & PY_SSIZE_T_MAX;
+}
+
+static PyObject *itself(PyObject *self, PyObject *Py_UNUSED(memo)) { return Py_NewRef(self); }
+
+static PyMethodDef methods[] = {
+    {"__copy__", itself, METH_NOARGS, NULL},
+    {"__deepcopy__", itself, METH_O, NULL},
+    {NULL, NULL, 0, NULL},
+};
+
+static PyMemberDef members[] = {
+    {"__weaklistoffset__", T_PYSSIZET, offsetof(Handle, weak_references), READONLY, NULL},
+    {NULL, 0, 0, 0, NULL},
+};
+
+/* A plain handle has all but the first. */
+static PyType_Slot behaviour[] = {
+    {Py_tp_call, call},       {Py_tp_dealloc, deallocate}, {Py_tp_repr, describe},
+    {Py_tp_hash, hash},       {Py_tp_richcompare, compare}, {Py_tp_methods, methods},
+    {Py_tp_members, members}, {0, NULL},
+};
+
+static PyTypeObject *make_type(const char *name, PyType_Slot *slots)
+{
+    PyType_Spec spec = {name, sizeof(Handle), 0, Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};
+    return (PyTypeObject *)PyType_FromSpec(&spec);
+}
+
+bool scm_python_make_types(void)
+{
+    return (handle_type = make_type("schemeopt.Handle", behaviour + 1)) &&
+           (procedure_type = make_type("schemeopt.Procedure", behaviour));
 }

@@ -103,6 +103,14 @@ static Value next_item(Level *level)
     return item;
 }
 
+static void put_item(Level *level, PyObject *item)
+{
+    if (scm_is_pair(level->source))
+        PyList_SetItem(level->copy, level->index++, item);
+    else
+        PyTuple_SetItem(level->copy, level->index++, item);
+}
+
 /* Takes over the reference to `entry`. */
 static bool remember(Value container, PyObject *entry)
 {
@@ -130,6 +138,12 @@ static PyObject *open_level(Value container)
     return NULL;
 }
 
+static void note_cycle(size_t start)
+{
+    Level *level = &levels[depth - 1];
+    if (start < level->cycle_start) level->cycle_start = start;
+}
+
 static PyObject *open_nested(Value container)
 {
     if (!seen && !((seen = PyDict_New()) && remember(levels[0].source, PyLong_FromLong(0))))
@@ -140,8 +154,7 @@ static PyObject *open_nested(Value container)
     Py_DECREF(key);
     if (!known) return open_level(container);
     if (!PyLong_Check(known)) return Py_NewRef(known);
-    Level *level = &levels[depth - 1];
-    level->cycle_start = Py_MIN(level->cycle_start, PyLong_AsSize_t(known));
+    note_cycle(PyLong_AsSize_t(known));
     /* This level's copy will be thrown away. */
     return Py_NewRef(Py_None);
 }
@@ -150,8 +163,7 @@ static PyObject *close_level(void)
 {
     Level level = levels[--depth];
     if (level.cycle_start <= depth) {
-        if (level.cycle_start < depth)
-            levels[depth - 1].cycle_start = Py_MIN(levels[depth - 1].cycle_start, level.cycle_start);
+        if (level.cycle_start < depth) note_cycle(level.cycle_start);
         Py_DECREF(level.copy);
         level.copy = scm_python_handle(level.source);
     }
@@ -165,8 +177,7 @@ static PyObject *convert(Value value)
     while (depth > 0) {
         Level *level = &levels[depth - 1];
         if (object)
-            (scm_is_pair(level->source) ? PyList_SetItem : PyTuple_SetItem)(level->copy,
-                                                                            level->index++, object);
+            put_item(level, object);
         else if (PyErr_Occurred())
             return NULL;
         if (level->index == level->count) {

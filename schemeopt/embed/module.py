@@ -7,60 +7,64 @@ from types import ModuleType
 from typing import Any
 
 from schemeopt.embed.runtime import Runtime
-from schemeopt.embed.values import Procedure
+
+
+class _Exports:
+    """Each is a procedure that never changes, or else a thunk that reads the variable."""
+
+    def __init__(self, module_name: str, binary: bytes) -> None:
+        # Its `start` does not keep it alive, but the handles among the exports will.
+        runtime = Runtime(binary)
+        self.entries = {
+            name: (is_fixed, procedure) for name, is_fixed, procedure in runtime.start()
+        }
+        self._module_name = module_name
+        # A name that is spelled with `_` in Scheme too comes first.
+        spellings = {name.replace("-", "_"): name for name in self.entries}
+        spellings.update({name: name for name in self.entries})
+        self.names = {key: name for key, name in spellings.items() if not key.startswith("__")}
+
+    def value(self, name: str) -> Any:
+        is_fixed, procedure = self.entries[name]
+        return procedure if is_fixed else procedure()
+
+    def attribute(self, attribute: str) -> Any:
+        if attribute not in self.names:
+            raise AttributeError(f"the module {self._module_name!r} has no export {attribute!r}")
+        return self.value(self.names[attribute])
 
 
 class Module(ModuleType):
     """Each lookup gives a variable's current value. It has no methods, to leave all names free."""
 
-    __slots__ = ("__names", "__procedures", "__readers")
-
     def __init__(self, name: str, binary: bytes) -> None:
         super().__init__(name)
-        # Its native functions do not keep it alive; the handles among the exports will.
-        runtime = Runtime(binary)
-        exports = runtime.start()
-        self.__readers = {name: (assigned, read) for name, assigned, read in exports}
-        # Those that can never change, once they have been read.
-        self.__procedures: dict[str, Procedure] = {}
-        # A name that is spelled with `_` in Scheme too comes first.
-        self.__names = {name.replace("-", "_"): name for name in self.__readers}
-        self.__names.update({name: name for name in self.__readers})
-        self.__all__ = [name for name in self.__names if name.isidentifier()]
+        self.__exports__ = exports = _Exports(name, binary)
+        self.__all__ = [attribute for attribute in exports.names if attribute.isidentifier()]
+        # The module's own fallback, since one of the class would slow every lookup down.
+        vars(self)["__getattr__"] = exports.attribute
+        for attribute, export in exports.names.items():
+            is_fixed, procedure = exports.entries[export]
+            if is_fixed:
+                vars(self)[attribute] = procedure
 
     def __getitem__(self, name: str) -> Any:
-        if name in self.__procedures:
-            return self.__procedures[name]
-        assigned, read = self.__readers[name]
-        value = read()
-        if not assigned and isinstance(value, Procedure):
-            self.__procedures[name] = value
-        return value
-
-    def __getattr__(self, attribute: str) -> Any:
-        if attribute.startswith("_Module__") or attribute not in self.__names:
-            raise AttributeError(f"the Scheme module {self.__name__!r} has no export {attribute!r}")
-        value = self[self.__names[attribute]]
-        if self.__names[attribute] in self.__procedures:
-            vars(self)[attribute] = value
-        return value
+        return self.__exports__.value(name)
 
     def __setattr__(self, attribute: str, value: object) -> None:
-        if not attribute.startswith(("__", "_Module__")):
+        if not attribute.startswith("__"):
             raise AttributeError(f"cannot set {attribute!r}: only Scheme can assign its variables")
         super().__setattr__(attribute, value)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.__readers)
+        return iter(self.__exports__.entries)
 
     def __contains__(self, name: object) -> bool:
-        return name in self.__readers
+        return name in self.__exports__.entries
 
     def __dir__(self) -> list[str]:
-        return [
-            *self.__all__,
-            *[name for name in self if not name.replace("-", "_").isidentifier()],
-        ]
+        spelled = set(self.__all__)
+        return [*spelled, *[name for name in self if name.replace("-", "_") not in spelled]]
 
     def __repr__(self) -> str:
         return f"<Scheme module {self.__name__!r}>"

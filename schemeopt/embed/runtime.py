@@ -15,7 +15,7 @@ from fractions import Fraction
 from importlib.machinery import ExtensionFileLoader, ModuleSpec
 from typing import Any
 
-from schemeopt.embed.values import Frame, Handle, Place, Procedure, SchemeError, Symbol
+from schemeopt.embed.values import Frame, Place, SchemeError, Symbol
 from schemeopt.toolchain import NATIVE_MODULE
 
 # The `struct` formats that have a SRFI 4 vector.
@@ -25,11 +25,8 @@ _NUMERIC_FORMAT = re.compile("[@=<]?[bhilqnBHILQNfd]")
 class Runtime:
     """It lives as long as any handle does, and then gives its heap back."""
 
-    # Native functions, which opening adds.
-    start: Callable[[], list[tuple[str, bool, Procedure]]]
-    call: Callable[[object, tuple[Any, ...]], Any]
-    describe: Callable[[object], str]
-    identify: Callable[[object], int]
+    # Native; opening adds it. It runs the top level and gives the exports.
+    start: Callable[[], list[tuple[str, bool, Callable[..., Any]]]]
 
     def __init__(self, binary: bytes) -> None:
         # A buffer may end in the middle of a character.
@@ -48,7 +45,7 @@ class Runtime:
             """Unwinds Python's frames for a continuation of this module."""
 
         main_thread = threading.main_thread().ident
-        return Handle, Procedure, Symbol, Fraction, SchemeError, Escape, main_thread
+        return Symbol, Fraction, SchemeError, Escape, main_thread
 
     def write(self, descriptor: int, data: bytes) -> None:
         name = "stdout" if descriptor == 1 else "stderr"
@@ -58,6 +55,8 @@ class Runtime:
     def adapt(value: Any) -> int | float | complex | memoryview:
         """A plain number for another library's, or a view for a buffer."""
         kind = type(value).__name__
+        if (type(value).__module__, kind) == ("schemeopt", "Handle"):
+            raise TypeError("the handle belongs to another Scheme module")
         if isinstance(value, numbers.Integral):
             return int(value)
         if isinstance(value, numbers.Complex):
@@ -80,7 +79,7 @@ class Runtime:
         return (f"{kind}: {text}" if text else kind).encode(errors="backslashreplace").decode()
 
     @staticmethod
-    def error(condition: Handle, parts: list[Any]) -> SchemeError:
+    def error(condition: object, parts: list[Any]) -> SchemeError:
         report, position, backtrace, message, irritants = parts
         error = SchemeError(
             report.rstrip("\n"),

@@ -1,13 +1,10 @@
-"""The Scheme values that Python has no type of its own for."""
+"""Symbols and errors. The types of handles are native: see runtime/embed/handles.c."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
-
-if TYPE_CHECKING:
-    from schemeopt.embed.runtime import Runtime
+from typing import Any, NamedTuple, Self
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,43 +22,6 @@ class Symbol:
 
     def __repr__(self) -> str:
         return f"Symbol({self.name!r})"
-
-
-class Handle:
-    """A value that stays in the Scheme heap. It prints as `write` does, and `==` is `eq?`."""
-
-    __slots__ = ("__weakref__", "_reference", "_runtime")
-
-    def __init__(self, runtime: Runtime, reference: object) -> None:
-        self._runtime = runtime
-        self._reference = reference
-
-    def __repr__(self) -> str:
-        return self._runtime.describe(self._reference)
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Handle) or other._runtime is not self._runtime:
-            return NotImplemented
-        return self._runtime.identify(self._reference) == self._runtime.identify(other._reference)
-
-    def __hash__(self) -> int:
-        return hash(self._runtime.identify(self._reference))
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
-
-    def __copy__(self) -> Self:
-        return self
-
-    def __reduce__(self) -> str:
-        raise TypeError(f"cannot pickle {self!r}, which lives in a Scheme module")
-
-
-class Procedure(Handle):
-    __slots__ = ()
-
-    def __call__(self, *arguments: Any) -> Any:
-        return self._runtime.call(self._reference, arguments)
 
 
 class Place(NamedTuple):
@@ -89,8 +49,8 @@ class SchemeError(Exception):
     An object that is not an error object is the one irritant. The backtrace is innermost first.
     """
 
-    # What was raised, to raise again if this exception passes out of a callback.
-    _condition: Handle | None = None
+    # A handle to what was raised, to raise again if this exception passes out of a callback.
+    _condition: object = None
 
     def __init__(
         self,

@@ -93,9 +93,12 @@
     (define (continue-escape)
       (resume (if (call-escape innermost) (lambda () #f) fail-reentry)))
 
-    ;; An export is (name assigned? . thunk).
+    ;; (name assigned? . thunk) gives #(name #t procedure) if that can never change, and
+    ;; otherwise #(name #f thunk).
     (define (describe-export export)
-      (vector (symbol->string (car export)) (cadr export) (cddr export)))
+      (let* ((read (cddr export))
+             (fixed? (and (not (cadr export)) (procedure? (read)))))
+        (vector (symbol->string (car export)) fixed? (if fixed? (read) read))))
 
     (define ($%embed exports)
       (vector enter abort call-back answer answer-raising continue-escape
