@@ -34,7 +34,7 @@ from schemeopt.specialize.trees import Cloner, size_of
 _LIMIT_FOR_CALLS_IN_LOOPS = 600
 _LIMIT_FOR_CONSTANTS = 120
 _LIMIT_FOR_ONE_CALL = 80
-_MOST_COPIES_FOR_CONSTANTS = 3
+_MOST_CONSTANT_CHOICES = 3
 _LONGEST_CONSTANT_SHOWN = 30
 
 
@@ -69,6 +69,7 @@ class _Copier:
         # The clauses being copied, by first parameter. A copy within its like could go on for ever.
         self.under_way: set[Variable] = set()
         self.sizes: dict[Clause, int] = {}
+        self.varieties: dict[Clause, int] = {}
 
     def original(self, variable: Variable) -> Variable:
         return self.originals.get(variable, variable)
@@ -95,7 +96,7 @@ class _Copier:
         known = self.known_arguments(call, clause)
         if not self.size_limit(known):
             return call
-        key = (clause, *[(param, _identity(value)) for param, value in known.items()])
+        key = _key(clause, known)
         name = called_name(call, callee)
         if key not in self.copies:
             if obstacle := self.obstacle(callee, clause, known):
@@ -149,12 +150,17 @@ class _Copier:
             return "each copy would need another"
         if size > limit:
             return f"too big by {size - limit} (size {size}, limit {limit})"
-        if limit == _LIMIT_FOR_CONSTANTS:
-            position = self.census.procedures[callee].position
-            self.budget.copies_for_constants[position] += 1
-            if self.budget.copies_for_constants[position] > _MOST_COPIES_FOR_CONSTANTS:
-                return f"it has {_MOST_COPIES_FOR_CONSTANTS} copies for constants already"
+        if limit == _LIMIT_FOR_CONSTANTS and self.variety(callee, clause) > _MOST_CONSTANT_CHOICES:
+            return "it is called with too many different constants"
         return None if self.budget.spend(size) else "the program has grown enough"
+
+    def variety(self, callee: Variable, clause: Clause) -> int:
+        """How many copies the calls of this clause would need."""
+        if clause not in self.varieties:
+            calls = self.census.calls[self.original(callee)]
+            choices = [self.known_arguments(call, clause) for call in calls]
+            self.varieties[clause] = len({_key(clause, known) for known in choices if known})
+        return self.varieties[clause]
 
     def make_copy(self, key: Hashable, callee: Variable, clause: Clause, known: _Known) -> None:
         procedure = self.census.procedures[callee]
@@ -185,6 +191,10 @@ class _Copier:
                 is_short = len(text) <= _LONGEST_CONSTANT_SHOWN
                 names.append(f"{param.name} = {text}" if is_short else f"a constant {param.name}")
         return " and ".join(names)
+
+
+def _key(clause: Clause, known: _Known) -> Hashable:
+    return clause, *[(param, _identity(value)) for param, value in known.items()]
 
 
 def _identity(argument: Expr) -> Hashable:
