@@ -15,10 +15,10 @@ SCM_INLINE uint64_t scm_scramble(uint64_t word)
 
 #define scm_as_hash(bits) scm_fixnum((bits) & SCM_FIXNUM_MAX)
 
-/* Runs of eight integers get neighbouring hashes, and so share a cache line of a table. */
+/* Runs of 64 integers get neighbouring hashes, and so share the cache lines of a table. */
 SCM_INLINE Value scm_hash_immediate(Value value)
 {
-    return scm_as_hash(scm_scramble(value & ~scm_fixnum(7)) + (value >> 3 & 7));
+    return scm_as_hash(scm_scramble(value & ~scm_fixnum(63)) + (value >> 3 & 63));
 }
 
 Value scm_hash_pointer_eqv(Value pointer);

@@ -38,7 +38,8 @@ static uint64_t hash_eqv(Value value)
 
 Value scm_hash_pointer_eqv(Value pointer)
 {
-    return scm_as_hash(hash_eqv(pointer));
+    if (scm_is_number(pointer)) return scm_as_hash(hash_eqv(pointer));
+    return scm_hash_immediate(scm_fixnum(scm_identity(pointer)));
 }
 
 static uint64_t hash_leaf(Value leaf, ptrdiff_t *steps)

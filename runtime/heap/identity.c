@@ -15,6 +15,8 @@ typedef struct {
     size_t count, capacity;
 } Table;
 
+enum { RUN_BYTES = 128 };
+
 static Table young, old;
 static size_t latest_identity;
 
@@ -22,7 +24,9 @@ static size_t latest_identity;
 static Entry *find(const Table *table, Value object)
 {
     size_t mask = table->capacity - 1;
-    size_t index = (object * 0x9e3779b97f4a7c15u) >> __builtin_clzl(mask);
+    /* Neighbours in the heap are neighbours here, as they are often looked up together. */
+    size_t run = (object / RUN_BYTES * 0x9e3779b97f4a7c15u) >> __builtin_clzl(mask);
+    size_t index = (run + object % RUN_BYTES / 16) & mask;
     while (table->entries[index].object && table->entries[index].object != object)
         index = (index + 1) & mask;
     return &table->entries[index];
@@ -30,7 +34,7 @@ static Entry *find(const Table *table, Value object)
 
 static void reserve(Table *table, size_t more)
 {
-    size_t needed = (table->count + more) * 3 / 2 + 1;
+    size_t needed = (table->count + more) * 2;
     if (needed <= table->capacity) return;
     Table grown = {.count = table->count, .capacity = 64};
     while (grown.capacity < needed) grown.capacity *= 2;

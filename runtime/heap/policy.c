@@ -74,7 +74,7 @@ static bool major_is_cheaper(void)
 }
 
 /* An object that is born old costs no copy if it lives, and about one, in a major collection that
- * comes sooner, if it dies. One that is promoted costs both. So half is where the two break even. */
+ * comes sooner, if it dies. One that is promoted costs both. So they break even at half. */
 static void plan_bypass(size_t allocated, size_t survived)
 {
     if (allocated >= LEAST_BYPASSED_NURSERY && survived > allocated / 3 * 2)

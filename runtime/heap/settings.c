@@ -10,7 +10,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#define MOST_DEFAULT_LIMIT (4096 * MIB)
+#define MOST_DEFAULT_LIMIT (2048 * MIB)
 #define LEAST_LIMIT MIB
 /* Beyond any address space, yet far from overflowing. */
 #define MOST_LIMIT ((size_t)1 << 56)
