@@ -14,6 +14,8 @@
 
 #include "heap.h"
 
+#include "program.h"
+
 #pragma GCC visibility push(hidden)
 
 extern Value scm_globals[], scm_constants[];
@@ -34,7 +36,8 @@ enum { SCM_REGISTER_ARGUMENTS = 5, SCM_MANY_ARGUMENTS = 255 };
     (scm_has_arguments(SCM_MANY_ARGUMENTS) ? scm.argument_count : (size_t)(uint8_t)scm_call)
 #define scm_at(site) (scm_call = SCM_CALL(site, 0))
 
-#define scm_push(size, return_point) (scm_sp[size] = scm_fixnum(return_point), scm_sp += (size))
+#define scm_push(size, return_point, live) \
+    (scm_sp[size] = SCM_FRAME_WORD(size, return_point, live), scm_sp += (size))
 #define scm_pop(size) (scm_sp -= (size))
 
 /* The list of the arguments from the one numbered `first`. */

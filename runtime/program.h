@@ -17,7 +17,7 @@ typedef struct {
     uint32_t in_library;
 } ScmSite;
 
-/* A return point. Its frame is `size` words, the last of which holds its index as a fixnum;
+/* A return point. Its frame is `size` words, the last of which names it;
  * the word before the frame is the last of the frame below. */
 typedef struct {
     void (*code)(void); /* the C function to resume */
@@ -29,14 +29,23 @@ typedef struct {
     uint16_t values, doubles;
 } ScmFrame;
 
-/* A shorter list of distances is padded with zeros, so that it can be followed without a loop. */
-#define SCM_LEAST_DISTANCES 4
+/* A frame's last word is a fixnum: its return point, and below that a byte of shape. For a small
+ * frame, of at most four slots and no doubles, the shape repeats the size and which slots are live,
+ * so that call/cc can move it without the table. Other frames have shape 0.
+ *
+ * Compiled code writes this word anew at each call and never reads it, so the collector may use
+ * its tag bits to mark the frames that have not run since it saw them. */
+#define SCM_SMALL_FRAME_SLOTS 4
+#define SCM_NOT_SMALL (-1)
+#define SCM_FRAME_WORD(size, return_point, live) \
+    scm_fixnum((Value)(return_point) << 8 | ((live) == SCM_NOT_SMALL ? 0 : (size) << 4 | (live)))
+#define scm_return_point(word) ((word) >> 11)
+#define scm_small_frame_size(word) ((word) >> 7 & 7)
+#define scm_small_frame_is_live(word, slot) ((word) >> (3 + (slot)) & 1)
+#define scm_frame_at(top) (&scm_program.frames[scm_return_point(*(top))])
 
 /* Return point 0 is the one-word frame at the bottom of the stack. */
 #define SCM_BOTTOM_FRAME 0
-/* Compiled code writes a frame's last word anew at each call and never reads it, so the
- * collector may use its low three bits to mark the frames that have not run since it saw them. */
-#define scm_frame_at(top) (&scm_program.frames[*(top) >> 3])
 
 typedef struct {
     uint32_t name, size; /* a text, and its size in bytes: it may hold zero bytes */

@@ -54,7 +54,7 @@ static SCM_NORETURN void drive(Value procedure, Value value)
     for (;;) {
         size_t point;
         if (scm_sp != scm.stack_bottom) {
-            point = *scm_sp >> 3;
+            point = scm_return_point(*scm_sp);
             scm_pop(scm_program.frames[point].size);
         } else if (scm.older_frames != SCM_FALSE) {
             point = scm_restore_frame();

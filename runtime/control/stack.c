@@ -1,8 +1,6 @@
-#include "heap.h"
+#include "control/stack.h"
 
 #include "control.h"
-#include "control/stack.h"
-#include "error.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,7 +26,7 @@ size_t scm_stack_start(void)
     if (budget < LEAST_C_STACK_BYTES) budget = LEAST_C_STACK_BYTES;
     size_t most_frames = budget / sizeof(void *) + 4;
 
-    stack_bytes = (most_frames * largest + SPARE_WORDS) * sizeof(Value);
+    stack_bytes = (most_frames * largest + SPARE_WORDS + SCM_SMALL_FRAME_SLOTS) * sizeof(Value);
     Value *stack = mmap(NULL, stack_bytes, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (stack == MAP_FAILED) {
@@ -50,30 +48,32 @@ bool scm_stack_has_room(void)
     return scm_sp - scm.stack_bottom <= SPARE_WORDS;
 }
 
-Value scm_move_any_frame(const Value *top)
+Value scm_move_frame_slowly(const Value *top)
 {
     const ScmFrame *frame = scm_frame_at(top);
     const uint32_t *distance = scm_program.slots + frame->slots;
-    size_t values = frame->values, doubles = frame->doubles;
-    Value moved = scm_make_object(SCM_FRAME, SCM_FRAME_SLOTS + values + doubles);
-    Value *slot = scm_fields(moved) + SCM_FRAME_SLOTS;
-    scm_fields(moved)[SCM_FRAME_NEXT] = scm.older_frames;
-    scm_fields(moved)[SCM_FRAME_RETURN_POINT] = scm_fixnum(*top >> 3);
-    for (size_t i = 0; i < values; i++) slot[i] = *(top - distance[i]);
-    /* Boxing may fail, and must not leave a word unfilled. */
-    for (size_t i = values; i < values + doubles; i++) slot[i] = SCM_FALSE;
-    for (size_t i = values; i < values + doubles; i++)
-        slot[i] = scm_flonum(scm_bits_to_double(*(top - distance[i])));
+    size_t slots = frame->size - 1, values = frame->values, live = values + frame->doubles;
+    Value moved = scm_make_object(SCM_FRAME, SCM_FRAME_SLOTS + slots);
+    Value *fields = scm_fields(moved), *end = fields + SCM_FRAME_SLOTS + slots;
+    fields[SCM_FRAME_NEXT] = scm.older_frames;
+    fields[SCM_FRAME_LAST_WORD] = *top & ~(Value)7;
+    for (size_t i = 0; i < slots; i++) fields[SCM_FRAME_SLOTS + i] = 0;
+    for (size_t i = 0; i < values; i++) *(end - distance[i]) = *(top - distance[i]);
+    for (size_t i = values; i < live; i++)
+        *(end - distance[i]) = scm_flonum(scm_bits_to_double(*(top - distance[i])));
     return moved;
 }
 
-void scm_restore_any_slots(const ScmFrame *frame, const Value *slot, Value *top)
+void scm_restore_large_frame(const Value *fields)
 {
+    const ScmFrame *frame = scm_frame_at(&fields[SCM_FRAME_LAST_WORD]);
     const uint32_t *distance = scm_program.slots + frame->slots;
-    size_t values = frame->values, doubles = frame->doubles;
-    for (size_t i = 0; i < values; i++) *(top - distance[i]) = slot[i];
-    for (size_t i = values; i < values + doubles; i++)
-        *(top - distance[i]) = scm_double_to_bits(scm_flonum_value(slot[i]));
+    size_t values = frame->values, live = values + frame->doubles;
+    const Value *end = fields + SCM_FRAME_SLOTS + frame->size - 1;
+    Value *top = scm_sp + frame->size;
+    for (size_t i = 0; i < values; i++) *(top - distance[i]) = *(end - distance[i]);
+    for (size_t i = values; i < live; i++)
+        *(top - distance[i]) = scm_double_to_bits(scm_flonum_value(*(end - distance[i])));
 }
 
 void scm_walk_returns(bool (*visit)(uint32_t site, void *context), void *context)
@@ -81,5 +81,5 @@ void scm_walk_returns(bool (*visit)(uint32_t site, void *context), void *context
     for (Value *top = scm_sp; top != scm.stack_bottom; top -= scm_frame_at(top)->size)
         if (!visit(scm_frame_at(top)->site, context)) return;
     for (Value moved = scm.older_frames; moved != SCM_FALSE; moved = scm_fields(moved)[SCM_FRAME_NEXT])
-        if (!visit(scm_frame_at(&scm_fields(moved)[SCM_FRAME_RETURN_POINT])->site, context)) return;
+        if (!visit(scm_frame_at(&scm_fields(moved)[SCM_FRAME_LAST_WORD])->site, context)) return;
 }

@@ -30,6 +30,7 @@ from schemeopt.emit.linkage import (
     to_word,
 )
 from schemeopt.emit.operations import Statements
+from schemeopt.emit.tables import live_mask
 from schemeopt.kform.ir import Check, Op, Var
 from schemeopt.source import Site
 
@@ -126,7 +127,9 @@ class _FunctionWriter(Statements):
 
     def call_under(self, frame: Frame, site: int, call: str, resumable: bool) -> None:
         size, point = self.linkage.tables.return_point(self.name, frame, site)
-        self.emit(f"scm_push({size}, {point});", f"{call};", f"scm_pop({size});")
+        self.emit(
+            f"scm_push({size}, {point}, {live_mask(frame)});", f"{call};", f"scm_pop({size});"
+        )
         if resumable:
             self.resume_points.append(point)
             self.lines.append(f"resume_{point}:;")

@@ -7,7 +7,14 @@ from schemeopt.emit.text import encode
 from schemeopt.primitives.types import DOUBLE
 from schemeopt.source import Site
 
-_LEAST_DISTANCES = 4  # SCM_LEAST_DISTANCES
+_SMALL_FRAME_SLOTS = 4  # SCM_SMALL_FRAME_SLOTS
+
+
+def live_mask(frame: Frame) -> str:
+    """The last argument of scm_push."""
+    if any(slot > _SMALL_FRAME_SLOTS or each.type == DOUBLE for each, slot in frame.slots.items()):
+        return "SCM_NOT_SMALL"
+    return hex(sum([1 << (slot - 1) for slot in frame.slots.values()]))
 
 
 class Tables:
@@ -47,7 +54,6 @@ class Tables:
         values = [size - slot for each, slot in frame.slots.items() if each.type != DOUBLE]
         doubles = [size - slot for each, slot in frame.slots.items() if each.type == DOUBLE]
         distances = (*sorted(values), *sorted(doubles))
-        distances += (0,) * (_LEAST_DISTANCES - len(distances))
         if distances not in self._slot_offsets:
             self._slot_offsets[distances] = len(self.slots)
             self.slots += distances

@@ -35,6 +35,8 @@ from schemeopt.unbox.refine import Refinement, type_in
 from schemeopt.unbox.rules import OUT_OF_LINE
 
 _TESTS = {FIXNUM: primitive("%fixnum?"), FLONUM: primitive("%flonum?")}
+# Outside loops, testing a variable again costs less than copying a block longer than this.
+_LONGEST_COPIED = 6
 # A return this short is copied too, so that the generic version's poll stays off the fast path.
 _LONGEST_COPIED_RETURN = 4
 
@@ -108,6 +110,7 @@ class _Versions:
     def find_demands(self) -> dict[Continuation, set[Var]]:
         """At each continuation, the variables that guessed operations will read before any call."""
         demanded: dict[Continuation, set[Var]] = {block: set() for block in self.order}
+        turning = set().union(*self.tight.values())
         changed = True
         while changed:
             changed = False
@@ -120,6 +123,8 @@ class _Versions:
                             wanted |= _carried(
                                 demanded[target], [*target.params], [*block.end.args]
                             )
+                if len(block.steps) > _LONGEST_COPIED and block not in turning:
+                    wanted.clear()
                 for step in reversed(block.steps):
                     if type(step) is Op and step.target in wanted:
                         wanted.discard(step.target)
