@@ -18,27 +18,31 @@ _LAST_PASS = "closure"
 def explain(source: Source, build: Build, as_json: bool = False) -> str:
     build.remarks.wanted = True
     run_passes(source, build, _LAST_PASS)
+    return _as_json(build) if as_json else as_listing(build)
+
+
+def _in_order(build: Build) -> list[Remark]:
     # Remarks about one place stay in the order of the passes that made them.
-    remarks = sorted(dict.fromkeys(build.remarks.found), key=lambda remark: remark.position)
-    return _as_json(remarks) if as_json else _as_listing(remarks, build.sources)
+    return sorted(dict.fromkeys(build.remarks.found), key=lambda remark: remark.position)
 
 
-def _as_json(remarks: list[Remark]) -> str:
+def _as_json(build: Build) -> str:
     entries = [
         {"file": where.file, "line": where.line, "column": where.column, "kind": kind, "text": text}
-        for where, kind, text in remarks
+        for where, kind, text in _in_order(build)
     ]
     return json.dumps({"remarks": entries}, indent=2, ensure_ascii=False) + "\n"
 
 
-def _as_listing(remarks: list[Remark], sources: Mapping[str, str]) -> str:
+def as_listing(build: Build) -> str:
+    remarks = _in_order(build)
     if not remarks:
         return "Nothing to report.\n"
     width = len(str(max(remark.position.line for remark in remarks)))
     margin = " " * width + " │ "
     output = []
     for file, in_file in groupby(remarks, lambda remark: remark.position.file):
-        lines = sources[file].split("\n")
+        lines = build.sources[file].split("\n")
         output += [file, ""]
         for number, on_line in groupby(in_file, lambda remark: remark.position.line):
             line = lines[number - 1].rstrip()

@@ -110,8 +110,8 @@ def _move_to_only_call(usage: Usage, context: Context, scope: Scope) -> Expr | N
         round.speculation_depth -= speculative
     operand.moved_score = inside.scorer.spent
     if round.journal:
-        name = procedure.name or usage.variable.name
-        round.journal.inlined(context.site, name, result, scope.attempt, only_call=True)
+        name = usage.variable.name
+        round.journal.inlined(context.site, procedure, name, result, scope.attempt, moved=True)
     return result
 
 
@@ -168,8 +168,8 @@ def _inline(
     else:
         scope.scorer.spend(scorer.spent)
     if round.journal:
-        name = procedure.name or usage.variable.name
-        round.journal.inlined(application.site, name, result, scope.attempt, only_call)
+        name = usage.variable.name
+        round.journal.inlined(application.site, procedure, name, result, scope.attempt, only_call)
     return result
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from schemeopt.core.forms import let_clause, subexpressions
-from schemeopt.core.ir import Call, Clause, Const, Expr, If, Lambda, PrimRef, Ref, Set
+from schemeopt.core.ir import Call, Clause, Const, Expr, If, Lambda, Letrec, PrimRef, Ref, Set
 from schemeopt.core.notation import write_datum
 from schemeopt.cp0.meters import Attempt, Obstacle
 from schemeopt.cp0.results import constant_of
@@ -25,9 +25,17 @@ class Journal:
         self._refusals: dict[Site, tuple[Obstacle, Clause | None]] = {}
 
     def inlined(
-        self, site: Site, name: str, result: Expr, attempt: Attempt | None, only_call: bool
+        self,
+        site: Site,
+        callee: Lambda,
+        name: str,
+        result: Expr,
+        attempt: Attempt | None,
+        moved: bool,
     ) -> None:
-        text = f"inlined {_shown(name)}" + (" at its only call" if only_call else "")
+        text = f"inlined {_shown(callee.name or name)}"
+        if moved and not callee.position.library:
+            text += " at its only call"
         if type(result) is Const and (value := _constant_text(result)):
             text += f", giving {value}"
         self._note(site, "inlined", text, attempt)
@@ -65,7 +73,10 @@ class Journal:
                 remarks.add(node.site.position, _NOT_INLINED, self._refusal_text(node))
 
     def _refusal_text(self, call: Call) -> str:
-        name = _shown(call.operator.variable.name) if type(call.operator) is Ref else "this call"
+        callee = call.operator
+        while type(callee) is Letrec:
+            callee = callee.body
+        name = _shown(callee.variable.name) if type(callee) is Ref else "this call"
         return f"did not inline {name}: {self._reason(call)}"
 
     def _reason(self, call: Call) -> str:

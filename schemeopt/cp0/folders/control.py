@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from schemeopt.core.forms import VOID, called_primitive, let_clause, make_let
+from schemeopt.core.forms import NOWHERE, VOID, call_primitive, called_primitive, let_clause, make_let
 from schemeopt.core.ir import (
     Call,
     Clause,
@@ -32,7 +32,7 @@ _MAX_SPREAD = 1000
 def check_procedure(call: PrimitiveCall, variable: Variable) -> Expr:
     who, wanted = Const(Symbol(call.row.name)), Const(String("a procedure"))
     failure = call.primitive("%fail-type", who, wanted, Ref(variable))
-    return If(call.primitive("procedure?", Ref(variable)), VOID, failure)
+    return If(call_primitive("procedure?", [Ref(variable)], NOWHERE), VOID, failure)
 
 
 @folder("apply", remark="spread the list at compile time")

@@ -1,0 +1,69 @@
+"""`explain`. `python tests/test_explain.py` rewrites the golden listing; read it afterwards."""
+
+import json
+from pathlib import Path
+
+from support import schemeopt
+
+from schemeopt.explain import as_listing
+from schemeopt.options import Build, Options
+from schemeopt.pipeline import run_passes
+from schemeopt.remarks import Remarks
+from schemeopt.source import Source
+
+PROGRAM = Path(__file__).parent / "cp0" / "explained.scm"
+
+
+def listing(text, **options):
+    """Only cp0's remarks: later passes have tests of their own."""
+    build = Build(Options(**options), Remarks(wanted=True))
+    run_passes(Source(Path("program.scm"), text), build, "inline")
+    return as_listing(build)
+
+
+def test_every_remark_of_cp0():
+    assert listing(PROGRAM.read_text()) == PROGRAM.with_suffix(".txt").read_text()
+
+
+def test_too_much_effort():
+    text = "(define (f x) (cons (car x) (cdr x)))\n(write (f (f (read))))"
+    assert listing(text, effort_limit=4) == (
+        "program.scm\n\n"
+        "2 │ (write (f (f (read))))\n"
+        "  │        │  └ did not inline f: too much effort (over 4 steps)\n"
+        "  │        └ did not inline f: too much effort (over 4 steps)\n"
+        "\nnot-inlined: 2\n"
+    )
+
+
+def test_an_abandoned_attempt_leaves_no_remark():
+    text = f"(define (f n x) (write (+ n 1)) {'(write x)' * 20})\n(f 1 (read))\n(f 2 (read))"
+    assert listing(text).endswith("\nnot-inlined: 2\n")
+
+
+def test_stems_follow_tabs_and_wide_characters():
+    lines = listing('\t(write (list "日本" (+ 1 2)))').splitlines()
+    assert lines[2:4] == [
+        '1 │         (write (list "日本" (+ 1 2)))',
+        "  │                             └ folded + to 3",
+    ]
+
+
+def test_nothing_to_report():
+    assert listing("(newline)") == "Nothing to report.\n"
+
+
+def test_json_has_closures_and_what_they_hold(tmp_path):
+    text = "(define (adder n)\n  (lambda (m) (+ n m)))\n(write (list adder (+ 1 2)))\n"
+    (tmp_path / "program.scm").write_text(text)
+    result = schemeopt("explain", "--json", "program.scm", cwd=tmp_path)
+    remarks = json.loads(result.stdout)["remarks"]
+    place = {"file": "program.scm", "line": 3, "column": 20}
+    assert {**place, "kind": "folded", "text": "folded + to 3"} in remarks
+    [closure] = [remark for remark in remarks if remark["kind"] == "closure"]
+    assert (closure["line"], closure["column"]) == (2, 3)
+    assert closure["text"].endswith("holds n")
+
+
+if __name__ == "__main__":
+    PROGRAM.with_suffix(".txt").write_text(listing(PROGRAM.read_text()))
