@@ -21,8 +21,6 @@ from schemeopt.options import Build
 from schemeopt.pipeline import run_passes, with_deep_stack
 from schemeopt.source import Source
 
-REPEATS = 3
-
 MODULE = """\
 (define (weight-{i} x) (+ (* x {i}) 1))
 (define (heavy-{i}? x) (> (weight-{i} x) 100))
@@ -65,10 +63,10 @@ def nested_thunks(depth: int) -> str:
 
 PROGRAMS: dict[str, tuple[Callable[[int], str], int]] = {
     "ordinary code, lines": (ordinary, 2000),
-    "self-application, copies": (self_application, 50),
-    "doubling procedures, depth": (doubling, 200),
-    "nested twice, depth": (nested_twice, 200),
-    "nested thunks, depth": (nested_thunks, 200),
+    "self-application, copies": (self_application, 100),
+    "doubling procedures, depth": (doubling, 100),
+    "nested twice, depth": (nested_twice, 1000),
+    "nested thunks, depth": (nested_thunks, 1000),
 }
 
 
@@ -88,7 +86,7 @@ def measure(text: str) -> Cost:
             result = split_letrec(optimize(result, build), build)
         return Cost(time.process_time() - start, sum(1 for _ in subexpressions(result)))
 
-    return min(with_deep_stack(run) for _ in range(REPEATS))
+    return with_deep_stack(run)
 
 
 def main() -> None:
