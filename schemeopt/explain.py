@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Mapping
 from itertools import groupby
 
 from schemeopt.options import Build
 from schemeopt.pipeline import run_passes
 from schemeopt.remarks import Remark
-from schemeopt.source import Source
+from schemeopt.source import Source, character_width, printable
 
 _LAST_PASS = "closure"
 
@@ -46,7 +45,7 @@ def as_listing(build: Build) -> str:
         output += [file, ""]
         for number, on_line in groupby(in_file, lambda remark: remark.position.line):
             line = lines[number - 1].rstrip()
-            output.append(f"{number:>{width}} │ {line.expandtabs()}")
+            output.append(f"{number:>{width}} │ {printable(line)}")
             output += [margin + note for note in _notes(line, list(on_line))]
         output.append("")
     counts = Counter(remark.kind for remark in remarks)
@@ -58,7 +57,7 @@ def _notes(line: str, remarks: list[Remark]) -> list[str]:
     """Each remark hangs from its column. The rightmost comes first, so no text crosses a stem."""
     by_column: dict[int, list[str]] = {}
     for remark in remarks:
-        offset = len(line[: remark.position.column - 1].expandtabs())
+        offset = sum(map(character_width, printable(line[: remark.position.column - 1])))
         by_column.setdefault(offset, []).append(remark.text)
     notes = []
     while by_column:

@@ -3,13 +3,13 @@
 import json
 from pathlib import Path
 
-from support import schemeopt
-
 from schemeopt.explain import as_listing
 from schemeopt.options import Build, Options
 from schemeopt.pipeline import run_passes
 from schemeopt.remarks import Remarks
 from schemeopt.source import Source
+
+from support import schemeopt
 
 PROGRAM = Path(__file__).parent / "cp0" / "explained.scm"
 
@@ -44,8 +44,8 @@ def test_an_abandoned_attempt_leaves_no_remark():
 def test_stems_follow_tabs_and_wide_characters():
     lines = listing('\t(write (list "日本" (+ 1 2)))').splitlines()
     assert lines[2:4] == [
-        '1 │         (write (list "日本" (+ 1 2)))',
-        "  │                             └ folded + to 3",
+        '1 │     (write (list "日本" (+ 1 2)))',
+        "  │                         └ folded + to 3",
     ]
 
 
@@ -54,11 +54,15 @@ def test_nothing_to_report():
 
 
 def test_json_has_closures_and_what_they_hold(tmp_path):
-    text = "(define (adder n)\n  (lambda (m) (+ n m)))\n(write (list adder (+ 1 2)))\n"
+    text = """(define (adder n)
+  (lambda (m) (+ n m)))
+(write (list (read) (+ 1 2)))
+(for-each (lambda (add) (write (add 1))) (reverse (map adder (read))))
+"""
     (tmp_path / "program.scm").write_text(text)
     result = schemeopt("explain", "--json", "program.scm", cwd=tmp_path)
     remarks = json.loads(result.stdout)["remarks"]
-    place = {"file": "program.scm", "line": 3, "column": 20}
+    place = {"file": "program.scm", "line": 3, "column": 21}
     assert {**place, "kind": "folded", "text": "folded + to 3"} in remarks
     [closure] = [remark for remark in remarks if remark["kind"] == "closure"]
     assert (closure["line"], closure["column"]) == (2, 3)

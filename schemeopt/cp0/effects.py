@@ -31,10 +31,10 @@ class _Property:
         self._may_read = may_read
         self._answers: dict[Expr, bool] = {}
 
-    def of_primitive(self, row: Primitive, count: int) -> bool:
+    def holds_of_primitive(self, row: Primitive, count: int) -> bool:
         return row.has(self._flags) and row.accepts(count)
 
-    def __call__(self, expr: Expr) -> bool:
+    def holds(self, expr: Expr) -> bool:
         if type(expr) is Ref:
             return self._may_read(expr.variable)
         if type(expr) is Const or type(expr) is Lambda or type(expr) is PrimRef:
@@ -51,13 +51,13 @@ class _Property:
         if type(expr) is Call:
             if clause := let_clause(expr):
                 parts = (*expr.operands, clause.body)
-            elif type(expr.operator) is not PrimRef or not self.of_primitive(
+            elif type(expr.operator) is not PrimRef or not self.holds_of_primitive(
                 expr.operator.primitive, len(expr.operands)
             ):
                 return False
         # A loop, since recursion through `all` would use the C stack.
         for part in parts:  # noqa: SIM110
-            if not self(part):
+            if not self.holds(part):
                 return False
         return True
 
@@ -66,11 +66,13 @@ class Effects:
     def __init__(self, unsafe: bool, is_unassigned: Callable[[Variable], bool]) -> None:
         cannot_fail = Flag.NONE if unsafe else Flag.UNRESTRICTED
         # Has no effect, so it can be dropped. It may read mutable state, or allocate.
-        self.is_simple = _Property(Flag.DISCARD | cannot_fail, lambda variable: True)
+        simple = _Property(Flag.DISCARD | cannot_fail, lambda variable: True)
+        self.is_simple = simple.holds
+        self.is_simple_call = simple.holds_of_primitive
         # Neither has nor sees an effect, so it can be moved anywhere.
-        self.is_pure = _Property(Flag.PURE | Flag.UNRESTRICTED, is_unassigned)
+        self.is_pure = _Property(Flag.PURE | Flag.UNRESTRICTED, is_unassigned).holds
         # Pure if its arguments are valid, which unsafe code may assume.
-        self.is_ivory = _Property(Flag.PURE | cannot_fail, is_unassigned)
+        self.is_ivory = _Property(Flag.PURE | cannot_fail, is_unassigned).holds
         self._booleans: dict[Expr, bool] = {}
 
     def is_boolean_valued(self, expr: Expr) -> bool:

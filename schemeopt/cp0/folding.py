@@ -17,7 +17,7 @@ def fold_primitive(operator: PrimRef, application: Application, scope: Scope) ->
     row, context = operator.primitive, application.outer
     is_true = context is TEST and row.result != types.NOTHING and not row.result & types.FALSE
     if is_true or context is EFFECT:
-        if scope.round.effects.is_simple.of_primitive(row, len(application.operands)):
+        if scope.round.effects.is_simple_call(row, len(application.operands)):
             application.absorb((), application.operands)
             return TRUE if is_true else VOID
         if is_true:

@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from schemeopt.core.forms import NOWHERE, VOID, call_primitive, called_primitive, let_clause, make_let
+from schemeopt.core.forms import (
+    NOWHERE,
+    VOID,
+    call_primitive,
+    called_primitive,
+    let_clause,
+    make_let,
+)
 from schemeopt.core.ir import (
     Call,
     Clause,

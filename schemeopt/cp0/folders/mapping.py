@@ -62,8 +62,8 @@ def over_nothing(call: PrimitiveCall, procedure: Operand, *lists: Operand) -> Ex
 def without_effect(call: PrimitiveCall, procedure: Operand, *sequences: Operand) -> Expr | None:
     if call.context is EFFECT or call.row.name.endswith("for-each"):
         known = result_of(visit(procedure))
-        is_simple = call.scope.round.effects.is_simple
-        if type(known) is PrimRef and is_simple.of_primitive(known.primitive, len(sequences)):
+        is_simple_call = call.scope.round.effects.is_simple_call
+        if type(known) is PrimRef and is_simple_call(known.primitive, len(sequences)):
             return call.becomes(VOID)
     return None
 
