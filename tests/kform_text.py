@@ -10,7 +10,7 @@ from schemeopt.source import Source
 
 _OTHER_PASSES = frozenset(OPTIONAL_PASS_NAMES) - {"types", "lift"}
 # For running a program that these two passes see as written.
-AS_WRITTEN = [word for name in ("cp0", "inline") for word in ("--disable", name)]
+AS_WRITTEN = [word for name in ("cp0", "inline", "specialize") for word in ("--disable", name)]
 
 
 def _inputs(text, **options):

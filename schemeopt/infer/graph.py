@@ -20,16 +20,18 @@ Action: TypeAlias = Callable[[], None]
 
 # More objects of a kind than this in one node escape. So a node changes only a bounded number of
 # times, and the whole analysis is linear. A record's object is its type, and those are few.
-_MOST_OBJECTS = {PAIR: 16, VECTOR: 32, PROCEDURE: 48, VALUES: 32}
+_MOST_OBJECTS = {PAIR: 16, VECTOR: 64, PROCEDURE: 48, VALUES: 32}
 _FEWEST = min(_MOST_OBJECTS.values())
 
 
 @final
 class Node:
-    __slots__ = ("queued", "targets", "value", "watchers")
+    __slots__ = ("offered", "queued", "targets", "value", "watchers")
 
     def __init__(self, value: Value = 0) -> None:
         self.value = value
+        # With the objects that there was no room for.
+        self.offered = value
         self.targets: list[Node] = []
         self.watchers: list[Action] = []
         self.queued = False
@@ -51,6 +53,7 @@ class Object:
     slots: dict[int, Node] = field(default_factory=dict)
     escaped: bool = False
     on_escape: Action | None = None
+    on_new_slot: Callable[[Object, int], None] | None = None
 
 
 @final
@@ -100,14 +103,16 @@ class Graph:
                 watcher()
 
     def include(self, node: Node, value: Value) -> None:
-        old = node.value
-        new = old | value
-        if new == old:
+        offered = node.offered | value
+        if offered == node.offered:
             return
+        old = node.value
+        new = old | (offered ^ node.offered)
+        node.offered = offered
         if new > PLAIN and (new >> OBJECTS_AT).bit_count() > _FEWEST and node is not self.escaped:
             new = self._bounded(old, new)
-            if new == old:
-                return
+        if new == old:
+            return
         node.value = new
         if not node.queued and (node.targets or node.watchers):
             node.queued = True
@@ -119,10 +124,8 @@ class Graph:
             objects = new & self.masks.objects[kind]
             if objects.bit_count() > most:
                 surplus = objects & ~old
-                while (objects ^ surplus).bit_count() < most:
-                    surplus &= surplus - 1
                 self.include(self.escaped, surplus)
-                new = new ^ surplus | values.of_type(kind)
+                new = (new ^ surplus) | values.of_type(kind)
         return new
 
     def connect(self, source: Node, target: Node) -> None:
@@ -203,6 +206,8 @@ class Graph:
             node = owner.slots[index] = Node()
             if owner.escaped:
                 self._expose(node)
+            if owner.on_new_slot:
+                owner.on_new_slot(owner, index)
         return node
 
     def load(self, container: Node, kind: Type, index: int, result: Node | None = None) -> Node:
@@ -225,7 +230,7 @@ class Graph:
 
     def _escape_object(self, lost: Object) -> None:
         lost.escaped = True
-        for node in lost.slots.values():
+        for node in list(lost.slots.values()):
             self._expose(node)
         if lost.on_escape:
             self.tasks.append(lost.on_escape)

@@ -13,7 +13,7 @@ from functools import cache
 from schemeopt.infer import bands, values
 from schemeopt.infer.arithmetic import ARITHMETIC
 from schemeopt.infer.graph import Node, Object
-from schemeopt.infer.heap import CAR, CDR, ELEMENTS, Heap
+from schemeopt.infer.heap import CAR, CDR, Heap
 from schemeopt.infer.numeric import calculate, integer_of
 from schemeopt.infer.values import NUMERIC, Value
 from schemeopt.kform.ir import Atom
@@ -30,7 +30,6 @@ from schemeopt.primitives.types import (
     RECORD,
     UNSPECIFIED,
     VALUES,
-    VECTOR,
 )
 
 _RANGES = {
@@ -151,24 +150,24 @@ class Models:
         return self.graph.derive(lambda: among.value & masks[PAIR] | _NOT_FOUND, among)
 
     def _vector(self, name: str, args: Sequence[Atom], nodes: Sequence[Node]) -> Node | None:
-        graph, heap = self.graph, self.heap
+        heap = self.heap
         match name:
             case "vector":
-                return heap.new_vector(nodes, len(nodes))
+                return heap.vector_of(nodes)
             case "make-vector":
                 return heap.new_vector(nodes[1:] or [Node(_FILLER)], integer_of(args[0]) or 0)
             case "%make-results":
                 return heap.new_vector([])
             case "vector-ref":
-                return heap.elements(nodes[0])
+                return heap.elements(nodes[0], integer_of(args[1]))
             case "vector-set!" | "%add-result!":
-                graph.store(nodes[0], VECTOR, ELEMENTS, nodes[2])
+                heap.store_element(nodes[0], nodes[2], integer_of(args[1]))
                 return _done() if name == "vector-set!" else nodes[0]
             case "vector-fill!":
-                graph.store(nodes[0], VECTOR, ELEMENTS, nodes[1])
+                heap.store_element(nodes[0], nodes[1])
                 return _done()
             case "vector-copy!":
-                graph.store(nodes[0], VECTOR, ELEMENTS, heap.elements(nodes[2]))
+                heap.store_element(nodes[0], heap.elements(nodes[2]))
                 return _done()
             case "vector-copy":
                 return heap.new_vector([heap.elements(nodes[0])])
