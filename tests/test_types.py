@@ -244,6 +244,9 @@ def test_programs_that_a_careless_analysis_would_break():
             ("(let ((a (list (list 1 2)))) (set-cdr! (assv 1 a) 5) (cadar a))", "error"),
             ("(let ((v (vector '(1)))) (vector-copy! v 0 #(5)) (car (vector-ref v 0)))", "error"),
             ("(let ((p (pick (hidden 39)))) (set-car! p 'a) (+ (car p) 1))", "error"),
+            ("(eqv? (idle 1) (idle 2))", "#f"),
+            ("(equal? (vector (list (nested 1))) (vector (list (nested 2))))", "#f"),
+            ("(let ((f (choosy 1))) (f 0) (memq f (list (choosy 2))))", "#f"),
             ("(vector-ref (make-vector 1) 0)", "0"),
             ("(pair? (car (make-list 1)))", "#f"),
             ("(let ((x (hidden +nan.0))) (if (< x 0) 'below (if (>= x 0) 'above 'nan)))", "nan"),
@@ -254,6 +257,9 @@ def test_programs_that_a_careless_analysis_would_break():
         ],
         prelude=f"""
             (define hidden (if (eof-object? (read)) values (read)))
+            (define (idle i) (lambda () i))
+            (define (nested i) (lambda () i))
+            (define (choosy i) (lambda (x) (if (pair? x) i 0)))
             (define (divide a b) (quotient a b))
             (define (pick n) (cond {many}))
             (define (spoil v)

@@ -86,6 +86,8 @@ class Graph:
         self._objects: list[Object] = []
         self._types: dict[Value, Type] = {}
         self.escaped = Node()
+        # All that `equal?` may look at. These two are the only nodes without a bound.
+        self.compared = Node()
         self.each_object(self.escaped, ANY, self._escape_object)
 
     def solve(self) -> None:
@@ -106,24 +108,25 @@ class Graph:
         offered = node.offered | value
         if offered == node.offered:
             return
-        old = node.value
-        new = old | (offered ^ node.offered)
+        new = node.value | (offered ^ node.offered)
         node.offered = offered
-        if new > PLAIN and (new >> OBJECTS_AT).bit_count() > _FEWEST and node is not self.escaped:
-            new = self._bounded(old, new)
-        if new == old:
+        if new > PLAIN and (new >> OBJECTS_AT).bit_count() > _FEWEST:
+            new = self._bounded(node, new)
+        if new == node.value:
             return
         node.value = new
         if not node.queued and (node.targets or node.watchers):
             node.queued = True
             self._changed.append(node)
 
-    def _bounded(self, old: Value, new: Value) -> Value:
+    def _bounded(self, node: Node, new: Value) -> Value:
         """The objects that stay no longer prove anything, but they still give hints."""
+        if node is self.escaped or node is self.compared:
+            return new
         for kind, most in _MOST_OBJECTS.items():
             objects = new & self.masks.objects[kind]
             if objects.bit_count() > most:
-                surplus = objects & ~old
+                surplus = objects & ~node.value
                 self.include(self.escaped, surplus)
                 new = (new ^ surplus) | values.of_type(kind)
         return new

@@ -9,7 +9,7 @@ from schemeopt.datum import Datum, Pair, RecordType, Vector
 from schemeopt.infer import values
 from schemeopt.infer.graph import Graph, Node, Object
 from schemeopt.infer.values import Value
-from schemeopt.primitives.types import NULL, OTHER, PAIR, RECORD, VECTOR, Type, type_of
+from schemeopt.primitives.types import NULL, OTHER, PAIR, PROCEDURE, RECORD, VECTOR, Type, type_of
 
 CAR, CDR = 0, 1
 # Vectors often serve as records, so each of the first elements has its own slot, and the later
@@ -28,6 +28,17 @@ class Heap:
         self._has_host = has_host
         self._literals: dict[Pair | Vector | RecordType, Object] = {}
         self._vector_shapes: dict[tuple[Type, ...], Object] = {}
+        for kind, index in ((PAIR, CAR), (PAIR, CDR), (VECTOR, _EVERY_ELEMENT)):
+            graph.load(graph.compared, kind, index, graph.compared)
+        self.tell_apart(graph.compared, graph.compared)
+
+    def tell_apart(self, left: Node, right: Node) -> None:
+        """Closures that would differ on some argument must not be `eqv?`. Pruned to the calls that
+        do occur they might be one static closure, so those that are compared escape."""
+        graph = self.graph
+        graph.escape(
+            graph.derive(lambda: left.value & right.value & graph.masks[PROCEDURE], left, right)
+        )
 
     def allocate(self, kind: Type, contents: Sequence[Node], length: int = 0) -> Node:
         made = self.graph.new_object(kind, length)

@@ -16,7 +16,7 @@ from schemeopt.infer.graph import Node, Object
 from schemeopt.infer.heap import CAR, CDR, Heap
 from schemeopt.infer.numeric import calculate, integer_of
 from schemeopt.infer.values import NUMERIC, Value
-from schemeopt.kform.ir import Atom
+from schemeopt.kform.ir import Atom, Const
 from schemeopt.primitives import PRIMITIVES
 from schemeopt.primitives.row import Flag, Primitive
 from schemeopt.primitives.types import (
@@ -44,6 +44,9 @@ _RANGES = {
 _FILLER = values.of_atom(0) & ~values.HINTS
 # All arguments but the first become irritants, of which the flow takes care.
 _FAILURES = frozenset(("error", "%error", "%fail", "%fail-type"))
+_COMPARING = frozenset(
+    ("eq?", "eqv?", "equal?", "memq", "memv", "%member", "assq", "assv", "%assoc")
+)
 _NOT_FOUND = values.of_atom(False)
 
 
@@ -71,6 +74,8 @@ class Models:
         name = row.name
         if name in ARITHMETIC:
             return self._arithmetic(name, args, nodes)
+        if name in _COMPARING and not any([isinstance(arg, Const) for arg in args]):
+            self._compare(name, nodes)
         if row.has(Flag.OPAQUE):
             return Node(declared_result(row))
         if name in _FAILURES:
@@ -87,6 +92,14 @@ class Models:
         for node in nodes:
             self.graph.escape(node)
         return Node(declared_result(row))
+
+    def _compare(self, name: str, nodes: Sequence[Node]) -> None:
+        if name in ("eq?", "eqv?"):
+            self.heap.tell_apart(*nodes)
+        elif name in ("equal?", "%member", "%assoc"):
+            self.graph.connect(nodes[0], self.graph.compared)
+        else:
+            self.heap.tell_apart(nodes[0], nodes[0])
 
     def _arithmetic(self, name: str, args: Sequence[Atom], nodes: Sequence[Node]) -> Node:
         left, first = nodes[0], integer_of(args[0])

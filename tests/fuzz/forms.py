@@ -134,6 +134,11 @@ def apply_term(g, type_, place):
 def identity(g, type_, place):
     if type_ not in (BOOL, ANY):
         return None
+    if g.chance(0.3):
+        maker = "(make (lambda (i) (lambda (x) (if (pair? x) i 0))))"
+        return form(
+            f"(let ({maker} (i {{}})) (eqv? (make i) (make (+ i 1))))", g.term(INT, place.share(1))
+        )
     value = g.term(g.choice((g.function_type(), CELL, RECORD)), place.share(1))
     return form("(let ((x {})) (eq? x (opaque x)))", value)
 
