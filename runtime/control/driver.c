@@ -8,6 +8,7 @@
 #include "control/arguments.h"
 #include "control/stack.h"
 #include "error.h"
+#include "text.h"
 
 #include <pthread.h>
 #include <setjmp.h>
@@ -250,7 +251,7 @@ void scm_start(void)
     c_stack_budget = scm_stack_start();
     if (!scm_reserve_arguments(SCM_REGISTER_ARGUMENTS + scm_program.largest_call)) {
         fputs("out of memory: no room for arguments\n", stderr);
-        exit(70);
+        scm_exit(70);
     }
     scm_heap_start();
 }

@@ -1,6 +1,7 @@
 #include "control/stack.h"
 
 #include "control.h"
+#include "text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,7 +32,7 @@ size_t scm_stack_start(void)
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (stack == MAP_FAILED) {
         fputs("out of memory: no room for the stack\n", stderr);
-        exit(70);
+        scm_exit(70);
     }
     stack[0] = scm_fixnum(SCM_BOTTOM_FRAME);
     scm.stack_bottom = scm.stack_pointer = stack;

@@ -68,17 +68,17 @@ def build_command(file: Path, output: Path | None, timings: bool, **flags: Any) 
 
 
 @commands.command("run", context_settings={"allow_interspersed_args": False})
-@click.argument("file", type=_FILE)
+@click.argument("file", type=click.Path(exists=True, dir_okay=False))
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[ARG]...")
 @build_flags
-def run_command(file: Path, arguments: tuple[str, ...], **flags: Any) -> None:
+def run_command(file: str, arguments: tuple[str, ...], **flags: Any) -> None:
     """Compile FILE, unless that was done before, and run it."""
-    program = cache.path(_build(file, to_options(**flags)).key)
+    program = cache.path(_build(Path(file), to_options(**flags)).key)
     # Python ignores these, and the program would inherit that.
     for number in signal.SIGPIPE, signal.SIGXFSZ:
         signal.signal(number, signal.SIG_DFL)
     try:
-        os.execv(program, [str(file), *arguments])
+        os.execv(program, [file, *arguments])
     except OSError as fault:
         raise BuildError(f"cannot run {program}: {fault.strerror}") from None
 

@@ -61,8 +61,8 @@ def gmp_header_flags() -> list[str]:
     return ["-idirafter", str(Path(spec.origin).parent)] if spec and spec.origin else []
 
 
-def explain_failure(compiler: Compiler, output: str, workspace: Path) -> BuildError:
-    """Finds out whether a failure comes from something that the user can install."""
+def check_packages(compiler: Compiler, workspace: Path) -> None:
+    """Says what to install, if the compiler works but lacks something."""
     python_headers = sysconfig.get_path("include")
     needs: tuple[tuple[str, list[str], str], ...] = (
         ("stdio.h", [], "the C library's headers (Debian: libc6-dev; Fedora: glibc-devel)"),
@@ -82,11 +82,12 @@ def explain_failure(compiler: Compiler, output: str, workspace: Path) -> BuildEr
         command = [*compiler.command, "-o", str(workspace / "probe"), "-x", "c", "-", *flags]
         text = f"{prologue}\nint main(void) {{ return 0; }}\n"
         return not subprocess.run(
-            [*command, *compiler.user_flags], input=text.encode(), capture_output=True
+            [*command, *compiler.user_flags, *compiler.user_link_flags],
+            input=text.encode(),
+            capture_output=True,
         ).returncode
 
     if builds("", ["-c"]):
         for header, flags, package in needs:
             if not builds(f"#include <{header}>", flags):
-                return BuildError(f"the C compiler cannot find {package}: please install it")
-    return BuildError(f"the C compiler `{shlex.join(compiler.command)}` failed:\n{output.rstrip()}")
+                raise BuildError(f"the C compiler cannot find {package}: please install it")

@@ -11,7 +11,8 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from schemeopt.toolchain.compiler import Compiler, explain_failure
+from schemeopt.files import BuildError
+from schemeopt.toolchain.compiler import Compiler, check_packages
 
 
 def processors() -> int:
@@ -45,7 +46,9 @@ def run_jobs(commands: Sequence[list[str]], compiler: Compiler, workspace: Path)
                 threading.Thread(target=watch, args=(index, running[index]), daemon=True).start()
             index, output = finished.get()
             if running.pop(index).returncode:
-                raise explain_failure(compiler, output.decode(errors="replace"), workspace)
+                check_packages(compiler, workspace)
+                message = output.decode(errors="replace").rstrip()
+                raise BuildError(f"the C compiler `{compiler.command[0]}` failed:\n{message}")
             yield index
     finally:
         for process in running.values():

@@ -15,7 +15,7 @@ from pathlib import Path
 from schemeopt import cache
 from schemeopt.files import RUNTIME, contents
 from schemeopt.toolchain import flags
-from schemeopt.toolchain.compiler import Compiler, gmp_header_flags
+from schemeopt.toolchain.compiler import Compiler, check_packages, gmp_header_flags
 from schemeopt.toolchain.jobs import processors, run_jobs
 
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*"([^"]+)"')
@@ -44,6 +44,8 @@ def runtime_objects(sources: Iterable[str], shop: Workshop) -> list[Path]:
     objects = {name: shop.folder / f"{key}.o" for name, key in keys.items()}
     if stale := [name for name in keys if not _restore(keys[name], objects[name])]:
         shop.starting("runtime", "")
+        # Now, and not after most of the work.
+        check_packages(shop.compiler, shop.folder)
         with cache.locked():
             stale = [name for name in stale if not _restore(keys[name], objects[name])]
             for name, built in _compile_runtime(stale, shop):
