@@ -58,9 +58,19 @@ Value scm_list_length(Value list)
     return scm_fixnum(walk.steps);
 }
 
+/* Fails at once, rather than after filling the heap, if so many pairs can never fit. */
+static void check_room(intptr_t pairs)
+{
+    enum { PAIR_BYTES = 2 * sizeof(Value) };
+    if (pairs > PTRDIFF_MAX / PAIR_BYTES) scm_fail_memory();
+    scm_note_external(pairs * PAIR_BYTES);
+    scm_note_external(-pairs * PAIR_BYTES);
+}
+
 Value scm_make_list(Value count, Value fill)
 {
     if (scm_fixnum_value(count) < 0) scm_fail_on("the length is negative", count);
+    if (scm_fixnum_value(count) > SCM_INLINE_RESERVE) check_room(scm_fixnum_value(count));
     if (fill == SCM_ABSENT) fill = SCM_UNSPECIFIED;
     Value list = SCM_NULL;
     for (intptr_t left = scm_fixnum_value(count); left > 0; left--)

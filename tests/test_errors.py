@@ -169,6 +169,7 @@ loop (1 2 3 . 4)
 memory 100000000000
 44:14: out of memory
   44:14: at top level
+note: SCHEMEOPT_HEAP_LIMIT (as in 8G) sets how much live data is allowed
 
 plain 1
 45:10: error: 100%s plain

@@ -35,6 +35,7 @@ R7RS = table("""
 (length (cons 0 (apply ring (make-list 1000 0)))) => error
 (make-list 2 'x) => (x x)
 (make-list -1) => error
+(make-list (- (expt 2 60) 1)) => error
 (let* ((a (list 1 2)) (b (list-copy a))) (list b (eq? (cdr a) (cdr b)))) => ((1 2) #f)
 (list (list-copy '(1 2 . 3)) (list-copy 5)) => ((1 2 . 3) 5)
 (list-copy (ring 1)) => error

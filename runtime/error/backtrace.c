@@ -18,6 +18,11 @@ static bool calls(uint32_t site, const char *procedure)
     return strcmp(scm_site_text(site, operation), procedure) == 0;
 }
 
+static bool is_known_call(uint32_t site)
+{
+    return *scm_site_text(site, operation) != 0;
+}
+
 static const char *outermost_procedure(uint32_t site)
 {
     while (scm_program.sites[site].caller != 0) site = scm_program.sites[site].caller;
@@ -51,7 +56,7 @@ uint32_t scm_find_origin(void)
     const char *entered = outermost_procedure(search.library_site);
     if (calls(pending, entered)) return pending;
     if (calls(latest, entered)) return latest;
-    return calls(pending, "") ? pending : latest;
+    return is_known_call(pending) ? latest : pending;
 }
 
 typedef struct {
@@ -121,6 +126,15 @@ static bool is_inlined_at(uint32_t site, uint32_t call)
     return site == call;
 }
 
+/* A loop or a guard's body has frames of its own, which all name the calls inlined around it.
+ * Those calls happened once, unless this one enters the procedure that holds them anew. */
+static bool stays_inside(uint32_t site)
+{
+    const char *holder = outermost_procedure(site);
+    if (*holder == 0) return true;
+    return is_known_call(site) ? !calls(site, holder) : scm_program.sites[site].in_library;
+}
+
 /* Adds the held site and the calls inlined around it, short of those that `next` will add. */
 static void release_held(Tracer *tracer, uint32_t next)
 {
@@ -128,7 +142,7 @@ static void release_held(Tracer *tracer, uint32_t next)
     while (site != 0) {
         add_call(tracer, site);
         site = innermost_user_site(scm_program.sites[site].caller);
-        if (is_inlined_at(next, site)) break;
+        if (site != 0 && is_inlined_at(next, site) && stays_inside(next)) break;
     }
 }
 
@@ -138,14 +152,11 @@ static bool add_pending_call(uint32_t site, void *context)
     uint32_t user_site = innermost_user_site(site);
     if (user_site == 0) return true;
 
-    /* A loop or a guard's body has frames of its own, which all name the calls inlined around it.
-     * Those calls happened once, unless this one enters the procedure that holds them anew. */
-    const char *holder = outermost_procedure(site);
-    bool in_library = site != user_site, is_known = !calls(site, "");
-    bool stays_inside = *holder == 0 || (is_known ? !calls(site, holder) : in_library);
     /* An origin that is a call has a frame too. */
-    bool is_echo = tracer->holds_origin || (stays_inside && is_known && in_library);
-    if (user_site != tracer->held || !is_echo) release_held(tracer, stays_inside ? site : 0);
+    bool is_echo = user_site == tracer->held &&
+                   (tracer->holds_origin ||
+                    (site != user_site && is_known_call(site) && stays_inside(site)));
+    if (!is_echo) release_held(tracer, site);
     tracer->held = user_site;
     tracer->holds_origin = false;
     return true;

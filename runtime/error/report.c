@@ -86,6 +86,8 @@ void scm_report(FILE *out, Value condition, uint32_t origin)
         fputs("\n", out);
     }
     print_backtrace(out, origin);
+    if (scm_is_error(condition) && scm_error_kind(condition) == scm_fixnum(SCM_MEMORY_ERROR))
+        fputs("note: SCHEMEOPT_HEAP_LIMIT (as in 8G) sets how much live data is allowed\n", out);
 }
 
 void (*scm_die_hook)(Value condition, uint32_t origin);
