@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support import build_scheme, run
+from support import build_scheme, run, run_scheme
 
 PROGRAM = """\
 (import (scheme base) (scheme read) (scheme write) (srfi 1))
@@ -193,6 +193,13 @@ def report(request, tmp_path_factory):
 def test_full_text(report, case):
     stdin, expected = case.strip().split("\n", 1)
     assert report(stdin) == re.sub(r"(?m)^( *)(?=\d)", r"\1program.scm:", expected) + "\n"
+
+
+def test_an_inlined_library_procedure_in_tail_position_names_its_call():
+    assert run_scheme("(call/cc (read))", stdin="5").stderr == (
+        "program.scm:1:1: call-with-current-continuation: not a procedure: 5\n"
+        "  program.scm:1:1: at top level\n"
+    )
 
 
 def test_a_huge_value_is_cut_short(report):

@@ -212,6 +212,8 @@ class _FunctionWriter(Statements):
             operation = callee.procedure.name
             expression = self.known_call(callee, call)
         elif callee is not None:
+            if call.site.position.library:
+                self.enter_library(call.site, callee.name)
             expression = self.application(callee, call.args, call.site)
         else:
             expression = self.closure_call(call)
@@ -225,10 +227,13 @@ class _FunctionWriter(Statements):
             self.load(param, self.linkage.buffer(index) if index else "result")
         self.goto(call.then)
 
+    def enter_library(self, site: Site, name: str) -> None:
+        if _is_users(site):
+            self.emit(f"scm.library_call_site = {self.linkage.tables.site(site, name)};")
+
     def known_call(self, callee: Function, call: Call) -> str:
-        if callee.procedure.position.library and _is_users(call.site):
-            site = self.linkage.tables.site(call.site, callee.procedure.name)
-            self.emit(f"scm.library_call_site = {site};")
+        if callee.procedure.position.library:
+            self.enter_library(call.site, callee.procedure.name)
         params = callee.entry.params
         args = [self.atom(arg, param.type) for arg, param in zip(call.args, params, strict=True)]
         stores, expression = self.linkage.known_call(callee, args)
