@@ -87,7 +87,7 @@ def test_an_unchanged_program_loads_no_pass():
     result = schemeopt("hello.scm", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert result.stdout == "hello"
     assert "schemeopt.cache" in result.stderr
-    assert not any(name in result.stderr for name in ("schemeopt.syntax", "jinja2", "cffi"))
+    assert not any(name in result.stderr for name in ("schemeopt.syntax", "click", "cffi"))
 
 
 def test_warnings_come_from_the_cache_too():

@@ -1,170 +1,15 @@
-"""The `schemeopt` command. What only one subcommand needs is imported there, to start quickly."""
+"""The `schemeopt` command."""
 
 from __future__ import annotations
 
 import os
 import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-import click
-
-from schemeopt import __version__, cache
-from schemeopt.cli.flags import build_flags, to_options
-from schemeopt.cli.output import check_output, default_output, import_name, write_output
-from schemeopt.cli.progress import Progress
+from schemeopt.cli.launch import launch
 from schemeopt.files import BuildError
-from schemeopt.options import Build, Options
-from schemeopt.pipeline import PASS_NAMES, show_after
-from schemeopt.source import CompileError, Source
-from schemeopt.toolchain.products import Product, build_product
-
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-
-
-class _Commands(click.Group):
-    """Takes `schemeopt prog.scm`, as a #! line spells it, for `schemeopt run prog.scm`."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if args and args[0] not in (*self.commands, "-h", "--help", "--version"):
-            is_mistyped_command = args[0].isalpha() and not os.path.exists(args[0])
-            if not is_mistyped_command:
-                args = ["run", *args]
-        return super().parse_args(ctx, args)
-
-
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(__version__, message="schemeopt %(version)s")
-def commands() -> None:
-    """A whole-program optimizing compiler for R7RS-small Scheme.
-
-    `schemeopt FILE [ARG]...` is short for `schemeopt run FILE [ARG]...`.
-    """
-
-
-@commands.command("build")
-@click.argument("file", type=_FILE)
-@click.option(
-    "-o",
-    "output",
-    type=click.Path(readable=False, path_type=Path),
-    metavar="OUT",
-    help="Where to write it; by default, FILE's name without its suffix.",
-)
-@click.option("--module", is_flag=True, help="Make a module that Python can import.")
-@click.option("--timings", is_flag=True, help="Print how long each step took.")
-@build_flags
-def build_command(file: Path, output: Path | None, timings: bool, **flags: Any) -> None:
-    """Compile FILE to a native executable, or to a Python module."""
-    options = to_options(**flags)
-    output = output or default_output(file, options.module)
-    check_output(output, [file])
-    product = _build(file, options, timings, import_name(output) if options.module else None)
-    check_output(output, product.inputs)
-    write_output(output, product.content)
-
-
-@commands.command("run", context_settings={"allow_interspersed_args": False})
-@click.argument("file", type=click.Path(exists=True, dir_okay=False))
-@click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[ARG]...")
-@build_flags
-def run_command(file: str, arguments: tuple[str, ...], **flags: Any) -> None:
-    """Compile FILE, unless that was done before, and run it."""
-    program = cache.path(_build(Path(file), to_options(**flags)).key)
-    # Python ignores these, and the program would inherit that.
-    for number in signal.SIGPIPE, signal.SIGXFSZ:
-        signal.signal(number, signal.SIG_DFL)
-    try:
-        os.execv(program, [file, *arguments])
-    except OSError as fault:
-        raise BuildError(f"cannot run {program}: {fault.strerror}") from None
-
-
-@commands.command("show", epilog=f"PASS is one of: {', '.join(PASS_NAMES)}.")
-@click.argument("name", type=click.Choice(PASS_NAMES), metavar="PASS")
-@click.argument("file", type=_FILE)
-@build_flags
-def show_command(name: str, file: Path, **flags: Any) -> None:
-    """Print the program as it is after a pass; `show c` prints the C."""
-    with _reporting(to_options(**flags)) as build:
-        text = show_after(name, Source(file), build)
-    _print(text)
-
-
-@commands.command("optimize")
-@click.argument("file", type=_FILE, required=False)
-@click.option("-e", "expression", metavar="EXPR", help="Optimize this expression instead.")
-@build_flags
-def optimize_command(file: Path | None, expression: str | None, **flags: Any) -> None:
-    """Print what cp0 leaves of FILE, as runnable Scheme."""
-    from schemeopt.residual import residual_expression, residual_program
-
-    with _reporting(to_options(**flags)) as build:
-        if file is not None and expression is None:
-            text = residual_program(Source(file), build)
-        elif file is None and expression is not None:
-            text = residual_expression(expression, build)
-        else:
-            raise click.UsageError("give either FILE or -e EXPR")
-    _print(text)
-
-
-@commands.command("explain")
-@click.argument("file", type=_FILE)
-@click.option("--json", "as_json", is_flag=True, help="Print the remarks as JSON.")
-@build_flags
-def explain_command(file: Path, as_json: bool, **flags: Any) -> None:
-    """Report by line what was optimized, what was not, and why."""
-    from schemeopt.explain import explain
-
-    with _reporting(to_options(**flags)) as build:
-        text = explain(Source(file), build, as_json=as_json)
-    _print(text)
-
-
-@commands.command("cache")
-@click.option("--clear", is_flag=True, help="Delete all that the cache holds.")
-def cache_command(clear: bool) -> None:
-    """Print the place and size of the build cache."""
-    if clear:
-        cache.clear()
-    _print(f"{cache.folder()}: {cache.size() / 2**20:.1f} MB of {cache.LIMIT >> 20} MB")
-
-
-def _build(file: Path, options: Options, timings: bool = False, name: str | None = None) -> Product:
-    with _reporting(options) as build, Progress() as progress:
-        product = build_product(
-            Source(file), build, progress.starting, reuse=not timings, import_name=name
-        )
-        build.warnings = product.warnings
-    if timings:
-        click.echo(progress.timings(), err=True)
-    return product
-
-
-@contextmanager
-def _reporting(options: Options) -> Iterator[Build]:
-    """A build whose fault, or else its warnings, go to standard error when it is over."""
-    build = Build(options)
-    try:
-        yield build
-    except CompileError as fault:
-        click.echo(fault, err=True)
-        sys.exit(1)
-    for warning in build.warnings:
-        click.echo(warning, err=True)
-
-
-def _print(text: str) -> None:
-    click.echo(text.rstrip("\n").encode(errors="surrogateescape"))
-
-
-def _stop(number: int, frame: object) -> None:
-    """Unwinds, so that the compilers are stopped and the scratch files removed."""
-    sys.exit(128 + number)
+from schemeopt.toolchain import receipts
 
 
 def main() -> None:
@@ -172,6 +17,9 @@ def main() -> None:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _stop)
     try:
+        _run_if_cached(sys.argv[1:])
+        from schemeopt.cli.commands import commands
+
         commands(prog_name="schemeopt")
     except BuildError as fault:
         sys.exit(f"schemeopt: {fault}")
@@ -180,3 +28,22 @@ def main() -> None:
         sys.exit(f"schemeopt: {place}{fault.strerror or fault}")
     except MemoryError:
         sys.exit("schemeopt: out of memory")
+
+
+def _run_if_cached(words: list[str]) -> None:
+    """`[run] FILE ARG...`, for a script that should not wait for click to load."""
+    arguments = words[1:] if words[:1] == ["run"] else words
+    # A bare word may be a command.
+    if not arguments or arguments[0].isalpha() or arguments[0].startswith("-"):
+        return
+    if os.path.isfile(arguments[0]) and (
+        product := receipts.find(receipts.key(Path(arguments[0])))
+    ):
+        for warning in product.warnings:
+            print(warning, file=sys.stderr, flush=True)
+        launch(product, arguments)
+
+
+def _stop(number: int, frame: object) -> None:
+    """Unwinds, so that the compilers are stopped and the scratch files removed."""
+    sys.exit(128 + number)

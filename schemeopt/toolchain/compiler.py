@@ -13,13 +13,13 @@ from typing import NamedTuple
 
 from schemeopt import cache
 from schemeopt.files import BuildError
-
-# The variables through which the environment changes what a C compiler makes.
-_SETTINGS = ("CC", "CFLAGS", "LDFLAGS", "CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "LD_RUN_PATH")
+from schemeopt.toolchain import COMPILER_SETTINGS, stamp
 
 
 class Compiler(NamedTuple):
     command: list[str]
+    # The files that it names: two, for `ccache gcc`.
+    programs: list[str]
     user_flags: list[str]
     user_link_flags: list[str]
     is_gcc: bool
@@ -39,13 +39,16 @@ def find_compiler() -> Compiler:
             f"cannot run the C compiler `{command[0]}`: install gcc "
             "(Debian: apt install gcc libc6-dev; Fedora: dnf install gcc), or set CC"
         ) from None
-    # More than one, in a command such as `ccache gcc`.
-    programs = [os.stat(found) for word in command if (found := shutil.which(word))]
-    stamps = [f"{program.st_size} {program.st_mtime_ns}" for program in programs]
-    settings = [os.environ.get(name, "") for name in _SETTINGS]
-    identity = cache.key(*command, version, *stamps, *settings)
-    is_gcc = b"Free Software Foundation" in version
-    return Compiler(command, _words("CFLAGS"), _words("LDFLAGS"), is_gcc, identity)
+    programs = [found for word in command if (found := shutil.which(word))]
+    settings = [os.environ.get(name, "") for name in COMPILER_SETTINGS]
+    return Compiler(
+        command,
+        programs,
+        _words("CFLAGS"),
+        _words("LDFLAGS"),
+        is_gcc=b"Free Software Foundation" in version,
+        identity=cache.key(*command, version, *map(stamp, programs), *settings),
+    )
 
 
 def _words(variable: str) -> list[str]:

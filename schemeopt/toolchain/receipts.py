@@ -1,0 +1,77 @@
+"""Finding an earlier build's product without running a pass, or even importing one.
+
+Which libraries and includes a source needs is known only after a build. So each build leaves a
+receipt that lists them with their digests, and the next compares those.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from schemeopt import cache
+from schemeopt.files import fingerprint
+from schemeopt.toolchain import COMPILER_SETTINGS, stamp
+
+
+class Product(NamedTuple):
+    """An executable or an extension module, which the cache holds under `key`."""
+
+    key: str
+    content: bytes
+    inputs: list[Path]
+    warnings: list[str]
+
+
+def key(source: Path, *particulars: str) -> str:
+    """A plain build of a file has no `particulars`."""
+    settings = [
+        os.environ.get(name, "") for name in (*COMPILER_SETTINGS, "PATH", "SCHEMEOPT_CHECK")
+    ]
+    return cache.key(fingerprint(), sys.version, *settings, os.getcwd(), str(source), *particulars)
+
+
+def leave(key: str, product: Product, tools: Iterable[str], began: int) -> None:
+    """`began` is when the build did, in nanoseconds."""
+    receipt = {
+        "product": product.key,
+        "inputs": {str(path): _digest(path) for path in product.inputs},
+        "tools": {tool: stamp(tool) for tool in tools},
+        "warnings": product.warnings,
+    }
+    if all(_is_settled(path, began) for path in product.inputs):
+        cache.write(key, json.dumps(receipt).encode())
+
+
+def find(key: str) -> Product | None:
+    stored = cache.read(key)
+    if stored is None:
+        return None
+    receipt = json.loads(stored)
+    inputs = {Path(name): digest for name, digest in receipt["inputs"].items()}
+    if any(_digest(path) != digest for path, digest in inputs.items()):
+        return None
+    if any(stamp(tool) != earlier for tool, earlier in receipt["tools"].items()):
+        return None
+    content = cache.read(receipt["product"])
+    if content is None:
+        return None
+    return Product(receipt["product"], content, list(inputs), receipt["warnings"])
+
+
+def _digest(path: Path) -> str:
+    try:
+        return cache.key(path.read_bytes()) if path.is_file() else str(path.exists())
+    except OSError:
+        return "unreadable"
+
+
+def _is_settled(path: Path, began: int) -> bool:
+    """Whether the build saw what the file holds now: it is no pipe, and was not saved since."""
+    if os.path.isfile(path):
+        return path.stat().st_ctime_ns < began
+    return not os.path.exists(path)
