@@ -21,7 +21,8 @@ from benchmarks.workbench import Workbench, chez_version
 from schemeopt.toolchain.compiler import find_compiler
 
 Result = TypeVar("Result")
-_SECTIONS = ("race", "hello", "embedding", "passes")
+_SECTIONS = ("race", "hello", "embedding", "passes", "cp0")
+_USUAL_SECTIONS = _SECTIONS[:3]
 _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -54,7 +55,7 @@ def main(
     ]
     if not sources:
         raise click.UsageError("there is no .scm file to measure")
-    sections = set(only or set(_SECTIONS) - {"passes"}) | ({"passes"} if with_passes else set())
+    sections = set(only or _USUAL_SECTIONS) | ({"passes"} if with_passes else set())
     if "race" in sections and not chez_version():
         raise click.UsageError("install Chez Scheme (Debian: chezscheme), or choose --only")
     failures: list[Failure] = []
@@ -97,6 +98,9 @@ def _reports(
         comparisons = _each(sources, lambda source: passes.compare(bench, source), failures)
         if comparisons:
             yield passes.report(list(comparisons), list(comparisons.values()))
+    if "cp0" in sections:
+        script = Path(__file__).with_name("cp0_scaling.py")
+        yield subprocess.check_output([sys.executable, script], text=True).rstrip()
 
 
 def _each(

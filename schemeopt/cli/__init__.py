@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
@@ -13,6 +14,8 @@ from schemeopt.toolchain import receipts
 
 
 def main() -> None:
+    # The process is short, and nearly all that it makes lives until its end.
+    gc.disable()
     for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _stop)
@@ -28,6 +31,8 @@ def main() -> None:
         sys.exit(f"schemeopt: {place}{fault.strerror or fault}")
     except MemoryError:
         sys.exit("schemeopt: out of memory")
+    finally:
+        gc.freeze()
 
 
 def _run_if_cached(words: list[str]) -> None:
