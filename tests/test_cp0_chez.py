@@ -22,14 +22,14 @@ CASES = re.findall(r"^(; Differs: .*\n)?(\(.*)\n=> (.*)\n(?:ours (.*)\n)?", RECO
 
 
 def normal_form(text):
-    """Variables are numbered, and a constant operand of + or * comes first."""
+    """Variables are numbered, and an integer operand of + or * comes first."""
 
     def tidy(expr):
         match expr := map_children(tidy, expr):
             case Call(PrimRef(row), ()) if row.name == "%void":
                 return VOID
-            case Call(PrimRef(row), (first, Const() as second)) if row.name in ("+", "*"):
-                if not isinstance(first, Const):
+            case Call(PrimRef(row), (first, Const(int()) as second)) if row.name in ("+", "*"):
+                if not (isinstance(first, Const) and isinstance(first.value, int)):
                     return Call(expr.operator, (second, first), expr.site)
         return expr
 
