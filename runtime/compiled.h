@@ -124,6 +124,13 @@ SCM_INLINE void scm_append_pair(Value last, Value next)
     scm_cdr(last) = next;
 }
 
+/* For `switch`: small consecutive numbers for the values of one type, and huge ones for the rest. */
+
+#define scm_rotate(word, bits) ((word) >> (bits) | (word) << (64 - (bits)))
+#define scm_symbol_key(value) scm_rotate((value) - SCM_SYMBOL, 8)
+#define scm_char_key(value) scm_rotate((value) - SCM_CHAR, 8)
+#define scm_fixnum_key(value) scm_rotate(value, 3)
+
 /* Several values. */
 
 #define scm_value_at(values, index) (scm_fields(values)[scm_fixnum_value(index)])

@@ -112,6 +112,15 @@ def test_a_flonum_loop_tests_and_unboxes_on_the_way_in():
     assert "%flonum" not in body
 
 
+def test_case_is_a_switch_that_tells_types_apart():
+    source = """(define (f x) (case x ((a b c d e f g h i j k l) 1) ((m) 2) ((#\\a #\\b #\\c #\\d) 3)
+                                      ((-2 -1 0 1 2) 4) ((n o p n) 5) (else 6)))"""
+    shown = show_after("c", Source(Path("test.scm"), f"{source} (raise f)"), Build())
+    assert re.findall(r"switch \(scm_(\w+)_key", shown) == ["symbol", "char", "fixnum"]
+    values = "'(a l m #\\c #\\x0 -2 0 2 3 97 n p q 0.0 () #f)"
+    check_expressions([(f"(map f {values})", "(1 1 2 3 6 4 4 4 6 6 5 5 6 6 6 6)")], source)
+
+
 def test_a_very_large_function_is_cut():
     source = f"(define (f g) {'(g 1) (write g) ' * 500})"
     shown = show_after("outline", Source(Path("test.scm"), f"{source} (raise f)"), Build())

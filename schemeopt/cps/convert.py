@@ -11,12 +11,16 @@ from typing import NamedTuple
 
 from schemeopt.cps import ir as cps
 from schemeopt.cps.ir import Continuation, Jump
+from schemeopt.datum import list_items
 from schemeopt.kform import ir as kform
 from schemeopt.kform.ir import Atom, Const, Op, Var
 from schemeopt.options import Build
-from schemeopt.primitives import lowered, types
+from schemeopt.primitives import lowered, primitive, types
 from schemeopt.primitives.row import Primitive
 from schemeopt.source import Site
+
+_MOST_CASES = 128
+_IMMEDIATE = types.FIXNUM | types.CHAR | types.SYMBOL | types.BOOLEAN | types.NULL
 
 
 class _Choice(NamedTuple):
@@ -36,6 +40,24 @@ def convert(program: kform.Program, build: Build) -> cps.Program:
 
 def _blank(*params: Var) -> Continuation:
     return Continuation(list(params), [], cps.Return(()))
+
+
+def _as_branch(test: Op, choice: _Choice) -> cps.End | None:
+    """A predicate branches directly, and so does `case`'s search of a constant list."""
+    if test.primitive.result == types.BOOLEAN:
+        return cps.Branch(test.primitive, test.args, test.site, *choice)
+    if test.primitive.name not in ("memq", "memv") or not isinstance(test.args[1], Const):
+        return None
+    items = list_items(test.args[1].value)
+    if items is None or len(items) > _MOST_CASES:
+        return None
+    if any(types.type_of(item) & ~_IMMEDIATE for item in items):
+        return None
+    end: cps.End = Jump(choice.otherwise)
+    for item in reversed(items):
+        operands, rest = (test.args[0], Const(item)), Continuation([], [], end)
+        end = cps.Branch(primitive("eq?"), operands, test.site, choice.then, rest)
+    return end
 
 
 class _Converter:
@@ -79,10 +101,10 @@ class _Converter:
             and isinstance(last, Op)
             and isinstance(block.end, kform.Return)
             and block.end.value is last.target
-            and last.primitive.result == types.BOOLEAN
+            and (branch := _as_branch(last, context))
         ):
             current.steps.pop()
-            current.end = cps.Branch(last.primitive, last.args, last.site, *context)
+            current.end = branch
         else:
             self.end(block.end, current, context)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from schemeopt.cps.graph import continuations, successors
+from schemeopt.cps.graph import continuations
 from schemeopt.cps.ir import (
     Abort,
     Branch,
@@ -30,6 +30,7 @@ from schemeopt.emit.linkage import (
     to_word,
 )
 from schemeopt.emit.operations import Statements
+from schemeopt.emit.switch import Switch, find_switches
 from schemeopt.emit.tables import live_mask
 from schemeopt.kform.ir import Check, Op, Var
 from schemeopt.source import Site
@@ -55,20 +56,21 @@ class _FunctionWriter(Statements):
         self.locate(function.site)
         params = self.receive_arguments()
         order = continuations(function)
-        rank = {block: index for index, block in enumerate(order)}
-        jumped_to = {
-            target
-            for block in order
-            for target in successors(block)
-            if rank[target] != rank[block] + 1 or successors(block).count(target) > 1
-        }
+        switches, replaced = find_switches(order)
+        order = [block for block in order if block not in replaced]
+        starts = {}
         for block, self.following in zip(order, [*order[1:], None], strict=True):
-            if block in jumped_to:
-                self.lines.append(f"{self.label(block)}:")
+            starts[block] = len(self.lines)
             for step in block.steps:
                 self.step(step)
-            self.end(block)
+            if block in switches:
+                self.switch(switches[block])
+            else:
+                self.end(block)
         declared = self.declarations(params)
+        for block in reversed(order):
+            if block in self.labels:
+                self.lines.insert(starts[block], f"{self.labels[block]}:")
         if self.dispatch_at is not None:
             declared["Value"].append("result")
             self.lines[self.dispatch_at : self.dispatch_at] = [
@@ -204,6 +206,13 @@ class _FunctionWriter(Statements):
         else:
             self.emit(f"if (!{test}) goto {self.label(branch.otherwise)};")
             self.goto(branch.then)
+
+    def switch(self, switch: Switch) -> None:
+        self.emit(f"switch ({switch.key}({self.atom(switch.subject)})) {{")
+        for constant, target in switch.cases:
+            self.emit(f"case {switch.key}({self.atom(constant)}): goto {self.label(target)};")
+        self.emit("}")
+        self.goto(switch.default)
 
     def call(self, call: Call) -> None:
         callee = call.callee

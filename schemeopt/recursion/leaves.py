@@ -58,7 +58,8 @@ class _Peeler:
         cost += len(block.steps) + (type(block.end) is not Return)
         if cost > _LONGEST_PATH or not all(map(_is_repeatable, block.steps)):
             return None
-        renaming = {**outer, **dict(zip(block.params, args, strict=True))}
+        renaming = dict(outer)
+        renaming.update(zip(block.params, args, strict=True))
         steps = copy_steps(block.steps, renaming)
         end = copy_end(block.end, renaming)
         if type(end) is Return:

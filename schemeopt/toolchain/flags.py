@@ -30,6 +30,8 @@ GCC_UNIT = tuple(
         *("tree-vectorize", "tree-pre", "tree-pta", "tree-dse", "tree-loop-optimize"),
         *("gcse", "dse", "code-hoisting", "rerun-cse-after-loop", "store-merging"),
         "schedule-insns2",
+        # For speed: comparisons and bit tests are predicted better than one indirect jump.
+        "jump-tables",
     )
 )
 

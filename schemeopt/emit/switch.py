@@ -1,0 +1,56 @@
+"""Find the chains of `eq?` tests that `case` leaves, to write each as one C `switch`."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from schemeopt.cps.graph import predecessors, successors
+from schemeopt.cps.ir import Branch, Continuation
+from schemeopt.kform.ir import Const, Var
+from schemeopt.primitives import primitive, types
+
+_FEWEST_CASES = 4
+_EQ = primitive("eq?")
+# Each maps the values of one type to consecutive numbers, and every other value elsewhere.
+_KEYS = {types.SYMBOL: "scm_symbol_key", types.CHAR: "scm_char_key", types.FIXNUM: "scm_fixnum_key"}
+
+
+class Switch(NamedTuple):
+    subject: Var
+    key: str
+    cases: list[tuple[Const, Continuation]]
+    default: Continuation
+
+
+def find_switches(
+    order: list[Continuation],
+) -> tuple[dict[Continuation, Switch], set[Continuation]]:
+    """The switches by the continuation that each ends, and the continuations that they replace."""
+    sources = predecessors(order, successors)
+    switches = {}
+    replaced: set[Continuation] = set()
+    for block in order:
+        test = _test(block)
+        if test is None or block in replaced:
+            continue
+        chain: list[tuple[Continuation, Const, Continuation]] = []
+        rest = block
+        while type(rest.end) is Branch and _test(rest) == test:
+            if chain and (rest.steps or len(sources[rest]) > 1):
+                break
+            assert type(rest.end.args[1]) is Const
+            chain.append((rest, rest.end.args[1], rest.end.then))
+            rest = rest.end.otherwise
+        # C refuses a repeated case, which the earlier one would shadow.
+        if len(chain) >= _FEWEST_CASES and len({c.value for _, c, _ in chain}) == len(chain):
+            switches[block] = Switch(*test, [link[1:] for link in chain], rest)
+            replaced.update([link[0] for link in chain[1:]])
+    return switches, replaced
+
+
+def _test(block: Continuation) -> tuple[Var, str] | None:
+    match block.end:
+        case Branch(predicate, (Var() as subject, Const(value))) if predicate is _EQ:
+            key = _KEYS.get(types.type_of(value))
+            return (subject, key) if key else None
+    return None
