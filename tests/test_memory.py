@@ -8,7 +8,8 @@ from support import build_scheme, run
 
 # One program, so one build. Its arguments choose a scenario and a size.
 PROGRAM = """
-(import (scheme base) (scheme write) (scheme file) (scheme read) (scheme process-context) (srfi 69))
+(import (scheme base) (scheme write) (scheme file) (scheme read) (scheme process-context) (srfi 69)
+        (only (schemeopt primitives) %allocated-bytes))
 
 (define (show . items) (write items) (newline))
 (define (count-up size) (do ((i size (- i 1)) (all '() (cons i all))) ((= i 0) all)))
@@ -106,6 +107,11 @@ PROGRAM = """
   (do ((i 0 (+ i 1))) ((= i size) (show 'done))
     (write-string (make-string 20000 #\\x) (open-output-string))))
 
+(define (count-bytes size)
+  (let ((before (%allocated-bytes)))
+    (set! kept (make-vector size))
+    (show (- (%allocated-bytes) before))))
+
 (define (endless-list) (let more ((all '())) (set! kept all) (more (cons all all))))
 (define (endless-recursion) (let down ((n 0)) (+ 1 (down (+ n 1)))))
 (define (endless-doubling) (let more ((all '(1))) (set! kept all) (more (append all all))))
@@ -124,7 +130,8 @@ PROGRAM = """
 (define scenarios
   `((stores . ,stores) (many-stores . ,many-stores) (deep . ,deep) (mixed . ,mixed)
     (helpers . ,helpers) (queue . ,queue) (shrink . ,shrink) (ports . ,ports) (recover . ,recover)
-    (churn . ,churn) (exhaust . ,(lambda (index) (show 'before) ((list-ref exhausting index))))))
+    (churn . ,churn) (count-bytes . ,count-bytes)
+    (exhaust . ,(lambda (index) (show 'before) ((list-ref exhausting index))))))
 
 ((cdr (assq (string->symbol (cadr (command-line))) scenarios))
  (string->number (list-ref (command-line) 2)))
@@ -182,6 +189,11 @@ def test_garbage_does_not_count_towards_the_limit(program, scenario, size):
     figures = statistics(program, scenario, size, SCHEMEOPT_HEAP_LIMIT="8M")
     assert figures["most found live"] < 1
     assert figures["allocated"] > 200
+
+
+@pytest.mark.parametrize("size", [3, 100_000])
+def test_allocation_counter(program, size):
+    assert run([program, "count-bytes", size]).stdout == f"({8 + 8 * size})\n"
 
 
 def test_memory_is_given_back(program):

@@ -107,7 +107,8 @@ static void set_threshold(size_t live_bytes)
     size_t limit = scm_policy.limit, headroom = larger(live_bytes, LEAST_HEADROOM);
     /* The gaps in sparse chunks, which the next major collection closes, take up to half of it. */
     size_t threshold = larger(live_bytes + headroom, scm_heap_bytes() + headroom / 2);
-    threshold = smaller(threshold, limit);
+    /* Just past the limit, so that one collection is enough to stop endless growth. */
+    if (threshold > limit / 4 * 3) threshold = limit + limit / 32;
     /* Near or past the limit there is still room to work in, as a handler needs. */
     scm_policy.threshold = larger(threshold, live_bytes + smaller(live_bytes, limit) / 8);
 }
