@@ -4,11 +4,12 @@ import re
 from pathlib import Path
 
 import pytest
-from support import check_expressions, run_scheme
 
 from schemeopt.options import Build, Options
 from schemeopt.pipeline import show_after
 from schemeopt.source import Source
+
+from support import check_expressions, run_scheme
 
 
 def after(name, text, function="f", **options):
@@ -113,7 +114,8 @@ def test_a_flonum_loop_tests_and_unboxes_on_the_way_in():
 
 
 def test_case_is_a_switch_that_tells_types_apart():
-    source = """(define (f x) (case x ((a b c d e f g h i j k l) 1) ((m) 2) ((#\\a #\\b #\\c #\\d) 3)
+    source = """(define (f x) (case x ((a b c d e f g h i j k l) 1) ((m) 2)
+                                      ((#\\a #\\b #\\c #\\d) 3)
                                       ((-2 -1 0 1 2) 4) ((n o p n) 5) (else 6)))"""
     shown = show_after("c", Source(Path("test.scm"), f"{source} (raise f)"), Build())
     assert re.findall(r"switch \(scm_(\w+)_key", shown) == ["symbol", "char", "fixnum"]
@@ -160,15 +162,18 @@ WRONG_GUESSES = [
     ("(sum-to 'a 1 (opaque 1))", "error"),
     ("(power (opaque 10) 25)", "10000000000000000000000000"),
     ("(power (opaque 1.5) 2)", "2.25"),
-    ("(map (lambda (x) (halve (opaque x) 2)) '(8 8.0 1/2 1e300 -0.0))", "(2.0 2.0 0.125 2.5e+299 -0.0)"),
+    ("(map (lambda (x) (halve (opaque x) 2)) '(8 8.0 1/2 1e300 -0.0))",
+     "(2.0 2.0 0.125 2.5e+299 -0.0)"),
     ("(halve (opaque 8) 0)", "8"),
     ("(list (fib (opaque 10)) (fib (opaque 10.0)) (fib (opaque 7/2)))", "(55 55.0 7/2)"),
     ("(< 0.99e-24 (deep-sum (inexact (opaque 1)) 1000000) 1.01e-24)", "#t"),
     ("(length (keep-odd (iota-from 0 (opaque 1000000))))", "1000000"),
     ("(ten (inexact (opaque 10)) 1. 2. 3. 4. 5. 6. 7. 8. 9.)", "3.0"),
-    ("(let ((x (* 1.0 (opaque -4)))) (list (sqrt x) (exact x) (exact (/ x 8))))", "(0.0+2.0i -4 -1/2)"),
+    ("(let ((x (* 1.0 (opaque -4)))) (list (sqrt x) (exact x) (exact (/ x 8))))",
+     "(0.0+2.0i -4 -1/2)"),
     ("(< (opaque 9007199254740992.0) 9007199254740993)", "#t"),
-    ("(let ((n (opaque -7))) (list (quotient n 2) (modulo n -2) (floor-quotient n 2)))", "(-3 -1 -4)"),
+    ("(let ((n (opaque -7))) (list (quotient n 2) (modulo n -2) (floor-quotient n 2)))",
+     "(-3 -1 -4)"),
     ("(let ((n (opaque -1152921504606846976))) (= (- n) (abs n) (quotient n -1)))", "#t"),
 ]  # fmt: skip
 

@@ -4,6 +4,7 @@ import platform
 import re
 
 import pytest
+
 from support import build_scheme, run
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="reads x86-64 code")
