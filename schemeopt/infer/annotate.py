@@ -17,8 +17,15 @@ from schemeopt.infer.rewrite import Rewriter
 from schemeopt.infer.sweep import sweep
 from schemeopt.kform.ir import Check, Program
 from schemeopt.options import Build
-from schemeopt.primitives.types import type_name
+from schemeopt.primitives.types import INLINE_TESTS, type_name
 from schemeopt.remarks import Remarks
+
+_DEMANDS = {
+    "%record?": "its type of record",
+    "%has-values?": "the number of values",
+    "%byte?": "a byte",
+    "%scalar-value?": "a Unicode scalar value",
+}
 
 
 def infer_types(program: Program, build: Build) -> Program:
@@ -56,5 +63,17 @@ def _remark_on_procedures(flow: Flow, remarks: Remarks) -> None:
 
 def _remark_on_checks(flow: Flow, proven: set[Check], remarks: Remarks) -> None:
     for check in flow.failures:
-        kind, verdict = ("check-removed", "cannot") if check in proven else ("check-kept", "may")
-        remarks.add(check.site.position, kind, f"{check.operation} {verdict} fail: {check.cause}")
+        if check in proven:
+            kind, verb = "check-removed", "needs no check"
+        else:
+            kind, verb = "check-kept", "checks"
+        remarks.add(check.site.position, kind, f"{check.operation} {verb} for {_demand(check)}")
+
+
+def _demand(check: Check) -> str:
+    row = check.predicate
+    if row.tests in INLINE_TESTS:
+        return INLINE_TESTS[row.tests][1]
+    if row.name.endswith("-index?"):
+        return "an index in range"
+    return _DEMANDS.get(row.name, row.name)

@@ -83,7 +83,56 @@ def let(g, type_, place):
     variable = g.variable(g.type(), mutable=g.chance(0.4))
     value = g.term(variable.type, place.share(3))
     body = g.term(type_, place.within(variable)._replace(size=place.size * 2 // 3))
+    if is_single(type_) and not place.inert and g.chance(0.5):
+        body = form(f"(let ((result {{}})) (note! {variable.name}) result)", body)
     return form(f"(let (({variable.name} {{}})) {{}})", value, body)
+
+
+@register(4)
+def copy_then_assign(g, type_, place):
+    variable, place = g.variable(g.data_type(), mutable=True), place.share(3)
+    x, copy = variable.name, g.variable(variable.type)
+    inside = place.within(variable, copy)
+    return form(
+        f"(let* (({x} {{}}) ({copy.name} {x})) (set! {x} {{}})"
+        f" (note! {copy.name}) (note! {x}) {{}})",
+        g.term(variable.type, place),
+        g.term(variable.type, inside),
+        g.term(type_, inside),
+    )
+
+
+@register(5)
+def at_the_edge(g, type_, place):
+    """A sum or a product that just stays a fixnum, or just does not."""
+    variable = g.variable(INT)
+    start = g.choice((2**60 - 1, 2**60 - 2, -(2**60), 2**59, 2**30))
+    hidden = g.choice((f"(opaque {start})", f"(if (< first-program 0) 0 {start})"))
+    operation = g.choice(
+        ("(+ x 1)", "(+ x 2)", "(+ x x)", "(- x 1)", "(- x)", "(* x 2)", "(* x x)")
+    )
+    return form(
+        f"(let* ((x {hidden}) ({variable.name} {operation})) (note! {variable.name}) {{}})",
+        g.term(type_, place.within(variable).share(1)),
+    )
+
+
+@register(4)
+def curried_recursion(g, type_, place):
+    depth, carried, name = (
+        g.variable(INT, "n"),
+        g.variable(g.data_type()),
+        g.variable(None, "f").name,
+    )
+    inside, n = place.within(depth, carried).share(2), depth.name
+    return form(
+        f"(letrec (({name} (lambda ({n}) (lambda ({carried.name}) (note! {carried.name})"
+        f" (if (<= {n} 0) {{}} (({name} (- {n} 1)) {{}}))))))"
+        f" (({name} (opaque 2)) {{}}) (({name} (opaque 0)) {{}}))",
+        g.term(type_, inside),
+        g.term(carried.type, inside),
+        *[g.term(carried.type, place.share(8)) for _ in range(2)],
+    )
 
 
 @register(8, inert=True)
@@ -180,7 +229,7 @@ def counted_loop(g, type_, place):
     )
 
 
-@register(4)
+@register(8)
 def indexed_loop(g, type_, place):
     """Often just out of bounds. Each turn indexes the vector, so the loop ends or fails."""
     item = g.choice((INT, FLOAT, ANY))
@@ -188,14 +237,18 @@ def indexed_loop(g, type_, place):
     v, i = vector.name, counter.name
     length = f"(vector-length {v})"
     last = f"(- {length} 1)"
-    if g.chance(0.6):
-        start, step = g.choice(("0", "0", "0", "1", "-1")), g.choice((1, 1, 1, 2))
-        bound = g.choice((length, length, length, last, f"(+ {length} 1)", "3"))
-        done = f"({g.choice(('=', '>=', '>=', '>'))} {i} {bound})"
-    else:
-        start, step = g.choice((last, last, last, length)), -1
-        done = f"({g.choice(('<', '<', '='))} {i} {g.choice((0, 0, -1))})"
-    index = g.choice((i, i, i, f"(+ {i} 1)", f"(- {i} 1)"))
+    start, done, step, index = g.choice(
+        (
+            *[("0", f"({test} {i} {length})", 1, i) for test in ("=", ">=", ">")],
+            *[("0", f"({test} {i} {length})", 2, i) for test in ("=", ">=")],
+            *[("0", f"({test} {i} {last})", 1, f"(+ {i} 1)") for test in ("=", ">=", ">")],
+            *[(first, f"(>= {i} {length})", 1, f"(- {i} 1)") for first in "01"],
+            *[(first, f"(< {i} 0)", -1, i) for first in (last, length)],
+            (length, f"(= {i} 0)", -1, f"(- {i} 1)"),
+            ("0", f"(>= {i} {length})", 1, f"(+ {i} 1)"),
+            ("0", f"(= {i} 3)", 1, i),
+        )
+    )
     place = place.share(3)
     return form(
         f"(let (({v} {{}})) (guard (e (#t (note! e))) (do (({i} {start} (+ {i} {step}))) ({done})"
@@ -210,13 +263,15 @@ def indexed_loop(g, type_, place):
 def recursion(g, type_, place):
     """Procedures that call each other through a local that counts the depth down."""
     signature = Function(g.function_type().params[:3], type_)
-    names = [g.variable(None, "rec").name for _ in range(g.choice((1, 1, 2, 3)))]
+    names = [g.variable(None, "rec").name for _ in range(g.choice((1, 2, 2, 3)))]
     place, bindings, parts = place.share(len(names) + 1), [], []
+    hide = g.choice(("{}", "{}", "(opaque {})")).format
     for name in names:
         depth = g.variable(INT, "n")
         params = [g.variable(each) for each in signature.params]
         inside = place.within(depth, *params)
-        again = f"({g.choice(names)} (- {depth.name} 1) {holes(len(params))})"
+        callee = hide(names[names.index(name) - 1] if g.chance(0.7) else g.choice(names))
+        again = f"({callee} (- {depth.name} 1) {holes(len(params))})"
         step = form(again, *g.operands(signature.params, inside.share(2)))
         if is_single(type_) and g.chance(0.6):
             result = g.variable(type_)
@@ -260,11 +315,12 @@ def capture(g, type_, place):
 def reenter(g, type_, place):
     """A continuation that stays callable after it has returned."""
     variable, place = g.variable(g.data_type(), mutable=g.chance(0.3)), place.share(3)
-    jump = g.variable(Jump(variable.type), "k")
-    inside = place.within(variable, jump)
+    jump, count = g.variable(Jump(variable.type), "k"), g.variable(INT, mutable=True)
+    inside = place.within(variable, jump, count)
     return form(
-        f"(let* (({jump.name} #f)"
+        f"(let* (({jump.name} #f) ({count.name} 0)"
         f" ({variable.name} (call/cc (lambda (k) (set! {jump.name} k) {{}}))))"
+        f" (set! {count.name} (+ {count.name} 1)) (note! {count.name})"
         f" {{}} (if (tick!) ({jump.name} {{}}) {{}}))",
         g.term(variable.type, place.share(2)),
         g.term(UNIT, inside),

@@ -113,7 +113,7 @@ class Generator:
 
     def _term(self, type_, place):
         if place.size > 1:
-            if self.forms and self.chance(0.55 if place.size > 6 else 0.15):
+            if self.forms and self.chance(0.65 if place.size > 4 else 0.2):
                 weights = [entry.weight for entry in self.forms]
                 for entry in self.random.choices(self.forms, weights, k=4):
                     allowed = entry.inert or not place.inert
