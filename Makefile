@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: example setup test lint fuzz bench clean
+.PHONY: example setup test sanitize lint fuzz bench clean
 
 example: setup
 	mkdir -p build
@@ -20,6 +20,9 @@ $(INSTALLED): setup.cfg pyproject.toml
 
 test: setup
 	$(BIN)/pytest --numprocesses auto $(ARGS)
+
+sanitize: setup
+	$(BIN)/pytest --numprocesses auto -m sanitize $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check

@@ -32,8 +32,9 @@ def name_of(case):
     return f"{case.parent.name}/{case.stem}"
 
 
-def build(case, folder, *flags):
-    return schemeopt("build", case, "-o", folder / "program", "-I", case.with_suffix(".d"), *flags)
+def build(case, folder, *flags, env=None):
+    libraries = case.with_suffix(".d")
+    return schemeopt("build", case, "-o", folder / "program", "-I", libraries, *flags, env=env)
 
 
 def check_message(case, message):

@@ -36,6 +36,7 @@ SOURCE = """\
 (define (say text f) (display text) (f) (display text (current-error-port)) (write 'end))
 (define (hoard n) (do ((n n (- n 1)) (all '() (cons (make-vector 1000 0) all))) ((= n 0) all)))
 (define (wait-for name) (unless (file-exists? name) (wait-for name)))
+(define (ignoring-errors f) (with-exception-handler (lambda (c) #f) f))
 (define (touch name) (close-port (open-output-file name)))
 (define (make-generator items)
   (define return #f)
@@ -84,6 +85,14 @@ def test_error_and_raise(m):
     assert (caught.value.message, caught.value.irritants) == ("uncaught exception", [42])
     with pytest.raises(SchemeError, match="inner: takes 1 argument, but was given 2"):
         m.inner(1, 2)
+
+
+def test_an_error_is_not_placed_in_an_earlier_call(m):
+    m.with_escape(id)
+    with pytest.raises(SchemeError) as caught:
+        m.ignoring_errors(raiser(ValueError()))
+    assert "with-escape" not in str(caught.value)
+    assert caught.value.message == "raise: the exception handler returned"
 
 
 def test_exit_unwinds_only_its_own_call(m):

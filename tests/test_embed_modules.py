@@ -29,7 +29,8 @@ LIBRARY = """
 def write_library(folder, unit):
     (folder / "my-shapes.sld").write_text(LIBRARY)
     (folder / "units.sld").write_text(
-        f"(define-library (units) (export unit) (import (scheme base)) (begin (define unit {unit})))"
+        f"""(define-library (units) (export unit) (import (scheme base))
+              (begin (define unit {unit})))"""
     )
     return folder / "my-shapes.sld"
 

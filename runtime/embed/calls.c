@@ -63,6 +63,8 @@ static bool run(Value procedure, size_t count, const Value *arguments, Value *re
     /* Python runs signal handlers in the main thread only. */
     bool takes_signals = PyThread_get_thread_ident() == scm_python.main_thread;
     stop = NOT_STOPPED;
+    /* An error must not be blamed on an earlier call. */
+    scm.library_call_site = 0;
     if (takes_signals) scm_python_start_ticks();
     PyThreadState *thread = PyEval_SaveThread();
     *result = scm_run(procedure, list);

@@ -61,6 +61,8 @@ static bool start_machine(void)
 {
     scm_exit_hook = refuse_to_start;
     if (setjmp(refusal)) return false;
+    static char *command_line[] = {"python"};
+    scm_set_command_line(1, command_line);
     scm_start();
     return true;
 }
