@@ -7,11 +7,6 @@
 
 #pragma GCC visibility push(hidden)
 
-typedef enum {
-    SCM_U8, SCM_S8, SCM_U16, SCM_S16, SCM_U32, SCM_S32, SCM_U64, SCM_S64, SCM_F32, SCM_F64,
-    SCM_ELEMENT_TYPES
-} ScmElement;
-
 /* "u8", "s8" and so on. */
 extern const char scm_element_names[SCM_ELEMENT_TYPES][4];
 

@@ -127,6 +127,12 @@ typedef enum {
 #define scm_is_bytevector(value) scm_is_kind(value, SCM_BYTEVECTOR)
 #define scm_bytevector_bytes(bytevector) ((uint8_t *)scm_fields(bytevector))
 
+/* The element type of a numeric vector. */
+typedef enum {
+    SCM_U8, SCM_S8, SCM_U16, SCM_S16, SCM_U32, SCM_S32, SCM_U64, SCM_S64, SCM_F32, SCM_F64,
+    SCM_ELEMENT_TYPES
+} ScmElement;
+
 #define scm_is_port(value) scm_is_kind(value, SCM_PORT)
 
 /* Records. The header holds the field count (10 bits), the index of the defining form in

@@ -74,6 +74,22 @@ class Bytevector:
     data: bytes
 
 
+# SRFI 4's element types, each with its code in Python's `array`.
+ELEMENT_CODES = {
+    **{"u8": "B", "s8": "b", "u16": "H", "s16": "h", "u32": "I", "s32": "i"},
+    **{"u64": "Q", "s64": "q", "f32": "f", "f64": "d"},
+}
+
+
+@final
+@dataclass(slots=True, eq=False)
+class NumericVector:
+    """Of any element type but u8, which is a bytevector."""
+
+    element: str
+    data: bytes
+
+
 @final
 @dataclass(slots=True, eq=False)
 class RecordType:
@@ -87,7 +103,7 @@ class RecordType:
 # A Fraction's denominator is never 1.
 Number: TypeAlias = int | Fraction | float | Complex
 Atom: TypeAlias = bool | Number | Special | Symbol | Char
-Datum: TypeAlias = Atom | String | Pair | Vector | Bytevector | RecordType
+Datum: TypeAlias = Atom | String | Pair | Vector | Bytevector | NumericVector | RecordType
 
 
 def eqv(left: Datum, right: Datum) -> bool:

@@ -134,11 +134,8 @@ DOT = "a dot belongs only between a list's last item and the items before it"
         (r'"a\x110000;"', "1:3: no Unicode character has the code #x110000"),
         (r'"\x41"', r"1:2: `\x` takes hexadecimal digits and a semicolon"),
         (r'"\q"', r"1:2: unknown escape `\q`"),
-        (
-            "#f64(1.0)",
-            "1:1: numeric vectors have no literals in source\n"
-            "  make one with (f64vector number ...), from (srfi 4)",
-        ),
+        ("#f64(1.0 a)", "1:10: #f64(...) holds real numbers"),
+        ("#s8(128)", "1:5: #s8(...) holds exact integers from -128 to 127"),
         ("#:key", "1:1: `#:key` is not R7RS syntax"),
         ("#!optional", "1:1: `#!optional` is not R7RS syntax"),
         ("#0=(a) #0#", "1:8: no `#0=` comes before this `#0#`"),

@@ -145,12 +145,16 @@ void scm_poll_on_entry(void)
 Value scm_call_cc(Value receiver)
 {
     if (scm_unlikely(scm_heap_is_full())) receiver = scm_poll_result(receiver);
+    /* With no frame on the stack there is nothing to drop from the C stack. */
+    bool is_tail = scm_sp == scm.stack_bottom && !scm_c_stack_is_full();
     scm_move_frames_to_heap();
     Value continuation = scm_make_object(SCM_CONTINUATION, 1 + SCM_CALLEE_SAVES);
     Value *saves = scm_fields(continuation) + CONTINUATION_CALLEE_SAVES;
     scm_fields(continuation)[CONTINUATION_FRAMES] = scm.older_frames;
     saves[0] = scm_cs0, saves[1] = scm_cs1, saves[2] = scm_cs2;
-    restart(receiver, continuation);
+    if (!is_tail) restart(receiver, continuation);
+    scm_call = SCM_CALL(scm_current_site(), 1);
+    return scm_code(1, receiver)(receiver, continuation);
 }
 
 void scm_throw(Value continuation, Value result)

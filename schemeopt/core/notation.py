@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import math
 import re
+from array import array
 from collections.abc import Iterable, Sequence
 
 from schemeopt.datum import (
+    ELEMENT_CODES,
     NULL,
     Bytevector,
     Char,
     Complex,
     Datum,
+    NumericVector,
     Pair,
     RecordType,
     Special,
@@ -70,13 +73,16 @@ def _write_atom(datum: Datum) -> str:
             return _delimit(text, '"')
         case Bytevector(data):
             return f"#u8({' '.join(map(str, data))})"
+        case NumericVector(element, data):
+            items = [_write_atom(item) for item in array(ELEMENT_CODES[element], data)]
+            return f"#{element}({' '.join(items)})"
         case RecordType(name):
             return f"#<record-type {name}>"
     return str(datum)
 
 
 def has_identity(datum: Datum) -> bool:
-    return isinstance(datum, Pair | Vector | String | Bytevector | RecordType)
+    return isinstance(datum, Pair | Vector | String | Bytevector | NumericVector | RecordType)
 
 
 def parts(datum: Datum) -> Sequence[Datum]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import struct
+from array import array
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -90,6 +91,11 @@ class Constants:
             case datum.Bytevector():
                 items = c_struct(tuple(value.data or [0]))
                 return self._raw("BYTEVECTOR", "uint8_t", len(value.data), items)
+            case datum.NumericVector(element, data):
+                count = len(array(datum.ELEMENT_CODES[element], data))
+                words = [f"{word:#x}u" for word in array("Q", data + bytes(-len(data) % 8))]
+                fields = (f"SCM_{element.upper()}", count, 0, *words)
+                return self._raw("NUMERIC_VECTOR", "uint64_t", len(fields), c_struct(fields))
             case float():
                 boxed = self._raw("BOXED_FLONUM", "uint64_t", 1, c_struct((_bits(value),)))
                 return f"SCM_STATIC_FLONUM({_bits(value)}, {boxed}) /* {value!r} */"

@@ -34,6 +34,8 @@ def _fold_equal(left: Datum, right: Datum) -> bool:
                 same = one.text == other.text
             case datum.Bytevector() as one, datum.Bytevector() as other:
                 same = one.data == other.data
+            case datum.NumericVector(), datum.NumericVector():
+                raise CannotFold
             case one, other:
                 same = datum.eqv(one, other)
         if not same:

@@ -73,7 +73,8 @@ def _equal(left: Datum, right: Datum) -> bool:
         return True
     if isinstance(left, datum.String) and isinstance(right, datum.String):
         return left.text == right.text
-    if type(left) is type(right) and isinstance(left, Pair | datum.Vector | datum.Bytevector):
+    containers = Pair | datum.Vector | datum.Bytevector | datum.NumericVector
+    if type(left) is type(right) and isinstance(left, containers):
         raise CannotFold
     return False
 

@@ -70,6 +70,7 @@ _CLASS_TYPES: dict[type, Type] = {
     datum.String: STRING,
     datum.Vector: VECTOR,
     datum.Bytevector: BYTEVECTOR,
+    datum.NumericVector: NUMERIC_VECTOR,
     datum.RecordType: OTHER,
 }
 

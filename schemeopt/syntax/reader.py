@@ -9,12 +9,13 @@ from __future__ import annotations
 
 import re
 import sys
+from array import array
 from bisect import bisect_right
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import sexpdata
 
-from schemeopt.datum import Bytevector, Char, Datum, String
+from schemeopt.datum import ELEMENT_CODES, Bytevector, Char, Datum, NumericVector, String
 from schemeopt.source import CompileError, Position
 from schemeopt.syntax.numbers import NumberError, parse_number
 from schemeopt.syntax.objects import (
@@ -42,9 +43,8 @@ _CLOSERS = {"(": ")", "[": "]"}
 # Unicode's white space. Python's `\s` also has four control characters.
 _WIDE_SPACE = "\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 _WORD = re.compile(rf'[^ \t\n\v\f{_WIDE_SPACE}()\[\]";|]*')
-_PREFIX = re.compile(r"['`]|,@?|#;|#(?:[uU]8)?(?=\()|#[0-9]+=")
+_PREFIX = re.compile(r"['`]|,@?|#;|#(?i:[su](?:8|16)|[suf](?:32|64))?(?=\()|#[0-9]+=")
 _REFERENCE = re.compile("#[0-9]+#")
-_NUMERIC_VECTOR = re.compile("#(?:s8|[su]16|[suf]32|[suf]64)")
 _COMMENT_BRACKET = re.compile(r"#\||\|#")
 _HEX_CHARACTER = re.compile("[xX]([0-9a-fA-F]+)")
 _DELIMITED = {
@@ -172,7 +172,7 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
             raise CompileError(position, "a vector cannot have a dot")
         if text == "#":
             return VectorForm(datum.items, position)
-        return Literal(Bytevector(bytes([_byte(item) for item in datum.items])), position)
+        return Literal(_numeric_vector(text[1:].lower(), datum.items), position)
 
     def without_dots(self, tokens: list[_Token]) -> list[Syntax]:
         data = []
@@ -246,9 +246,6 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
         if lower in _DIRECTIVES:
             self.fold_case = _DIRECTIVES[lower]
             return _Marker("", position)
-        if _NUMERIC_VECTOR.fullmatch(lower):
-            note = f"make one with ({lower[1:]}vector number ...), from (srfi 4)"
-            raise CompileError(position, "numeric vectors have no literals in source", [note])
         raise CompileError(position, f"`{word}` is not R7RS syntax")
 
     def reference(self, word: str, position: Position) -> Reference:
@@ -302,7 +299,22 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
         return whole.end(), _ESCAPE.sub(unescape, whole[1])
 
 
-def _byte(item: Syntax) -> int:
-    if type(item) is Literal and type(item.value) is int and 0 <= item.value <= 255:
-        return item.value
-    raise CompileError(item.position, "a bytevector holds exact integers from 0 to 255")
+def _numeric_vector(element: str, items: list[Syntax]) -> Datum:
+    elements: array[Any] = array(ELEMENT_CODES[element])
+    for item in items:
+        value = item.value if type(item) is Literal else None
+        try:
+            elements.append(None if isinstance(value, bool) else value)
+        except (TypeError, OverflowError):
+            raise CompileError(item.position, _describe_elements(element)) from None
+    data = elements.tobytes()
+    return Bytevector(data) if element == "u8" else NumericVector(element, data)
+
+
+def _describe_elements(element: str) -> str:
+    vector = "a bytevector" if element == "u8" else f"#{element}(...)"
+    if element[0] == "f":
+        return f"{vector} holds real numbers"
+    span = 1 << int(element[1:])
+    least = 0 if element[0] == "u" else -span // 2
+    return f"{vector} holds exact integers from {least} to {least + span - 1}"
