@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import time
 import timeit
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def report(bench: Workbench) -> str:
     names = {"m": module, "integers": integers, "floats": floats, "fibonacci": _fibonacci}
 
     def seconds(statement: str, count: int = 1) -> float:
-        timer = timeit.Timer(statement, setup="import gc; gc.enable()", globals=names)
+        timer = timeit.Timer(statement, "import gc; gc.enable()", time.process_time, names)
         return min(timer.repeat(bench.runs, count)) / count
 
     def each(statement: str, items: int, count: int = 1) -> str:
@@ -42,8 +43,10 @@ def report(bench: Workbench) -> str:
     rows = [
         ["a call with one integer", each("m.same(1)", 1, _CALLS)],
         ["a callback with one integer", each(f"m.call_times({_CALLS}, abs)", _CALLS)],
-        ["an item of a million integers, there and back", each("m.same(integers)", _ITEMS)],
-        ["an item of a million floats, there and back", each("m.same(floats)", _ITEMS)],
+        ["a list of a million integers to Scheme, per item", each("m.keep(integers)", _ITEMS)],
+        ["and back", each("m.kept", _ITEMS)],
+        ["a list of a million floats to Scheme, per item", each("m.keep(floats)", _ITEMS)],
+        ["and back", each("m.kept", _ITEMS)],
         ["a cached `load`, with Python's start", f"{min(run.seconds for run in loads):.2f} s"],
         ["`fibonacci(30)`, speed over Python's", f"{gain:.0f} times"],
     ]

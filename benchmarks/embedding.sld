@@ -1,8 +1,10 @@
 (define-library (embedding)
-  (export same call-times fibonacci)
+  (export same keep kept call-times fibonacci)
   (import (scheme base))
   (begin
     (define (same x) x)
+    (define kept #f)
+    (define (keep x) (set! kept x))
     (define (call-times count f)
       (do ((i 0 (+ i 1))) ((= i count)) (f i)))
     (define (fibonacci n)

@@ -192,7 +192,7 @@ PyObject *scm_python_call(PyObject *procedure, PyObject *arguments)
     depth++;
     Value vector;
     PyObject *result = NULL;
-    if (scm_from_python(arguments, &vector))
+    if (scm_arguments_from_python(arguments, &vector))
         result = serve(scm_python_handle_value(procedure), vector);
     depth--;
     finish();

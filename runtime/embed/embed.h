@@ -68,6 +68,8 @@ void scm_python_stop_ticks(void);
 PyObject *scm_to_python(Value value);
 /* Collects if there is no room otherwise. */
 bool scm_from_python(PyObject *object, Value *value);
+/* The same, but the vector is good only until the next call. */
+bool scm_arguments_from_python(PyObject *tuple, Value *vector);
 
 /* Runs a step that allocates in the heap. If memory runs out, the step is cut short. */
 bool scm_python_allocating(void (*step)(void *), void *argument);

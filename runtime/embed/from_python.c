@@ -6,6 +6,8 @@
 #include "numbers.h"
 #include "text.h"
 
+enum { FEW_ARGUMENTS = 8 };
+
 /* A list or tuple that is being copied. */
 typedef struct {
     PyObject *source;
@@ -266,11 +268,38 @@ static bool attempt(PyObject *object, Value *value)
     return is_converted;
 }
 
+/* The commonest values need no room in the heap, and so none of the walk's preparations. */
+static bool is_immediate(PyObject *object, Value *value)
+{
+    if (PyFloat_CheckExact(object)) {
+        *value = scm_encode_flonum(scm_double_to_bits(PyFloat_AsDouble(object)));
+        return scm_is_immediate_flonum(*value);
+    }
+    if (!PyLong_CheckExact(object)) return false;
+    int overflow;
+    long long integer = PyLong_AsLongLongAndOverflow(object, &overflow);
+    *value = scm_fixnum(integer);
+    return !overflow && scm_fixnum_value(*value) == integer;
+}
+
 bool scm_from_python(PyObject *object, Value *value)
 {
-    if (attempt(object, value)) return true;
+    if (is_immediate(object, value) || attempt(object, value)) return true;
     if (!PyErr_ExceptionMatches(PyExc_MemoryError)) return false;
     PyErr_Clear();
     scm_collect_all();
     return attempt(object, value);
+}
+
+bool scm_arguments_from_python(PyObject *tuple, Value *vector)
+{
+    /* Outside the heap, so it may hold no pointer. */
+    static Value few[1 + FEW_ARGUMENTS];
+    Py_ssize_t count = PyTuple_Size(tuple);
+    for (Py_ssize_t i = 0; i < count; i++)
+        if (i == FEW_ARGUMENTS || !is_immediate(PyTuple_GetItem(tuple, i), &few[1 + i]))
+            return scm_from_python(tuple, vector);
+    few[0] = SCM_HEADER(SCM_VECTOR, count);
+    *vector = SCM_TAGGED(few, SCM_TAG_VECTOR);
+    return true;
 }
