@@ -72,7 +72,7 @@ class Lowering:
         return Call(None, (procedure, arguments), self.site, primitive("%apply"))
 
     def receive(self, results: Atom, count: int) -> list[Atom]:
-        cause = f"not {count} value{'s' * (count != 1)}"
+        cause = f"wanted {count} value{'s' * (count != 1)}, but was given"
         self.check(lowered.HAS_VALUES, [results, Const(count)], "call-with-values", cause)
         if count == 1:
             return [results]
