@@ -14,14 +14,14 @@ from typing import TypeVar
 
 import click
 
-from benchmarks import embedding, hello, passes, race
+from benchmarks import build_scaling, cp0_scaling, embedding, hello, passes, race
 from benchmarks.measure import Failure
 from benchmarks.report import chart
 from benchmarks.workbench import Workbench, chez_version
 from schemeopt.toolchain.compiler import find_compiler
 
 Result = TypeVar("Result")
-_SECTIONS = ("race", "hello", "embedding", "passes", "cp0")
+_SECTIONS = ("race", "hello", "embedding", "passes", "builds", "cp0")
 _USUAL_SECTIONS = _SECTIONS[:3]
 _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
@@ -98,9 +98,10 @@ def _reports(
         comparisons = _each(sources, lambda source: passes.compare(bench, source), failures)
         if comparisons:
             yield passes.report(list(comparisons), list(comparisons.values()))
+    if "builds" in sections:
+        yield build_scaling.report(bench)
     if "cp0" in sections:
-        script = Path(__file__).with_name("cp0_scaling.py")
-        yield subprocess.check_output([sys.executable, script], text=True).rstrip()
+        yield cp0_scaling.report()
 
 
 def _each(

@@ -2,8 +2,6 @@
 
 Each kind of program is optimized at one size and at ten times that size, so a linear cp0 gives
 ratios near 10. Time is the processor time of the two rounds of cp0 and of splitting `letrec`.
-
-    python benchmarks/cp0_scaling.py
 """
 
 from __future__ import annotations
@@ -13,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.report import table
 from schemeopt.core.forms import subexpressions
 from schemeopt.core.ir import Expr
 from schemeopt.core.letrec import split_letrec
@@ -89,14 +88,11 @@ def measure(text: str) -> Cost:
     return with_deep_stack(run)
 
 
-def main() -> None:
-    print("| Program | Size | Seconds | Output nodes | Time at 10 times | Output at 10 times |")
-    print("|---|--:|--:|--:|--:|--:|")
+def report() -> str:
+    rows = []
     for name, (generate, size) in PROGRAMS.items():
         small, large = measure(generate(size)), measure(generate(10 * size))
-        ratios = f"{large.seconds / small.seconds:.1f} | {large.nodes / small.nodes:.1f}"
-        print(f"| {name} | {size} | {small.seconds:.3f} | {small.nodes} | {ratios} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+        ratios = [f"{large.seconds / small.seconds:.1f}", f"{large.nodes / small.nodes:.1f}"]
+        rows.append([name, str(size), f"{small.seconds:.3f}", str(small.nodes), *ratios])
+    heading = ["program", "size", "s", "output nodes", "time at 10 times", "output at 10 times"]
+    return table(heading, rows)

@@ -15,12 +15,14 @@ from benchmarks.measure import Command, Failure, Meter, Run
 
 SCHEMEOPT = [sys.executable, "-P", "-m", "schemeopt"]
 _PRELUDE = Path(__file__).with_name("chez-prelude.ss")
-_IMPORT = re.compile(r"^\(import(?:\s*\([^()]*\))*\s*\)", re.MULTILINE)
+IMPORT = re.compile(r"^\(import(?:\s*\([^()]*\))*\s*\)", re.MULTILINE)
 
 
 class Built(NamedTuple):
     executable: Path
     seconds: float
+    # Of the largest process, be that Python or the C compiler.
+    megabytes: float
 
 
 class Cost(NamedTuple):
@@ -59,7 +61,7 @@ class Workbench:
         result = self.meter.run(command, env=self.environment)
         if result.status:
             raise Failure(f"schemeopt could not build {source}:\n{result.stderr}")
-        return Built(executable, result.seconds)
+        return Built(executable, result.seconds, result.megabytes)
 
     def build_with_chez(self, source: Path) -> Command:
         """Chez at its best in safe mode: the whole program in one `let`, compiled in advance."""
@@ -67,7 +69,7 @@ class Workbench:
         if (own_version := source.with_suffix(".sps")).exists():
             shutil.copy(own_version, text)
         else:
-            body = _IMPORT.sub("", source.read_text("utf-8-sig"))
+            body = IMPORT.sub("", source.read_text("utf-8-sig"))
             header = "(import (chezscheme) (prefix (chezscheme) chez:))"
             text.write_text(f"{header}\n(let ()\n{_PRELUDE.read_text()}\n(let ()\n{body}\n))")
         script = f"""(optimize-level 2) (debug-level 0) (generate-inspector-information #f)

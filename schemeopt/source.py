@@ -38,6 +38,14 @@ class Site(NamedTuple):
     procedure: str = ""
     caller: Site | None = None
 
+    @property
+    def user_position(self) -> Position:
+        """Inlined library code stands where the user called it."""
+        site = self
+        while site.position.library and site.caller:
+            site = site.caller
+        return site.position
+
 
 _EXCERPT_WIDTH = 100
 

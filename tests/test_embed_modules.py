@@ -79,12 +79,11 @@ def test_the_cache_notices_an_imported_library(tmp_path, monkeypatch):
 
 
 def test_options(library):
-    text = "(import (scheme base) (units)) (define (wrong) (car unit))"
+    text = "(import (scheme base) (units)) (define (times x) (* x unit))"
     with pytest.raises(CompileError, match="units"):
         schemeopt.compile(text)
     m = schemeopt.compile(text, include=[library.parent], optimize=False, callee_saves=0)
-    with pytest.raises(SchemeError, match="car"):
-        m.wrong()
+    assert m.times(5) == 5
     with pytest.raises(TypeError, match="no option 'fast'"):
         schemeopt.compile("", fast=True)
     with pytest.raises(ValueError, match="cannot disable 'kform'"):

@@ -1,4 +1,4 @@
-"""`explain`. `python tests/test_explain.py` rewrites the golden listing; read it afterwards."""
+"""`explain`. `python tests/test_explain.py` rewrites the golden listings; read them afterwards."""
 
 import json
 from pathlib import Path
@@ -12,17 +12,22 @@ from schemeopt.source import Source
 from support import schemeopt
 
 PROGRAM = Path(__file__).parent / "cp0" / "explained.scm"
+LATER_PROGRAM = Path(__file__).parent / "explained.scm"
 
 
-def listing(text, **options):
-    """Only cp0's remarks: later passes have tests of their own."""
+def listing(text, until="inline", **options):
     build = Build(Options(**options), Remarks(wanted=True))
-    run_passes(Source(Path("program.scm"), text), build, "inline")
+    run_passes(Source(Path("program.scm"), text), build, until)
     return as_listing(build)
 
 
 def test_every_remark_of_cp0():
     assert listing(PROGRAM.read_text()) == PROGRAM.with_suffix(".txt").read_text()
+
+
+def test_remarks_of_the_later_passes():
+    expected = LATER_PROGRAM.with_suffix(".txt").read_text()
+    assert listing(LATER_PROGRAM.read_text(), "closure") == expected
 
 
 def test_too_much_effort():
@@ -71,3 +76,4 @@ def test_json_has_closures_and_what_they_hold(tmp_path):
 
 if __name__ == "__main__":
     PROGRAM.with_suffix(".txt").write_text(listing(PROGRAM.read_text()))
+    LATER_PROGRAM.with_suffix(".txt").write_text(listing(LATER_PROGRAM.read_text(), "closure"))

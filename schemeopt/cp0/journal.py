@@ -94,7 +94,7 @@ class Journal:
             return "it is recursive"
         if obstacle is Obstacle.ASSIGNED:
             return "the variable is assigned"
-        return "the procedure is unknown here"
+        return "the procedure is unknown to cp0"
 
 
 def _shown(name: str) -> str:

@@ -51,9 +51,8 @@ def _simplify(program: Program, build: Build) -> bool:
                 receiver.results = (types.ANY,)
                 receiver.procedure.inner = True
                 call.operator, call.args, call.callee = call.args[0], (Const(False),), receiver
-                build.remarks.add(
-                    call.site.position, "escape", "call/cc only escapes: it is a jump"
-                )
+                text = "this continuation only escapes, so it is a jump"
+                build.remarks.add(call.site.user_position, "escape", text)
                 changed = True
     return changed
 

@@ -27,7 +27,7 @@ from schemeopt.options import Build
 from schemeopt.specialize.budget import Budget
 from schemeopt.specialize.census import Census
 from schemeopt.specialize.parameters import Parameters
-from schemeopt.specialize.remarks import called_name, remark, user_position
+from schemeopt.specialize.remarks import called_name, remark
 from schemeopt.specialize.trees import Cloner, size_of
 
 # The largest procedure worth a copy, in nodes, by what the copy saves.
@@ -101,12 +101,12 @@ class _Copier:
         if key not in self.copies:
             if obstacle := self.obstacle(callee, clause, known):
                 text = f"did not specialize {name}: {obstacle}"
-                remark(self.build, user_position(call), "not-specialized", text)
+                remark(self.build, call.site.user_position, "not-specialized", text)
                 return call
             self.make_copy(key, callee, clause, known)
         if self.build.remarks.wanted and self.original(clause.params[0]) not in self.under_way:
             text = f"specialized {name} for {self.describe(known)}"
-            remark(self.build, user_position(call), "specialized", text)
+            remark(self.build, call.site.user_position, "specialized", text)
 
         fixed = zip(clause.params, call.operands, strict=False)
         operands = [operand for param, operand in fixed if param not in known]
@@ -124,7 +124,7 @@ class _Copier:
                 assert type(call.operator) is Ref
                 name = called_name(call, call.operator.variable)
                 text = f"did not specialize {name}: its argument {param.name} changes"
-                remark(self.build, user_position(call), "not-specialized", text)
+                remark(self.build, call.site.user_position, "not-specialized", text)
         return known
 
     def size_limit(self, known: _Known) -> int:

@@ -32,7 +32,7 @@ from schemeopt.specialize.list_loops import (
     count_recursions,
     counter,
 )
-from schemeopt.specialize.remarks import called_name, remark, user_position
+from schemeopt.specialize.remarks import called_name, remark
 from schemeopt.specialize.trees import (
     Cloner,
     bind_in_order,
@@ -98,11 +98,11 @@ class _Fuser:
         names = f"{called_name(source, inner[0])} with {called_name(call, outer and outer[0])}"
         if obstacle := self.obstacle(producer, source, consumer, (*before, *after)):
             # Two loops within one library procedure are no concern of the user's.
-            if user_position(source) != user_position(call):
+            if source.site.user_position != call.site.user_position:
                 text = f"did not fuse {names}: {obstacle}"
-                remark(self.build, user_position(call), "not-fused", text)
+                remark(self.build, call.site.user_position, "not-fused", text)
             return None
-        remark(self.build, user_position(call), "fused", f"fused {names}, so no list is built")
+        remark(self.build, call.site.user_position, "fused", f"fused {names}, so no list is built")
 
         name = Variable(f"{consumer.again.name}-{producer.name.name}")
         # A failure in the library's code is reported at the call that entered the loop.

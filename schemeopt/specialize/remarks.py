@@ -16,13 +16,6 @@ def called_name(call: Call, callee: Variable | None) -> str:
     return name
 
 
-def user_position(call: Call) -> Position:
-    site = call.site
-    while site.position.library and site.caller:
-        site = site.caller
-    return site.position
-
-
 def remark(build: Build, position: Position, kind: str, text: str) -> None:
     """Copies of one piece of code make the same remark only once."""
     if build.remarks.wanted and Remark(position, kind, text) not in build.remarks.found:

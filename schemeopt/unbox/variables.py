@@ -39,31 +39,35 @@ def unbox_variables(program: Program, build: Build) -> Program:
         live_in = find_liveness(order)
         for block in order if captures else ():
             if makes_call(block):
-                for box in boxes.keys() & live_after(block, live_in):
-                    del boxes[box]
-        _replace_boxes(order, set(boxes), live_in)
+                boxes -= live_after(block, live_in)
+        _remark(order, boxes, build)
+        _replace_boxes(order, boxes, live_in)
         propagate_params(function)
         tidy(function)
-        for box, op in boxes.items():
-            build.remarks.add(
-                op.site.position, "unboxed", f"{box.name} is assigned but needs no box"
-            )
     return program
 
 
-def _private_boxes(function: Function) -> dict[Var, Op]:
-    boxes: dict[Var, Op] = {}
+def _remark(order: list[Continuation], boxes: set[Var], build: Build) -> None:
+    for block in order if build.remarks.wanted else ():
+        for step in block.steps:
+            if type(step) is Op and step.primitive is lowered.SET_BOX and step.args[0] in boxes:
+                text = f"{step.args[0].name} is assigned but needs no box"
+                build.remarks.add(step.site.position, "unboxed", text)
+
+
+def _private_boxes(function: Function) -> set[Var]:
+    boxes: set[Var] = set()
     shown: set[Var] = set()
     for block in continuations(function):
         for node in nodes(block):
             read = variables_read(node)
             if type(node) is Op:
                 if node.primitive is lowered.BOX and node.target is not None:
-                    boxes[node.target] = node
+                    boxes.add(node.target)
                 elif node.primitive in (lowered.UNBOX, lowered.SET_BOX):
                     read = read[type(node.args[0]) is Var :]
             shown.update(read)
-    return {box: op for box, op in boxes.items() if box not in shown}
+    return boxes - shown
 
 
 def _replace_boxes(
