@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from fuzz.compare import differences
-from fuzz.generate import generate
+from fuzz.generate import USUAL_SIZE, generate
 from fuzz.running import (
     BROKEN,
     CHEZ,
@@ -27,6 +27,9 @@ from fuzz.shrink import shrink
 @click.command(help="Compare -O0 with other configurations on random programs.")
 @click.option("--seed", type=int, help="The first program's seed. [default: random]")
 @click.option("--programs", "count", default=50_000, show_default=True)
+@click.option(
+    "--size", default=USUAL_SIZE, show_default=True, help="Terms in the largest programs."
+)
 @click.option("--batch", default=50, show_default=True, help="Programs in one build.")
 @click.option(
     "--variants",
@@ -36,11 +39,12 @@ from fuzz.shrink import shrink
 )
 @click.option("--shrink", "seconds", default=120, show_default=True, help="Seconds for each fault.")
 @click.option("--keep", type=Path, default="build/fuzz", show_default=True, help="Where faults go.")
-def main(seed, count, batch, variants, seconds, keep):
+def main(seed, count, size, batch, variants, seconds, keep):
     seed = random.randrange(10**9) if seed is None else seed
     turns, tally = itertools.cycle(VARIANTS), Counter()
     for start in range(seed, seed + count, batch):
-        programs = [generate(each) for each in range(start, min(start + batch, seed + count))]
+        seeds = range(start, min(start + batch, seed + count))
+        programs = [generate(each, size) for each in seeds]
         expected = outputs(programs, REFERENCE)
         tally.update(map(_ending, expected))
         others = [DEFAULT, *[WITH_CHEZ] * bool(CHEZ), *itertools.islice(turns, variants)]

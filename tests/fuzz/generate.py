@@ -33,6 +33,8 @@ from fuzz.terms import (
     simplest,
 )
 
+USUAL_SIZE = 120
+
 _ITEMS = (INT, INT, FLOAT, REAL, ANY, ANY)
 # What code may store into or call an ANY: so these are all that may become one.
 _SUBTYPES = {
@@ -55,8 +57,9 @@ _FIXED_DEFINITIONS = (
 )
 
 
-def generate(seed):
-    return Generator(seed).program()
+def generate(seed, largest=USUAL_SIZE):
+    """`largest` is roughly the most terms that a program has."""
+    return Generator(seed).program(largest)
 
 
 class Generator:
@@ -75,9 +78,9 @@ class Generator:
     def variable(self, type_, stem="x", **properties):
         return Variable(f"{stem}{next(self.serials)}", type_, **properties)
 
-    def program(self):
+    def program(self, largest):
         definitions = [(names.split(), Term(text)) for names, text in _FIXED_DEFINITIONS]
-        place, size = Place((), 0), self.choice((20, 40, 60, 120))
+        place, size = Place((), 0), largest // self.choice((6, 3, 2, 1))
         for _ in range(self.random.randint(0, 3)):
             type_ = self.function_type() if self.chance(0.6) else self.type()
             variable = self.variable(type_, "g", mutable=self.chance(0.3))
