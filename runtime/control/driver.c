@@ -79,9 +79,9 @@ static inline SCM_NORETURN void restart(Value procedure, Value value)
 #ifdef __SANITIZE_ADDRESS__
     __builtin___asan_handle_no_return();
 #endif
-    __asm__ volatile("mov %0, %%rsp\n\tpush $0\n\tjmp *%1"
+    __asm__ volatile("mov %0, %%rsp\n\tpush $0\n\tjmp %P1"
                      :
-                     : "r"(driver_stack), "r"(drive), "D"(procedure), "S"(value)
+                     : "r"(driver_stack), "X"(drive), "D"(procedure), "S"(value)
                      : "memory");
     __builtin_unreachable();
 }

@@ -26,7 +26,7 @@ Value scm_move_frame_slowly(const Value *top);
 void scm_restore_large_frame(const Value *fields);
 
 /* These copy a fixed number of words, as a loop whose length changes from frame to frame would be
- * mispredicted. Both the stack and the nursery have room for the excess. */
+ * mispredicted. The stack has room for the excess, and no frame lies at the very end of a space. */
 
 /* Leaves `*top` at the frame below. */
 SCM_INLINE Value scm_move_frame(Value **top)
@@ -69,14 +69,13 @@ SCM_INLINE size_t scm_restore_frame(void)
 {
     const Value *fields = scm_fields(scm.older_frames);
     Value word = fields[SCM_FRAME_LAST_WORD];
-    size_t size = scm_small_frame_size(word);
     scm.older_frames = fields[SCM_FRAME_NEXT];
-    if (scm_unlikely(size == 0)) {
+    if (scm_unlikely(scm_small_frame_size(word) == 0)) {
         scm_restore_large_frame(fields);
     } else {
 #pragma GCC unroll 4
         for (size_t slot = 1; slot <= SCM_SMALL_FRAME_SLOTS; slot++)
-            scm_sp[slot] = fields[SCM_FRAME_LAST_WORD + (slot < size ? slot : 0)];
+            scm_sp[slot] = fields[SCM_FRAME_LAST_WORD + slot];
     }
     return scm_return_point(word);
 }
