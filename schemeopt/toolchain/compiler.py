@@ -14,6 +14,7 @@ from typing import NamedTuple
 from schemeopt import cache
 from schemeopt.files import BuildError
 from schemeopt.toolchain import COMPILER_SETTINGS, stamp
+from schemeopt.toolchain.flags import IGNORED
 
 
 class Compiler(NamedTuple):
@@ -44,7 +45,7 @@ def find_compiler() -> Compiler:
     return Compiler(
         command,
         programs,
-        _words("CFLAGS"),
+        [word for word in _words("CFLAGS") if word not in IGNORED],
         _words("LDFLAGS"),
         is_gcc=b"Free Software Foundation" in version,
         identity=cache.key(*command, version, *map(stamp, programs), *settings),

@@ -11,8 +11,14 @@ _COMMON = (
     "-fvisibility=hidden",
     "-fcf-protection=none",
     "-fno-stack-protector",
+    # Or a small loop's speed depends on where the linker happens to put it.
+    "-falign-functions=64",
+    "-falign-loops=64",
     "-pipe",
 )
+
+# Left out of $CFLAGS, where they are common: they lose tail calls, or take a pinned register.
+IGNORED = ("-O", "-O0", "-O1", "-Og", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls")
 
 # Executables and modules share one set of objects, of which the linker keeps what is used.
 RUNTIME = (*_COMMON, "-fPIC", "-ffunction-sections", "-fdata-sections")
