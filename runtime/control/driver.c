@@ -25,8 +25,10 @@ uint32_t scm_call;
 enum { CONTINUATION_FRAMES, CONTINUATION_CALLEE_SAVES };
 /* Left for C helpers below the deepest compiled code. GMP keeps temporaries there. */
 enum { HELPER_STACK_BYTES = 512 << 10 };
+enum { SHALLOW_BYTES = 2 << 10 };
 
 static size_t c_stack_budget;
+static uintptr_t driver_stack;
 static jmp_buf host;
 static bool running;
 
@@ -42,6 +44,14 @@ static void load_registers(void)
     scm_hp = scm.heap_pointer;
     scm_sp = scm.stack_pointer;
     scm_cs0 = scm.callee_saves[0], scm_cs1 = scm.callee_saves[1], scm_cs2 = scm.callee_saves[2];
+}
+
+SCM_INLINE Value resume(size_t point, Value value)
+{
+    scm.resume_point = (uint32_t)point;
+    scm.c_stack_limit = UINTPTR_MAX;
+    scm.result = value;
+    return ((Value (*)(void))scm_program.frames[point].code)();
 }
 
 /* Calls `procedure` with `value`, or if it is #f returns `value` to the top frame. Then keeps
@@ -62,16 +72,11 @@ static SCM_NORETURN void drive(Value procedure, Value value)
         } else {
             scm_leave(value);
         }
-        scm.resume_point = (uint32_t)point;
-        scm.c_stack_limit = UINTPTR_MAX;
-        scm.result = value;
-        value = ((Value (*)(void))scm_program.frames[point].code)();
+        value = resume(point, value);
     }
 }
 
 #if SCM_PINNED
-
-static uintptr_t driver_stack;
 
 /* Several times faster than longjmp, and leaves the pinned registers alone. */
 static inline SCM_NORETURN void restart(Value procedure, Value value)
@@ -105,6 +110,7 @@ static SCM_NORETURN void restart(Value procedure, Value value)
 
 static SCM_NORETURN __attribute__((noinline)) void start_driving(Value procedure, Value arguments)
 {
+    driver_stack = scm_c_stack_pointer;
     if (_setjmp(driver)) drive(pending_procedure, pending_value);
     drive(SCM_FALSE, scm_apply(procedure, arguments));
 }
@@ -165,6 +171,9 @@ void scm_throw(Value continuation, Value result)
     scm_cs0 = saves[0], scm_cs1 = saves[1], scm_cs2 = saves[2];
     /* A cycle of throws may pass no other poll, and still owe one or have to be interrupted. */
     if (scm_unlikely(scm_heap_is_full())) result = scm_poll_result(result);
+    /* While the C stack is shallow, dropping it can wait until the frame has returned. */
+    if (scm.older_frames != SCM_FALSE && driver_stack - scm_c_stack_pointer < SHALLOW_BYTES)
+        result = resume(scm_restore_frame(), result);
     restart(SCM_FALSE, result);
 }
 
