@@ -51,6 +51,7 @@ PROGRAM = """\
    ((long) (wander x))
    ((loop) (total x))
    ((memory) (make-list x 0))
+   ((spread) (apply + x))
    (else (error "100%s plain"))))
 """
 
@@ -61,6 +62,10 @@ inlined 5
   2:23: in width
   3:27: in area
   22:15: at top level
+
+spread 5
+45:14: apply: not a list: 5
+  45:14: at top level
 
 recursion 100000
 4:33: error: bottom: 0
@@ -172,8 +177,8 @@ memory 100000000000
 note: SCHEMEOPT_HEAP_LIMIT (as in 8G) sets how much live data is allowed
 
 plain 1
-45:10: error: 100%s plain
-  45:10: at top level
+46:10: error: 100%s plain
+  46:10: at top level
 """
 
 

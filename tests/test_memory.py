@@ -208,6 +208,27 @@ def test_exhaustion_is_reported(program, limit, way):
     assert re.match(r"program\.scm:\d+:\d+: .*out of memory", result.stderr), result.stderr
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(let grow ((items '())) (grow (cons 1 items)))",
+        "(define (grow items) (grow (cons (make-vector 9 0) items))) (grow (read))",
+        "(let ((items '())) (do () (#f) (set! items (cons 1 items))))",
+        "(define items '()) (let grow () (set! items (list items)) (grow))",
+        "(do ((n 0 (+ n 1)) (items '() (cons n items))) ((< n 0) (write items)))",
+        "(define (a x) (b (vector x))) (define (b x) (a (list x))) (if (read) (a 1) (b 2))",
+        "(let grow ((n 0) (x '())) (if (odd? n) (grow 0 (list x)) (grow 1 (vector x))))",
+        "(define (down) (down) 1) (down)",
+        "(define (down n) (cons n (down (+ n 1)))) (down 0)",
+    ],
+)
+def test_endless_growth_that_nothing_reads_still_ends(text, tmp_path):
+    executable = build_scheme(text, tmp_path)
+    result = run([executable], stdin="1", env={"SCHEMEOPT_HEAP_LIMIT": "8M"}, timeout=30)
+    assert result.returncode == 70
+    assert "out of memory" in result.stderr
+
+
 @pytest.mark.parametrize("limit", ["export SCHEMEOPT_HEAP_LIMIT=16m", "ulimit -v 150000"])
 def test_exhaustion_can_be_handled(program, limit):
     result = run(["sh", "-c", f'{limit}; exec "$0" recover 500000', program])

@@ -146,6 +146,13 @@ static void release_held(Tracer *tracer, uint32_t next)
     }
 }
 
+static bool is_same_place(uint32_t one, uint32_t other)
+{
+    const ScmSite *a = &scm_program.sites[one], *b = &scm_program.sites[other];
+    return a->file == b->file && a->line == b->line && a->column == b->column &&
+           a->caller == b->caller;
+}
+
 static bool add_pending_call(uint32_t site, void *context)
 {
     Tracer *tracer = context;
@@ -153,9 +160,9 @@ static bool add_pending_call(uint32_t site, void *context)
     if (user_site == 0) return true;
 
     /* An origin that is a call has a frame too. */
-    bool is_echo = user_site == tracer->held &&
-                   (tracer->holds_origin ||
-                    (site != user_site && is_known_call(site) && stays_inside(site)));
+    bool is_echo = tracer->holds_origin ? is_same_place(user_site, tracer->held)
+                                        : user_site == tracer->held && site != user_site &&
+                                              is_known_call(site) && stays_inside(site);
     if (!is_echo) release_held(tracer, site);
     tracer->held = user_site;
     tracer->holds_origin = false;

@@ -67,10 +67,24 @@ def _is_removable(step: Step) -> bool:
     return type(step) is Op and step.primitive.has(_REMOVABLE)
 
 
+def _endless(order: list[Continuation]) -> set[Continuation]:
+    """The continuations from which no path leaves the function."""
+    sources = predecessors(order, successors)
+    endless = {block for block in order if successors(block)}
+    pending = [block for block in order if block not in endless]
+    while pending:
+        leading_out = endless.intersection(sources[pending.pop()])
+        endless -= leading_out
+        pending += leading_out
+    return endless
+
+
 def drop_unused(function: Function) -> None:
     """Remove the operations and parameters that no effect, test, call or result depends on."""
     order = continuations(function)
     jumps_into = _jumps_into(order)
+    # (let grow ((items '())) (grow (cons 1 items))) should run out of memory, not hang.
+    endless = _endless(order)
     inputs: dict[Var, list[Atom]] = {}
     pending: list[Atom] = []
     for block in order:
@@ -80,7 +94,7 @@ def drop_unused(function: Function) -> None:
             elif type(step) is Op and step.target is not None:
                 inputs.setdefault(step.target, []).extend(step.args)
         end = block.end
-        if type(end) is Jump and end.target in jumps_into:
+        if type(end) is Jump and end.target in jumps_into and end.target not in endless:
             for param, arg in zip(end.target.params, end.args, strict=True):
                 inputs.setdefault(param, []).append(arg)
         else:
@@ -100,7 +114,7 @@ def drop_unused(function: Function) -> None:
                 step.target = None
             steps.append(step)
         block.steps = steps
-        if block in jumps_into:
+        if block in jumps_into and block not in endless:
             kept = [index for index, param in enumerate(block.params) if param in needed]
             _keep_params(block, jumps_into[block], kept)
 

@@ -77,6 +77,11 @@ def _let_values(call: Call) -> tuple[Clause, Clause] | None:
     return None if producer.params or producer.rest or consumer.rest else (producer, consumer)
 
 
+def _always_recurs(body: Expr, group: set[Variable]) -> bool:
+    ends = tails(body)
+    return all(mentions(end, *group) for end in (ends if len(ends) > 1 else [body]))
+
+
 class _Demands:
     def __init__(self, program: Expr, census: Census) -> None:
         self.private = census.private_clauses()
@@ -128,9 +133,9 @@ class _Demands:
     def spare_endless_loops(self, letrec: Letrec) -> None:
         """(define (grow items) (grow (cons 1 items))) should run out of memory, not hang."""
         group = {variable for variable, _ in letrec.bindings}
-        for variable in group & self.private.keys():
-            body = self.private[variable].body
-            if len(tails(body)) == 1 and mentions(body, *group):
+        members = group & self.private.keys()
+        if all(_always_recurs(self.private[variable].body, group) for variable in members):
+            for variable in members:
                 del self.private[variable]
 
     def call(self, call: Call, user: _User) -> None:
