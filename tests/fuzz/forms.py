@@ -93,9 +93,17 @@ def copy_then_assign(g, type_, place):
     variable, place = g.variable(g.data_type(), mutable=True), place.share(3)
     x, copy = variable.name, g.variable(variable.type)
     inside = place.within(variable, copy)
+    shown = g.choice(
+        (
+            "(set! X {}) (note! COPY)",
+            "(let ((old X)) (note! (cons (begin (set! X {}) 0) old)))",
+            "(let ((old X)) (note! (cons old (begin (set! X {}) 0))))",
+            "(let ((get (let ((old X)) (lambda () old)))) (set! X {}) (note! (get)))",
+        )
+    )
+    shown = shown.replace("X", x).replace("COPY", copy.name)
     return form(
-        f"(let* (({x} {{}}) ({copy.name} {x})) (set! {x} {{}})"
-        f" (note! {copy.name}) (note! {x}) {{}})",
+        f"(let* (({x} {{}}) ({copy.name} {x})) {shown} (note! {x}) {{}})",
         g.term(variable.type, place),
         g.term(variable.type, inside),
         g.term(type_, inside),
@@ -384,6 +392,69 @@ def reckless(g, type_, place):
         return None
     attempt = g.fill(*g.choice(operations.RECKLESS), place)
     return form("(guard (e (#t 'failed)) {})", attempt) if g.chance(0.9) else attempt
+
+
+@register(4)
+def ignored_failure(g, type_, place):
+    """Nothing needs the value of an operation that may fail."""
+    place = place.share(2)
+    context = g.choice(
+        (
+            "(begin {} 'fine)",
+            "(let ((unused {})) 'fine)",
+            "(car (cons 'fine {}))",
+            "(let-values (((used unused) (values 'fine {}))) used)",
+            "(let again ((n (opaque 1)) (unused 0)) (if (= n 0) 'fine (again (- n 1) {})))",
+            "(length (map (lambda (unused) {}) (opaque '(1 2))))",
+        )
+    )
+    attempt = form(context, g.fill(*g.choice(operations.RECKLESS), place))
+    return form("(begin (note! (guard (e (#t 'failed)) {})) {})", attempt, g.term(type_, place))
+
+
+@register(4)
+def producer_and_consumer(g, type_, place):
+    """Loops that may be fused, unless their effects or errors would show it."""
+    item, place = g.choice((INT, FLOAT, ANY)), place.share(3)
+    counter, element, total = g.variable(INT, "i"), g.variable(item), g.variable(g.data_type())
+    i = counter.name
+    making, using = [place._replace(inert=g.chance(0.5)) for _ in range(2)]
+    produced = form(
+        f"(let make (({i} (opaque {g.random.randint(0, 3)}))) (if (<= {i} 0) '()"
+        f" (let ((first {{}})) (cons first (make (- {i} 1))))))",
+        g.term(item, making.within(counter)),
+    )
+    consumed = form(
+        f"(let use ((items {{}}) ({total.name} {{}})) (if (null? items) {total.name}"
+        f" (let (({element.name} (car items))) (use (cdr items) {{}}))))",
+        produced,
+        g.term(total.type, place.share(3).quiet()),
+        g.term(total.type, using.within(element, total)),
+    )
+    return form("(begin (note! {}) {})", consumed, g.term(type_, place))
+
+
+@register(4)
+def carried_structure(g, type_, place):
+    """A pair or vector that only carries two values from one turn to the next."""
+    first, second, place = g.variable(g.data_type()), g.variable(g.data_type()), place.share(3)
+    make, read_first, read_second = g.choice(
+        (
+            ("cons", "(car state)", "(cdr state)"),
+            ("list", "(car state)", "(cadr state)"),
+            ("vector", "(vector-ref state 0)", "(vector-ref state 1)"),
+        )
+    )
+    types, inside = (first.type, second.type), place.within(first, second)
+    fields = f"let (({first.name} {read_first}) ({second.name} {read_second}))"
+    return form(
+        f"(let ((state (let turn ((n (opaque 2)) (state ({make} {{}} {{}}))) (if (= n 0) state"
+        f" ({fields} (turn (- n 1) ({make} {{}} {{}})))))))"
+        f" ({fields} (note! {first.name}) {{}}))",
+        *g.operands(types, place),
+        *g.operands(types, inside),
+        g.term(type_, inside),
+    )
 
 
 @register(1)
