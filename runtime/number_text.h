@@ -8,6 +8,8 @@
 
 /* The number that `text` spells, prefixes included, or #f. */
 Value scm_parse_number(const char *text, size_t size, int radix);
+/* Would `text` be a number, but for that? */
+bool scm_has_zero_denominator(const char *text, size_t size);
 
 /* ASCII with a final zero byte, valid until the next call. Allocates nothing in the heap. */
 const char *scm_format_number(Value number, int radix, size_t *size);

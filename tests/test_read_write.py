@@ -109,7 +109,7 @@ def test_display_labels_cycles(echo):
         ("#s64(9223372036854775808)", "the vector's type does not allow the element", 1, 6),
         ("#f64(a)", "the vector's type does not allow the element", 1, 6),
         ("(#1#)", "undefined label", 1, 2),
-        ("(#1=a #1=b)", "a label is defined again", 1, 7),
+        ("(1/0x 1/0)", "zero denominator in 1/0", 1, 7),
         ("#0=#0#", "a label names only itself", 1, 1),
         ("#\\", "no character follows the #\\", 1, 1),
         (r"#\spice", r"unknown character #\spice", 1, 1),

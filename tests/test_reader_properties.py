@@ -142,6 +142,9 @@ def damaged(draw):
 @example("(a #;#;b c . #;d e #;f)")
 @example("#0=(#0#a)")
 @example("#0=a #0#")
+@example("(#0=(a #0# #0=(b #0#)) #0#)")
+@example("1+2/0i")
+@example("1/0/2")
 def test_readers_agree_on_any_text(echo, text):
     # In a source file every line ending is a line feed, even this one.
     assume("#\\\r" not in text)
@@ -156,9 +159,6 @@ def test_readers_agree_on_any_text(echo, text):
     except CompileError as error:
         _, line, column, _ = error.position
         assert 1 <= line <= len(lines) and 1 <= column <= len(lines[line - 1])
-        # `read` takes 1/0 for a symbol.
-        assert result.returncode or "is not a number" in error.cause
+        assert result.returncode
     else:
-        # One definition in a source file may hold several constants that each use a label.
-        if "defined again" not in result.stderr:
-            assert_echoes(result, data)
+        assert_echoes(result, data)

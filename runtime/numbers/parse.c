@@ -17,6 +17,7 @@ typedef struct {
     int radix;
     bool has_radix_prefix;
     char exactness; /* 'e', 'i' or 0 */
+    bool divides_by_zero;
 } Scanner;
 
 /* A run of digits, perhaps with a point among them. */
@@ -151,7 +152,8 @@ static bool scan_numeral(Scanner *in, Numeral *numeral)
         numeral->denominator = scan_digits(in, false);
         if (!is_zero(&numeral->denominator)) return true;
         numeral->form = is_zero(&numeral->digits) ? NOT_A_NUMBER : INFINITE;
-        return numeral->denominator.count > 0 && in->exactness == 'i';
+        in->divides_by_zero |= in->exactness != 'i';
+        return numeral->denominator.count > 0;
     }
     numeral->form = numeral->digits.has_point ? DECIMAL : INTEGER;
     return scan_exponent(in, numeral);
@@ -241,22 +243,34 @@ static Value polar_value(const Numeral *magnitude, const Numeral *angle, const S
     return scm_is_finite(z) ? scm_exact(z) : SCM_FALSE;
 }
 
+static Value parse(Scanner *in)
+{
+    Numeral first, second;
+    if (!scan_prefixes(in) || !scan_numeral(in, &first)) return SCM_FALSE;
+    if (first.sign && accept(in, 'i'))
+        return at_end(in) ? scm_make_rectangular(scm_fixnum(0), value_of(&first, in)) : SCM_FALSE;
+    if (first.form == UNIT) return SCM_FALSE;
+    if (at_end(in)) return value_of(&first, in);
+
+    bool is_polar = accept(in, '@');
+    if (!scan_numeral(in, &second)) return SCM_FALSE;
+    if (is_polar)
+        return second.form != UNIT && at_end(in) ? polar_value(&first, &second, in) : SCM_FALSE;
+    if (!second.sign || !accept(in, 'i') || !at_end(in)) return SCM_FALSE;
+    return scm_make_rectangular(value_of(&first, in), value_of(&second, in));
+}
+
 Value scm_parse_number(const char *text, size_t size, int radix)
 {
     Scanner in = {.next = text, .end = text + size, .radix = radix};
-    Numeral first, second;
-    if (!scan_prefixes(&in) || !scan_numeral(&in, &first)) return SCM_FALSE;
-    if (first.sign && accept(&in, 'i'))
-        return at_end(&in) ? scm_make_rectangular(scm_fixnum(0), value_of(&first, &in)) : SCM_FALSE;
-    if (first.form == UNIT) return SCM_FALSE;
-    if (at_end(&in)) return value_of(&first, &in);
+    Value number = parse(&in);
+    return in.divides_by_zero ? SCM_FALSE : number;
+}
 
-    bool is_polar = accept(&in, '@');
-    if (!scan_numeral(&in, &second)) return SCM_FALSE;
-    if (is_polar)
-        return second.form != UNIT && at_end(&in) ? polar_value(&first, &second, &in) : SCM_FALSE;
-    if (!second.sign || !accept(&in, 'i') || !at_end(&in)) return SCM_FALSE;
-    return scm_make_rectangular(value_of(&first, &in), value_of(&second, &in));
+bool scm_has_zero_denominator(const char *text, size_t size)
+{
+    Scanner in = {.next = text, .end = text + size, .radix = 10};
+    return parse(&in) != SCM_FALSE && in.divides_by_zero;
 }
 
 Value scm_string_to_number(Value string, Value radix)

@@ -224,6 +224,8 @@ static ScmToken scan_word(ScmLexer *lexer)
     if ((first >= '0' && first <= '9') || first == '+' || first == '-' || first == '.') {
         Value number = scm_parse_number(word.bytes, word.size, 10);
         if (number != SCM_FALSE) return atom(number);
+        if (scm_has_zero_denominator(word.bytes, word.size))
+            reject(lexer, lexer->start, "zero denominator in");
     }
     if (!lexer->port->fold_case) return atom(scm_intern(word.bytes, word.size));
     Value name = scm_string_foldcase(scm_string_from_utf8(word.bytes, word.size));

@@ -9,7 +9,8 @@
 
 /* Stands for a labelled datum that is still being read. It never leaves the reader. */
 #define PLACEHOLDER 0xfc
-#define placeholder_for(number) SCM_IMMEDIATE(PLACEHOLDER, scm_fixnum_value(number))
+#define placeholder_for(number) SCM_IMMEDIATE(PLACEHOLDER, number)
+#define key_of(label) placeholder_for(scm_fixnum_value(label))
 
 /* A token that still waits for data. */
 typedef struct {
@@ -21,7 +22,8 @@ typedef struct {
 } Form;
 
 static ScmStack forms;
-static ScmTable labels;  /* from each label's placeholder to its datum, or for now to itself */
+static ScmTable latest;  /* from each label to the placeholder of its latest definition */
+static ScmTable labels;  /* from each placeholder to its datum, or for now to itself */
 static ScmStack patches; /* the addresses at which a placeholder was stored */
 
 static inline void store(Value *slot, Value datum)
@@ -57,19 +59,21 @@ static void open_form(ScmLexer *lexer, ScmToken token)
     *form = (Form){.token = token, .start = lexer->start, .items = SCM_NULL};
 }
 
-static void declare_label(ScmLexer *lexer, Value number)
+static Value declare_label(Value label)
 {
-    Value placeholder = placeholder_for(number);
-    if (scm_table_find(&labels, placeholder))
-        scm_fail_syntax(lexer, lexer->start, "a label is defined again");
+    Value placeholder = placeholder_for(labels.count);
+    Value *earlier = scm_table_find(&latest, key_of(label));
+    if (earlier) *earlier = placeholder;
+    else if (!scm_table_add(&latest, key_of(label), placeholder)) scm_fail_memory();
     if (!scm_table_add(&labels, placeholder, placeholder)) scm_fail_memory();
+    return placeholder;
 }
 
-static Value labelled_datum(ScmLexer *lexer, Value number)
+static Value labelled_datum(ScmLexer *lexer, Value label)
 {
-    Value *datum = scm_table_find(&labels, placeholder_for(number));
-    if (!datum) scm_fail_syntax(lexer, lexer->start, "undefined label");
-    return *datum;
+    Value *placeholder = scm_table_find(&latest, key_of(label));
+    if (!placeholder) scm_fail_syntax(lexer, lexer->start, "undefined label");
+    return *scm_table_find(&labels, *placeholder);
 }
 
 static void accept_dot(ScmLexer *lexer)
@@ -165,7 +169,7 @@ static bool deliver(ScmLexer *lexer, Value *datum)
         if (form->token.kind == SCM_TOKEN_ABBREVIATION) {
             *datum = scm_make_pair(form->token.value, list_of(*datum));
         } else {
-            Value placeholder = placeholder_for(form->token.value);
+            Value placeholder = form->token.value;
             if (*datum == placeholder)
                 scm_fail_syntax(lexer, form->start, "a label names only itself");
             *scm_table_find(&labels, placeholder) = *datum;
@@ -195,7 +199,7 @@ static Value read_datum(ScmLexer *lexer)
             accept_dot(lexer);
             continue;
         default:
-            if (token.kind == SCM_TOKEN_LABEL) declare_label(lexer, token.value);
+            if (token.kind == SCM_TOKEN_LABEL) token.value = declare_label(token.value);
             open_form(lexer, token);
             continue;
         }
@@ -207,6 +211,7 @@ static void reset(void)
 {
     scm_stack_reset(&forms);
     scm_stack_reset(&patches);
+    scm_table_reset(&latest);
     scm_table_reset(&labels);
 }
 
