@@ -39,6 +39,39 @@ def test_a_function_that_returns_to_two_places_stays_a_function():
     assert after("environments", source).count("call last") == 2
 
 
+def test_a_function_is_not_merged_past_one_that_stays_apart():
+    """Both return to one place, but `large` has a frame of its own to return from."""
+    result = run_scheme(
+        f"""(define (small x) (if (< x 10) (small (+ x 3)) x))
+            (define (large x) {"(write-char (integer->char (+ x 96)))" * 30}
+                              (if (< x 2) (large (+ x 1)) (small x)))
+            (write (+ 100 (let ((x (read))) (if (odd? x) (large x) (small x)))))""",
+        stdin="1",
+    )
+    assert result.stdout == "a" * 30 + "b" * 30 + "111"
+
+
+@pytest.mark.parametrize(("count", "merged"), [(8, True), (60, False)])
+def test_only_a_small_state_machine_becomes_one_loop(count, merged):
+    states = [
+        f"(define (s{i} n) (if (odd? n) (s{(i + 1) % count} (read)) (s{(i + 2) % count} (read))))"
+        for i in range(count)
+    ]
+    source = f"(define (f n) {' '.join(states)} (s0 n))"
+    text = after("environments", source, disable=frozenset(["cp0", "inline", "specialize"]))
+    assert ("call s" not in text) == merged
+
+
+def test_a_long_table_keeps_few_values_live():
+    items = " ".join(f"(next! {i})" for i in range(100))
+    assert "reverse(" in after("environments", f"(define (f next!) (list {items}))")
+    expected = " ".join(str(sum(range(i + 1))) for i in range(100))
+    check_expressions(
+        [(f"(list {items})", f"({expected})"), (f"(vector {items})", f"#({expected})")],
+        "(define sum 0) (define (next! i) (set! sum (if (= i 0) 0 (+ sum i))) sum)",
+    )
+
+
 def test_an_early_exit_captures_nothing():
     source = "(define (f l) (call/cc (lambda (k) (for-each (lambda (x) (if x (k x))) l) 0)))"
     assert "%call/cc" not in after("environments", source)

@@ -24,14 +24,17 @@ from schemeopt.primitives.types import ANY, DOUBLE, Type
 
 
 def check(program: Program) -> None:
+    visited: set[Continuation] = set()
     for function in program.functions:
-        undefined = _check_function(function)
+        undefined = _check_function(function, visited)
         assert not undefined, f"{undefined} may be read before it is defined"
 
 
-def _check_function(function: Function) -> set[Var]:
+def _check_function(function: Function, visited: set[Continuation]) -> set[Var]:
     """Returns the variables that some path reads before it defines them."""
     order = continuations(function)
+    assert visited.isdisjoint(order), "a continuation belongs to two functions"
+    visited.update(order)
     needed: dict[Continuation, set[Var]] = {}
     bound: dict[Continuation, set[Var]] = {}
     for block in order:
@@ -43,7 +46,7 @@ def _check_function(function: Function) -> set[Var]:
             if isinstance(node, Fix):
                 for procedure in node.procedures:
                     for nested in procedure.functions:
-                        needed[block] |= _check_function(nested) - bound[block]
+                        needed[block] |= _check_function(nested, visited) - bound[block]
             elif isinstance(node, Op):
                 _check_operands(node.primitive, node.args)
                 if node.target is not None:

@@ -9,7 +9,7 @@ function returns wherever its dominator does. Self tail calls become jumps as we
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from schemeopt.cps.calls import CallGraph, drop_dead_functions, find_calls
 from schemeopt.cps.graph import continuations, dominators, fresh, nodes, reverse_postorder, size
@@ -20,6 +20,8 @@ from schemeopt.source import Site
 # Merging a larger procedure into its one caller saves little, and the C compiler is slow on
 # very large functions.
 _LARGEST_MERGED = 60
+# The same goes for a machine of many states, which as one loop could not be cut up again.
+_MOST_STATES = 32
 
 _Node = Function | Continuation | Program
 
@@ -69,22 +71,44 @@ def _find_destinations(
             edges[call.then or caller].append(function)
             if call.then is not None:
                 edges[program].append(call.then)
-    root: _Node = program
-    order = reverse_postorder(root, edges.__getitem__)
-    parents = dominators(order, edges.__getitem__)
-    destinations: dict[Function, Function | Continuation] = {}
-    for node in order:
-        parent = parents[node]
-        if not isinstance(node, Function) or isinstance(parent, Program):
-            continue
-        if node.procedure.position.library and not node.procedure.inner and not _entry(node, graph):
-            # A fault in it is reported at the user's call, so the calls must stay apart.
-            continue
-        if isinstance(parent, Function):
-            destinations[node] = destinations.get(parent, parent)
-        elif node.procedure.inner or size(bodies[node]) <= _LARGEST_MERGED:
-            destinations[node] = parent
-    return destinations
+    sizes = {function: size(body) for function, body in bodies.items()}
+    shared = {function for function in graph.callers if _is_shared(function, graph)}
+    while True:
+        root: _Node = program
+        order = reverse_postorder(root, edges.__getitem__)
+        parents = dominators(order, edges.__getitem__)
+        destinations: dict[Function, Function | Continuation] = {}
+        for node in order:
+            parent = parents[node]
+            if isinstance(node, Function) and not isinstance(parent, Program):
+                destinations[node] = (
+                    destinations.get(parent, parent) if isinstance(parent, Function) else parent
+                )
+        states = Counter([destinations[function] for function in shared & destinations.keys()])
+        apart = [
+            function
+            for function, destination in destinations.items()
+            if _is_better_apart(function, parents[function], graph, sizes[function])
+            or (function in shared and states[destination] > _MOST_STATES)
+        ]
+        if not apart:
+            return destinations
+        # Whatever these tail-call no longer returns to one known place either.
+        edges[program] += apart
+
+
+def _is_better_apart(function: Function, parent: _Node, graph: CallGraph, size: int) -> bool:
+    procedure = function.procedure
+    if procedure.inner:
+        return False
+    if procedure.position.library and not _entry(function, graph):
+        # A fault in it is reported at the user's call, so the calls must stay apart.
+        return True
+    return isinstance(parent, Continuation) and size > _LARGEST_MERGED
+
+
+def _is_shared(function: Function, graph: CallGraph) -> bool:
+    return len({caller for caller, _ in graph.callers[function]} - {function}) > 1
 
 
 def _entry(function: Function, graph: CallGraph) -> Site | None:
