@@ -4,7 +4,7 @@ import pytest
 from fuzz import shrink
 from fuzz.compare import Difference, differences
 from fuzz.generate import generate
-from fuzz.running import CHEZ, DEFAULT, REFERENCE, WITH_CHEZ, outputs
+from fuzz.running import CHEZ, DEFAULT, REFERENCE, TIGHT, WITH_CHEZ, outputs
 
 PROGRAMS = [generate(seed) for seed in range(30)]
 
@@ -24,6 +24,7 @@ def test_most_programs_run_to_their_end(expected):
     "configuration",
     [
         DEFAULT,
+        TIGHT,
         "--disable cp0 --disable inline --callee-saves 1",
         pytest.param(WITH_CHEZ, marks=pytest.mark.skipif(not CHEZ, reason="no Chez Scheme")),
     ],

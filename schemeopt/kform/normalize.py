@@ -12,7 +12,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from schemeopt.core import ir as core
-from schemeopt.datum import UNSPECIFIED
+from schemeopt.core.forms import called_primitive
+from schemeopt.datum import NULL, UNSPECIFIED
 from schemeopt.kform.ir import (
     Abort,
     Atom,
@@ -38,6 +39,8 @@ from schemeopt.primitives import lowered, primitive, types
 from schemeopt.source import Position, Site
 
 _NOWHERE = Site(Position("", 0, 0, library=True))
+# The C compiler's time grows with the square of the number of values that are live at once.
+_MOST_LIVE_ITEMS = 64
 
 
 def normalize(program: core.Expr, build: Build) -> Program:
@@ -156,6 +159,8 @@ class _Normalizer:
         lowering = self.lowering(steps, call.site)
         if isinstance(operator, core.PrimRef) and operator.primitive.name == "call-with-values":
             return self.call_with_values(call, lowering)
+        if _is_long_table(call):
+            return self.long_table(call, lowering)
         args = [self.atom(operand, steps) for operand in call.operands]
         if isinstance(operator, core.PrimRef):
             return lowering.call(operator.primitive, args)
@@ -164,6 +169,16 @@ class _Normalizer:
                 args = _with_rest_list(args, len(clause.params), lowering)
             return self.let(clause, args, steps)
         return self.invoke(self.atom(operator, steps), args, lowering)
+
+    def long_table(self, call: core.Call, lowering: Lowering) -> End:
+        """Conses each item as it is made, so that only one value is live at a time."""
+        backwards: Atom = Const(NULL)
+        for operand in call.operands:
+            backwards = lowering.make_list([self.atom(operand, lowering.steps)], backwards)
+        items = lowering.op(primitive("reverse"), backwards)
+        if called_primitive(call) == "list":
+            return Return(items)
+        return lowering.call(primitive("list->vector"), [items])
 
     def let(self, clause: core.Clause, args: Sequence[Atom], steps: list[Step]) -> End:
         for param, arg in zip(_all_params(clause), args, strict=True):
@@ -194,6 +209,11 @@ class _Normalizer:
         lowering.check_type(receiver, types.PROCEDURE, "call-with-values")
         results = self.atom(core.Call(producer, (), call.site), steps)
         return lowering.apply(receiver, lowering.op(primitive("%values->list"), results))
+
+
+def _is_long_table(call: core.Call) -> bool:
+    computed = [operand for operand in call.operands if not isinstance(operand, Const)]
+    return len(computed) > _MOST_LIVE_ITEMS and called_primitive(call) in ("list", "vector")
 
 
 def _all_params(clause: core.Clause) -> tuple[core.Variable, ...]:

@@ -37,9 +37,10 @@ from fuzz.shrink import shrink
     show_default=True,
     help="How many further configurations each batch gets, in turn, beside -O2 and Chez.",
 )
+@click.option("--only", help="Compare just this configuration, such as 'tight limits'.")
 @click.option("--shrink", "seconds", default=120, show_default=True, help="Seconds for each fault.")
 @click.option("--keep", type=Path, default="build/fuzz", show_default=True, help="Where faults go.")
-def main(seed, count, size, batch, variants, seconds, keep):
+def main(seed, count, size, batch, variants, only, seconds, keep):
     seed = random.randrange(10**9) if seed is None else seed
     turns, tally = itertools.cycle(VARIANTS), Counter()
     for start in range(seed, seed + count, batch):
@@ -49,7 +50,7 @@ def main(seed, count, size, batch, variants, seconds, keep):
         tally.update(map(_ending, expected))
         others = [DEFAULT, *[WITH_CHEZ] * bool(CHEZ), *itertools.islice(turns, variants)]
         found = {}
-        for configuration in (REFERENCE, *others):
+        for configuration in (REFERENCE, only) if only else (REFERENCE, *others):
             for difference in differences(programs, configuration, expected):
                 found.setdefault(difference.program.seed, difference)
         for difference in found.values():

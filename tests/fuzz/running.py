@@ -2,23 +2,26 @@
 
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 from schemeopt.options import MAX_CALLEE_SAVES
 from schemeopt.pipeline import OPTIONAL_PASS_NAMES
 
-from support import run, schemeopt
+from support import SCHEMEOPT, run
 
 HERE = Path(__file__).parent
 CHEZ = shutil.which("chezscheme") or shutil.which("chez")
 
-# A configuration is flags for the build, or one of the last two.
-REFERENCE, DEFAULT, WITH_CHEZ, COLLECTING = "-O0", "-O2", "chez", "collect at every poll"
+# A configuration is flags for the build, or one of the last three.
+REFERENCE, DEFAULT = "-O0", "-O2"
+WITH_CHEZ, COLLECTING, TIGHT = "chez", "collect at every poll", "tight limits"
 VARIANTS = (
     *(f"--disable {name}" for name in OPTIONAL_PASS_NAMES),
     *(f"--callee-saves {count}" for count in range(MAX_CALLEE_SAVES)),
     COLLECTING,
+    TIGHT,
 )
 # A line that starts so is no program's own.
 BROKEN = "broken: "
@@ -46,12 +49,12 @@ def outputs(programs, configuration):
             source.write_text(source_of(programs, (HERE / "chez.scm").read_text()))
             return _lines([CHEZ, "--script", source], len(programs))
         source.write_text(source_of(programs))
-        collecting = configuration == COLLECTING
-        built = schemeopt(
-            "build", source, *(DEFAULT if collecting else configuration).split(), cwd=folder
-        )
+        stressed = configuration in (COLLECTING, TIGHT)
+        command = [sys.executable, "-P", HERE / "tight.py"] if configuration == TIGHT else SCHEMEOPT
+        flags = [] if stressed else configuration.split()
+        built = run([*command, "build", source, *flags], cwd=folder)
         if built.returncode == 0:
-            settings = {"SCHEMEOPT_GC_STRESS": "1"} if collecting else {}
+            settings = {"SCHEMEOPT_GC_STRESS": "1"} if stressed else {}
             return _lines([Path(folder, "batch")], len(programs), settings)
     lines = [NOT_RUN] * len(programs)
     if len(programs) > 1:
