@@ -146,6 +146,28 @@ def test_a_flonum_loop_tests_and_unboxes_on_the_way_in():
     assert "%flonum" not in body
 
 
+def test_a_flonum_sum_that_starts_at_an_exact_zero_stays_raw():
+    source = "(define (f x n) (do ((i 0 (+ i 1)) (s 0 (+ s (* 1.5 i)))) ((= i n) s)))"
+    assert re.search(r"loop do\(.*s\S*: double\)", after("numbers", source))
+
+
+def test_a_check_in_a_loops_first_turn_does_not_cover_the_next():
+    """The fast version of these loops is entered only from the generic one."""
+    prelude = """
+        (define-record-type link (make-link weight next) link? (weight weight) (next next))
+        (define (given text) (read (open-input-string text)))
+        (define (links) (if (given "#t") (make-link 1.0 (make-link 1.0 (given "5"))) '()))"""
+    over_vector = """(let ((v (make-vector (given "3") 1.0)) (n (given "9")))
+                       (do ((i 0 (+ i 1)) (s 0 {})) ((= i n) s)))"""
+    over_links = "(do ((l (links) (next l)) (s 0 {})) ((null? l) s))"
+    loops = [
+        loop.format(step.format(item))
+        for loop, item in ((over_vector, "(vector-ref v i)"), (over_links, "(weight l)"))
+        for step in ("(+ s {})", "(if (< {} 2.0) 1.5 (+ s 2.5))")
+    ]
+    check_expressions([(loop, "error") for loop in loops], prelude)
+
+
 def test_case_is_a_switch_that_tells_types_apart():
     source = """(define (f x) (case x ((a b c d e f g h i j k l) 1) ((m) 2)
                                       ((#\\a #\\b #\\c #\\d) 3)

@@ -6,7 +6,7 @@ checks whose outcome is known.
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Container, Hashable
 
 from schemeopt.cps.graph import continuations
 from schemeopt.cps.ir import Branch, Call, Continuation, Function, Jump, Step
@@ -36,7 +36,10 @@ def _fact(predicate: Primitive, args: tuple[Atom, ...]) -> Hashable:
 
 
 class Refinement:
-    def __init__(self, function: Function) -> None:
+    """`trial` gives flonum parameters that may start as fixnums, to see what follows if not."""
+
+    def __init__(self, function: Function, trial: Container[Var] = ()) -> None:
+        self.trial = trial
         self.order = continuations(function)
         self.live_in = find_liveness(self.order)
         self.originals = {
@@ -66,18 +69,23 @@ class Refinement:
                 block.end = Jump(next(iter(self.on_edge[block])))
 
     def _join(self, block: Continuation, incoming: Knowledge) -> bool:
+        incoming = incoming | {p: types.FLONUM for p in block.params if p in self.trial}
         known = self.on_entry.get(block)
         if known is None:
-            live = self.live_in[block].union(block.params)
             self.on_entry[block] = {
-                key: type_
-                for key, type_ in incoming.items()
-                if (key[1] if type(key) is tuple else key) in live
+                key: type_ for key, type_ in incoming.items() if self._still_holds(key, block)
             }
             return True
         joined = {key: type_ | incoming[key] for key, type_ in known.items() if key in incoming}
         self.on_entry[block] = joined
         return joined != known
+
+    def _still_holds(self, key: Hashable, block: Continuation) -> bool:
+        """A check of a variable says nothing once a loop's next turn has assigned it again."""
+        live = self.live_in[block]
+        if type(key) is tuple:
+            return all(part in live for part in key if type(part) is Var)
+        return key in live or key in block.params
 
     def _decide(
         self, known: Knowledge, predicate: Primitive, args: tuple[Atom, ...]

@@ -136,13 +136,25 @@ class _Versions:
                 demanded[block] |= wanted
         return demanded
 
+    def flonum_sums(self) -> set[Var]:
+        """Loop variables that are used as flonums, but may start as an exact 0 or 1."""
+        tested = {
+            atom
+            for node in self.sites.values()
+            for atom, kind in self.guesses[node].type_tests(node)
+            if kind == FLONUM
+        }
+        params = [param for header in self.tight for param in header.params]
+        return {param for param in params if param in tested and param.type == FIXNUM | FLONUM}
+
     def build(self) -> None:
+        sums = self.flonum_sums()
         self.copy_generic_paths()
         for block, node in self.sites.items():
             self.specialize(block, node)
         headers = [header for header in self.tight if header in self.generic]
         if headers:
-            refinement = Refinement(self.function)
+            refinement = Refinement(self.function, trial=sums)
             for header in headers:
                 self.guard_loop(header, refinement)
 

@@ -258,8 +258,11 @@ def indexed_loop(g, type_, place):
         )
     )
     place = place.share(3)
+    # A sum that changes its type takes the loop from one version to the other.
+    total = g.choice(("total", "(+ total 0.5)", f"(if (odd? {i}) 1.5 (+ total 2.5))"))
     return form(
-        f"(let (({v} {{}})) (guard (e (#t (note! e))) (do (({i} {start} (+ {i} {step}))) ({done})"
+        f"(let (({v} {{}})) (guard (e (#t (note! e)))"
+        f" (do (({i} {start} (+ {i} {step})) (total 0 {total})) ({done} (note! total))"
         f" (let (({element.name} (vector-ref {v} {index}))) (note! {element.name}) {{}}))) {{}})",
         g.term(vector.type, place),
         g.term(UNIT, place.within(vector, counter, element)),
@@ -295,6 +298,28 @@ def recursion(g, type_, place):
         f"(letrec ({' '.join(bindings)}) ({first} {g.random.randint(0, 4)} {holes(len(params))}))",
         *parts,
         *g.operands(signature.params, place),
+    )
+
+
+@register(4, inert=True)
+def state_machine(g, type_, place):
+    """Procedures that tail-call themselves and later ones, entered in two ways from one place."""
+    names = [g.variable(None, "state").name for _ in range(g.random.randint(2, 4))]
+    place, bindings, parts = place.share(len(names) + 1), [], []
+    for index, name in enumerate(names):
+        depth, carried = g.variable(INT, "n"), g.variable(ANY)
+        n, x, inside = depth.name, carried.name, place.within(depth, carried)
+        later = names[index + 1 :]
+        leave = f"({g.choice(later)} (opaque 1) {x})" if later else "{}"
+        body = f"(if (<= {n} 0) {leave} ({name} (- {n} 1) {{}}))"
+        bindings.append(f"({name} (lambda ({n} {x}) {body}))")
+        parts += [] if later else [g.term(type_, inside)]
+        parts.append(g.term(ANY, inside))
+    first, second = g.random.sample(names, 2)
+    return form(
+        f"(letrec ({' '.join(bindings)}) (if {{}} ({first} (opaque 1) 0) ({second} (opaque 2) 1)))",
+        *parts,
+        g.term(BOOL, place),
     )
 
 
