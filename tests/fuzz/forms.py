@@ -258,14 +258,20 @@ def indexed_loop(g, type_, place):
         )
     )
     place = place.share(3)
-    # A sum that changes its type takes the loop from one version to the other.
-    total = g.choice(("total", "(+ total 0.5)", f"(if (odd? {i}) 1.5 (+ total 2.5))"))
+    if g.chance(0.4):
+        # With no call in it, and a sum that changes type, the loop goes from version to version.
+        total = f"(total 0 (if (pair? (vector-ref {v} {index})) 1.5 (+ total 2.5)))"
+        loop = form(f"(do (({i} {start} (+ {i} {step})) {total}) ({done} (note! total)))")
+    else:
+        loop = form(
+            f"(do (({i} {start} (+ {i} {step}))) ({done})"
+            f" (let (({element.name} (vector-ref {v} {index}))) (note! {element.name}) {{}}))",
+            g.term(UNIT, place.within(vector, counter, element)),
+        )
     return form(
-        f"(let (({v} {{}})) (guard (e (#t (note! e)))"
-        f" (do (({i} {start} (+ {i} {step})) (total 0 {total})) ({done} (note! total))"
-        f" (let (({element.name} (vector-ref {v} {index}))) (note! {element.name}) {{}}))) {{}})",
+        f"(let (({v} {{}})) (guard (e (#t (note! e))) {{}}) {{}})",
         g.term(vector.type, place),
-        g.term(UNIT, place.within(vector, counter, element)),
+        loop,
         g.term(type_, place.within(vector)),
     )
 
