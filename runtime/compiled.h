@@ -72,8 +72,6 @@ SCM_COLD Value scm_poll_result(Value result);
 /* Control. */
 
 Value scm_apply(Value procedure, Value arguments);
-Value scm_call_cc(Value receiver);
-SCM_NORETURN void scm_throw(Value continuation, Value result);
 SCM_NORETURN void scm_leave(Value result);
 #define scm_set_fault_handler(procedure) ((void)(scm.fault_handler = (procedure)))
 

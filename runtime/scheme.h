@@ -10,6 +10,7 @@
 
 #include "bitwise.h"
 #include "characters.h"
+#include "continuations.h"
 #include "equivalence.h"
 #include "error.h"
 #include "lists.h"

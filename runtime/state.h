@@ -14,6 +14,7 @@ typedef struct {
     /* A procedure that makes calls leaves its fast path when the C stack is below this. */
     uintptr_t c_stack_limit;
     uintptr_t c_stack_floor; /* its value when no poll or resumption is pending */
+    uintptr_t driver_stack;  /* the C stack when it is empty */
     uint32_t resume_point;   /* where the procedure about to be entered should continue, or 0 */
 
     /* Arguments that fit in no register, and a count that does not fit in scm_call. No poll comes

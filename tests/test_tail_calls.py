@@ -29,7 +29,7 @@ PROGRAM = """
 (raise (list tail-known tail-wide tail-unknown tail-rest tail-doubles tail-halves tail-helper
              tail-capture tail-values tail-closure tail-cases returning))
 """
-SCHEME_CALL = re.compile(r"\bcallq?\s+(\*|\S+ <(proc_\w+|scm_apply|scm_call_cc)>)")
+SCHEME_CALL = re.compile(r"\bcallq?\s+(\*|\S+ <(proc_\w+|scm_apply|scm_call_cc\w*)>)")
 
 
 def disassemble(executable):

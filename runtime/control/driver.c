@@ -1,9 +1,10 @@
-/* The loop under all compiled code, and everything that drops the C stack to get back to it:
- * overflow, call/cc, throwing to a continuation, and faults. */
+/* The loop under all compiled code, and the rarer ways back to it: overflow, a capture of many
+ * frames, and faults. The usual ones are in continuations.h. */
 #define _GNU_SOURCE
 #define SCM_PIN_CALLEE_SAVES
 #include "compiled.h"
 
+#include "continuations.h"
 #include "control.h"
 #include "control/arguments.h"
 #include "control/stack.h"
@@ -22,13 +23,10 @@ Value *scm_hp, *scm_sp, scm_cs0, scm_cs1, scm_cs2;
 uint32_t scm_call;
 #endif
 
-enum { CONTINUATION_FRAMES, CONTINUATION_CALLEE_SAVES };
 /* Left for C helpers below the deepest compiled code. GMP keeps temporaries there. */
 enum { HELPER_STACK_BYTES = 512 << 10 };
-enum { SHALLOW_BYTES = 2 << 10 };
 
 static size_t c_stack_budget;
-static uintptr_t driver_stack;
 static jmp_buf host;
 static bool running;
 
@@ -46,17 +44,7 @@ static void load_registers(void)
     scm_cs0 = scm.callee_saves[0], scm_cs1 = scm.callee_saves[1], scm_cs2 = scm.callee_saves[2];
 }
 
-SCM_INLINE Value resume(size_t point, Value value)
-{
-    scm.resume_point = (uint32_t)point;
-    scm.c_stack_limit = UINTPTR_MAX;
-    scm.result = value;
-    return ((Value (*)(void))scm_program.frames[point].code)();
-}
-
-/* Calls `procedure` with `value`, or if it is #f returns `value` to the top frame. Then keeps
- * returning to frames whose C frames are gone. */
-static SCM_NORETURN void drive(Value procedure, Value value)
+void scm_drive(Value procedure, Value value)
 {
     if (procedure != SCM_FALSE) {
         scm_call = SCM_CALL(scm_current_site(), 1);
@@ -72,29 +60,16 @@ static SCM_NORETURN void drive(Value procedure, Value value)
         } else {
             scm_leave(value);
         }
-        value = resume(point, value);
+        value = scm_resume(point, value);
     }
 }
 
 #if SCM_PINNED
 
-/* Several times faster than longjmp, and leaves the pinned registers alone. */
-static inline SCM_NORETURN void restart(Value procedure, Value value)
-{
-#ifdef __SANITIZE_ADDRESS__
-    __builtin___asan_handle_no_return();
-#endif
-    __asm__ volatile("mov %0, %%rsp\n\tpush $0\n\tjmp %P1"
-                     :
-                     : "r"(driver_stack), "X"(drive), "D"(procedure), "S"(value)
-                     : "memory");
-    __builtin_unreachable();
-}
-
 static SCM_NORETURN __attribute__((noinline)) void start_driving(Value procedure, Value arguments)
 {
-    driver_stack = scm_c_stack_pointer & -(uintptr_t)16;
-    drive(SCM_FALSE, scm_apply(procedure, arguments));
+    scm.driver_stack = scm_c_stack_pointer & -(uintptr_t)16;
+    scm_drive(SCM_FALSE, scm_apply(procedure, arguments));
 }
 
 #else
@@ -102,7 +77,7 @@ static SCM_NORETURN __attribute__((noinline)) void start_driving(Value procedure
 static jmp_buf driver;
 static Value pending_procedure, pending_value;
 
-static SCM_NORETURN void restart(Value procedure, Value value)
+void scm_restart(Value procedure, Value value)
 {
     pending_procedure = procedure, pending_value = value;
     _longjmp(driver, 1);
@@ -110,9 +85,9 @@ static SCM_NORETURN void restart(Value procedure, Value value)
 
 static SCM_NORETURN __attribute__((noinline)) void start_driving(Value procedure, Value arguments)
 {
-    driver_stack = scm_c_stack_pointer;
-    if (_setjmp(driver)) drive(pending_procedure, pending_value);
-    drive(SCM_FALSE, scm_apply(procedure, arguments));
+    scm.driver_stack = scm_c_stack_pointer;
+    if (_setjmp(driver)) scm_drive(pending_procedure, pending_value);
+    scm_drive(SCM_FALSE, scm_apply(procedure, arguments));
 }
 
 #endif
@@ -145,36 +120,16 @@ void scm_poll_on_entry(void)
     scm_at(site);
     if (overflows) scm_move_frames_to_heap();
     if (scm_heap_is_full()) scm_poll_result(SCM_FALSE);
-    if (overflows) restart(SCM_FALSE, SCM_FALSE);
+    if (overflows) scm_restart(SCM_FALSE, SCM_FALSE);
 }
 
-Value scm_call_cc(Value receiver)
+Value scm_call_cc_slowly(Value receiver)
 {
     if (scm_unlikely(scm_heap_is_full())) receiver = scm_poll_result(receiver);
-    /* With no frame on the stack there is nothing to drop from the C stack. */
-    bool is_tail = scm_sp == scm.stack_bottom && !scm_c_stack_is_full();
+    bool drops_c_stack = scm_sp != scm.stack_bottom || scm_c_stack_is_full();
     scm_move_frames_to_heap();
-    Value continuation = scm_make_object(SCM_CONTINUATION, 1 + SCM_CALLEE_SAVES);
-    Value *saves = scm_fields(continuation) + CONTINUATION_CALLEE_SAVES;
-    scm_fields(continuation)[CONTINUATION_FRAMES] = scm.older_frames;
-    saves[0] = scm_cs0, saves[1] = scm_cs1, saves[2] = scm_cs2;
-    if (!is_tail) restart(receiver, continuation);
-    scm_call = SCM_CALL(scm_current_site(), 1);
-    return scm_code(1, receiver)(receiver, continuation);
-}
-
-void scm_throw(Value continuation, Value result)
-{
-    const Value *saves = scm_fields(continuation) + CONTINUATION_CALLEE_SAVES;
-    scm.older_frames = scm_fields(continuation)[CONTINUATION_FRAMES];
-    scm_sp = scm.stack_bottom;
-    scm_cs0 = saves[0], scm_cs1 = saves[1], scm_cs2 = saves[2];
-    /* A cycle of throws may pass no other poll, and still owe one or have to be interrupted. */
-    if (scm_unlikely(scm_heap_is_full())) result = scm_poll_result(result);
-    /* While the C stack is shallow, dropping it can wait until the frame has returned. */
-    if (scm.older_frames != SCM_FALSE && driver_stack - scm_c_stack_pointer < SHALLOW_BYTES)
-        result = resume(scm_restore_frame(), result);
-    restart(SCM_FALSE, result);
+    Value continuation = scm_make_object(SCM_CONTINUATION, SCM_CONTINUATION_FIELDS);
+    return scm_pass_continuation(receiver, continuation, drops_c_stack);
 }
 
 void scm_leave(Value result)
@@ -202,7 +157,7 @@ void scm_raise(Value condition)
         scm_move_frames_to_heap();
     }
     making_room = false;
-    restart(scm.fault_handler, condition);
+    scm_restart(scm.fault_handler, condition);
 }
 
 /* The lowest address that compiled code may reach on this thread's stack. */
