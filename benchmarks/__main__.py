@@ -101,7 +101,7 @@ def _reports(
     if "builds" in sections:
         yield build_scaling.report(bench)
     if "cp0" in sections:
-        yield cp0_scaling.report()
+        yield cp0_scaling.report(bench.runs)
 
 
 def _each(

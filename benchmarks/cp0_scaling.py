@@ -88,10 +88,11 @@ def measure(text: str) -> Cost:
     return with_deep_stack(run)
 
 
-def report() -> str:
+def report(runs: int) -> str:
     rows = []
     for name, (generate, size) in PROGRAMS.items():
-        small, large = measure(generate(size)), measure(generate(10 * size))
+        rounds = [[measure(generate(size * times)) for times in (1, 10)] for _ in range(runs)]
+        small, large = [min(costs) for costs in zip(*rounds, strict=True)]
         ratios = [f"{large.seconds / small.seconds:.1f}", f"{large.nodes / small.nodes:.1f}"]
         rows.append([name, str(size), f"{small.seconds:.3f}", str(small.nodes), *ratios])
     heading = ["program", "size", "s", "output nodes", "time at 10 times", "output at 10 times"]

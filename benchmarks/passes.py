@@ -15,6 +15,8 @@ from schemeopt.pipeline import OPTIONAL_PASS_NAMES
 
 _VARIANTS = [
     *[["--disable", name] for name in OPTIONAL_PASS_NAMES],
+    # Each of these two makes up for the other.
+    ["--disable", "cp0", "--disable", "inline"],
     ["--callee-saves", "0"],
     ["-O0"],
 ]
