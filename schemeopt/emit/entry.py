@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from schemeopt.cps.ir import Function, Procedure
 from schemeopt.emit.linkage import CLOSURE_CALL_REGISTERS, MANY_ARGUMENTS, CFunction, Linkage
+from schemeopt.emit.text import line_directive, repeat_directives
 
 _REGISTERS = [f"a{index}" for index in range(CLOSURE_CALL_REGISTERS)]
 
@@ -16,7 +17,7 @@ def count_test(function: Function) -> str:
     return f"scm_argument_count() == {function.required}"
 
 
-def emit_entry(procedure: Procedure, linkage: Linkage) -> CFunction:
+def emit_entry(procedure: Procedure, linkage: Linkage, debug: bool) -> CFunction:
     body = []
     for function in procedure.functions:
         args = [f"a{index}" for index in range(function.required)]
@@ -36,4 +37,6 @@ def emit_entry(procedure: Procedure, linkage: Linkage) -> CFunction:
     body.append("    scm_fail_call(self);")
     params = ", ".join([f"Value {name}" for name in ["self", *_REGISTERS]])
     title = f"{procedure.name or 'lambda'}, called through its closure"
-    return CFunction(title, f"Value {linkage.entries[procedure]}({params})", {}, body)
+    start = line_directive(procedure.position) if debug else ""
+    signature = f"Value {linkage.entries[procedure]}({params})"
+    return CFunction(title, signature, {}, repeat_directives(start, body), start)

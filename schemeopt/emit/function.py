@@ -32,6 +32,7 @@ from schemeopt.emit.linkage import (
 from schemeopt.emit.operations import Statements
 from schemeopt.emit.switch import Switch, find_switches
 from schemeopt.emit.tables import live_mask
+from schemeopt.emit.text import repeat_directives
 from schemeopt.kform.ir import Check, Op, Var
 from schemeopt.source import Site
 
@@ -79,7 +80,9 @@ class _FunctionWriter(Statements):
         typed = ", ".join([f"{c_type(param.type)} {self.atom(param)}" for param in params])
         position = function.procedure.position
         title = f"{function.procedure.name or 'lambda'}, {position}" if position.line else "main"
-        return CFunction(title, f"Value {self.name}({typed or 'void'})", declared, self.lines)
+        signature = f"Value {self.name}({typed or 'void'})"
+        start = next((line for line in self.lines if line.startswith("#line")), "")
+        return CFunction(title, signature, declared, repeat_directives(start, self.lines), start)
 
     def label(self, block: Continuation) -> str:
         if block not in self.labels:

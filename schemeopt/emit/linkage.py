@@ -26,6 +26,8 @@ class CFunction(NamedTuple):
     signature: str
     locals: dict[str, list[str]]
     body: list[str]
+    # With -g, the `#line` of its prologue and epilogue.
+    line_directive: str
 
 
 def c_type(type_: Type) -> str:

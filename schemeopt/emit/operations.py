@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from schemeopt.closure.polls import LARGEST_INLINE_OBJECT
 from schemeopt.emit.constants import c_double
 from schemeopt.emit.linkage import Linkage, c_type
-from schemeopt.emit.text import Names, c_string, comment
+from schemeopt.emit.text import Names, comment, line_directive
 from schemeopt.kform.ir import Atom, Check, Const, Global, Label, Op, Var
 from schemeopt.primitives import PRIMITIVES, lowered, primitive, types
 from schemeopt.primitives.machine import OPEN_CODED
@@ -33,17 +33,13 @@ class Statements:
         self.depth = 1
         self.names = Names()
         self.variables: dict[Var, str] = {}
-        self.line_directive = ""
 
     def emit(self, *statements: str) -> None:
-        for statement in statements:
-            if self.line_directive:
-                self.lines.append(self.line_directive)
-            self.lines.append("    " * self.depth + statement)
+        self.lines += ["    " * self.depth + statement for statement in statements]
 
     def locate(self, site: Site) -> None:
         if self.debug and site.position.line:
-            self.line_directive = f"#line {site.position.line} {c_string(site.position.file)}"
+            self.lines.append(line_directive(site.position))
 
     def declarations(self, params: Sequence[Var]) -> dict[str, list[str]]:
         declared: dict[str, list[str]] = {"Value": [], "double": []}

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 
+from schemeopt.source import Position
+
 _NOT_IN_NAMES = re.compile("[^A-Za-z0-9]+")
 _NOT_IN_COMMENTS = re.compile(r"[^ -~]|\\|(?<=\*)/|(?<=/)\*|(?<=\?)\?")
 _NOT_IN_STRINGS = re.compile(r'[^ -~]|["\\?]')
@@ -53,3 +55,18 @@ def c_wide_string(text: str) -> str:
 
 def c_struct(fields: tuple[object, ...]) -> str:
     return "{" + ", ".join(map(str, fields)) + "}"
+
+
+def line_directive(position: Position) -> str:
+    return f"#line {position.line} {c_string(position.file)}" if position.line else ""
+
+
+def repeat_directives(directive: str, lines: list[str]) -> list[str]:
+    """C counts on from a `#line`, so each line gets the latest one again."""
+    repeated = []
+    for line in lines:
+        if line.startswith("#line"):
+            directive = line
+        else:
+            repeated += [directive, line] if directive else [line]
+    return repeated

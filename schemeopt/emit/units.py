@@ -62,14 +62,14 @@ def _templates() -> jinja2.Environment:
 
 
 def emit_units(program: Program, build: Build) -> list[Unit]:
-    linkage = Linkage(program)
+    linkage, debug = Linkage(program), build.options.debug
     functions: dict[str, CFunction] = {}
     for procedure in program.procedures:
         for function in procedure.functions:
             name = linkage.names[function]
-            functions[name] = emit_function(function, linkage, build.options.debug)
+            functions[name] = emit_function(function, linkage, debug)
         if procedure in linkage.entries and linkage.entries[procedure] not in functions:
-            functions[linkage.entries[procedure]] = emit_entry(procedure, linkage)
+            functions[linkage.entries[procedure]] = emit_entry(procedure, linkage, debug)
     data = _render_data(program, linkage, list(functions))
     declarations = {name: function.signature for name, function in functions.items()}
     for name in [
