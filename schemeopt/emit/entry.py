@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from schemeopt.cps.ir import Function, Procedure
 from schemeopt.emit.linkage import CLOSURE_CALL_REGISTERS, MANY_ARGUMENTS, CFunction, Linkage
-from schemeopt.emit.text import line_directive, repeat_directives
+from schemeopt.emit.text import line_directive
 
 _REGISTERS = [f"a{index}" for index in range(CLOSURE_CALL_REGISTERS)]
 
@@ -39,4 +39,4 @@ def emit_entry(procedure: Procedure, linkage: Linkage, debug: bool) -> CFunction
     title = f"{procedure.name or 'lambda'}, called through its closure"
     start = line_directive(procedure.position) if debug else ""
     signature = f"Value {linkage.entries[procedure]}({params})"
-    return CFunction(title, signature, {}, repeat_directives(start, body), start)
+    return CFunction(title, signature, {}, body, start)

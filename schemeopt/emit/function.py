@@ -32,7 +32,6 @@ from schemeopt.emit.linkage import (
 from schemeopt.emit.operations import Statements
 from schemeopt.emit.switch import Switch, find_switches
 from schemeopt.emit.tables import live_mask
-from schemeopt.emit.text import repeat_directives
 from schemeopt.kform.ir import Check, Op, Var
 from schemeopt.source import Site
 
@@ -82,7 +81,7 @@ class _FunctionWriter(Statements):
         title = f"{function.procedure.name or 'lambda'}, {position}" if position.line else "main"
         signature = f"Value {self.name}({typed or 'void'})"
         start = next((line for line in self.lines if line.startswith("#line")), "")
-        return CFunction(title, signature, declared, repeat_directives(start, self.lines), start)
+        return CFunction(title, signature, declared, self.lines, start)
 
     def label(self, block: Continuation) -> str:
         if block not in self.labels:

@@ -61,12 +61,12 @@ def line_directive(position: Position) -> str:
     return f"#line {position.line} {c_string(position.file)}" if position.line else ""
 
 
-def repeat_directives(directive: str, lines: list[str]) -> list[str]:
+def repeat_directives(text: str) -> str:
     """C counts on from a `#line`, so each line gets the latest one again."""
-    repeated = []
-    for line in lines:
+    directive, repeated = "", []
+    for line in text.splitlines(keepends=True):
         if line.startswith("#line"):
             directive = line
         else:
-            repeated += [directive, line] if directive else [line]
-    return repeated
+            repeated.append(directive + line)
+    return "".join(repeated)

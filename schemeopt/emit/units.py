@@ -15,7 +15,7 @@ from schemeopt.cps.ir import Program
 from schemeopt.emit.entry import emit_entry
 from schemeopt.emit.function import emit_function
 from schemeopt.emit.linkage import CFunction, Linkage
-from schemeopt.emit.text import c_string, c_struct, comment
+from schemeopt.emit.text import c_string, c_struct, comment, repeat_directives
 from schemeopt.options import Build
 
 # In lines. Below the first, another start of the C compiler costs more than it saves.
@@ -90,7 +90,7 @@ def emit_units(program: Program, build: Build) -> list[Unit]:
                 functions=part,
             )
         )
-        units.append(Unit(f"functions{number}.c", text))
+        units.append(Unit(f"functions{number}.c", repeat_directives(text) if debug else text))
     return [*units, Unit("data.c", data)]
 
 
