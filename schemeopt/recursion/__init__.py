@@ -1,1 +1,0 @@
-"""Passes on closed CPS that make a recursion call itself less."""
