@@ -12,13 +12,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.report import table
+from schemeopt.base.deep_stack import with_deep_stack
+from schemeopt.base.options import Build
+from schemeopt.base.source import Source
+from schemeopt.core.cp0.optimize import optimize
 from schemeopt.core.forms import subexpressions
 from schemeopt.core.ir import Expr
 from schemeopt.core.letrec import split_letrec
-from schemeopt.cp0.optimize import optimize
-from schemeopt.options import Build
-from schemeopt.pipeline import run_passes, with_deep_stack
-from schemeopt.source import Source
+from schemeopt.pipeline import run_passes
 
 MODULE = """\
 (define (weight-{i} x) (+ (* x {i}) 1))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from benchmarks.measure import Failure
 from benchmarks.report import table
 from benchmarks.workbench import Workbench
-from schemeopt.pipeline import OPTIONAL_PASS_NAMES
+from schemeopt.base.options import OPTIONAL_PASS_NAMES
 
 _VARIANTS = [
     *[["--disable", name] for name in OPTIONAL_PASS_NAMES],

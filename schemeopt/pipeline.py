@@ -1,90 +1,138 @@
-"""The passes in order, and the one driver that runs, skips, checks, times and stops them.
+"""The passes in order, and the one driver that runs, skips, checks and stops them.
 
-Functions are named as "module:function" and imported when they run, so that a command which
-needs no pass, or only the first few, does not pay for loading the rest.
+Importing this module imports every pass. So the command line and the embedding import it only
+once they know that the cache does not have the result.
 """
 
 from __future__ import annotations
 
-import gc
-import pkgutil
-import sys
-import threading
 from collections.abc import Callable
-from types import FunctionType
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
-from schemeopt.options import Build
-from schemeopt.source import Source
+from schemeopt.base.deep_stack import with_deep_stack
+from schemeopt.base.options import Build
+from schemeopt.base.source import Source
+from schemeopt.core import checker as core_checker
+from schemeopt.core import printer as core_printer
+from schemeopt.core.cp0.optimize import optimize, optimize_linked
+from schemeopt.core.ir import Expr
+from schemeopt.core.letrec import split_letrec
+from schemeopt.core.link import link_library
+from schemeopt.core.prune import prune
+from schemeopt.core.specialize.driver import specialize
+from schemeopt.core.validate import guard_letrec
+from schemeopt.core.warn import warn
+from schemeopt.cps import checker as cps_checker
+from schemeopt.cps import printer as cps_printer
+from schemeopt.cps.closure import checker as framed_checker
+from schemeopt.cps.closure.convert import close
+from schemeopt.cps.closure.environments import close_functions
+from schemeopt.cps.contify import contify
+from schemeopt.cps.convert import convert
+from schemeopt.cps.escapes import simplify_escapes
+from schemeopt.cps.leaves import inline_leaves
+from schemeopt.cps.lists import build_lists_forwards
+from schemeopt.cps.outline import outline
+from schemeopt.cps.unbox.numbers import unbox_numbers
+from schemeopt.cps.unbox.results import unbox_results
+from schemeopt.cps.unbox.variables import unbox_variables
+from schemeopt.emit import units
+from schemeopt.front.libraries.internal import InternalLibraries
+from schemeopt.front.program import expand_program
+from schemeopt.kform import checker as kform_checker
+from schemeopt.kform import printer as kform_printer
+from schemeopt.kform.lift.lambdas import lift_lambdas
+from schemeopt.kform.normalize import normalize
+from schemeopt.kform.types.annotate import infer_types
 
-Result = TypeVar("Result")
+IR = TypeVar("IR")
+NextIR = TypeVar("NextIR")
 
 
-class Language(NamedTuple):
-    """An IR: `show(program) -> str`, and `check(program)`, which asserts its invariants."""
+@dataclass(frozen=True)
+class Language(Generic[IR]):
+    """An IR's printer, and the checker that asserts its invariants."""
 
-    show: str
-    check: str | None
-
-
-CORE = Language("core.printer:show", "core.checker:check")
-SPLIT_CORE = Language(CORE.show, "core.checker:check_split")
-KFORM = Language("kform.printer:show", "kform.checker:check")
-CPS = Language("cps.printer:show", "cps.checker:check")
-FRAMED = Language(CPS.show, "closure.checker:check")
-C = Language("emit.units:show", None)
+    show: Callable[[IR], str]
+    check: Callable[[IR], None] | None
 
 
-class Pass(NamedTuple):
-    """`run(program, build) -> program`. -O0 and --disable skip the optional passes."""
-
+@dataclass(frozen=True)
+class Pass:
     name: str
-    run: str
-    output: Language
-    optional: bool = False
+    run: Callable[[Any, Build], Any]
+    output: Language[Any]
+    optional: bool
 
 
-_CP0 = Pass("cp0", "cp0.optimize:optimize", CORE, optional=True)
-_LETREC = Pass("letrec", "core.letrec:split_letrec", SPLIT_CORE)
+@dataclass(frozen=True)
+class Pipeline(Generic[IR]):
+    """Passes that turn a source into `IR`. mypy checks that each takes what the last one gave."""
 
+    passes: tuple[Pass, ...] = ()
+
+    def then(
+        self, name: str, run: Callable[[IR, Build], NextIR], output: Language[NextIR]
+    ) -> Pipeline[NextIR]:
+        return Pipeline((*self.passes, Pass(name, run, output, optional=False)))
+
+    def optionally(
+        self, name: str, run: Callable[[IR, Build], IR], output: Language[IR]
+    ) -> Pipeline[IR]:
+        """A pass that -O0 and --disable skip, and which therefore gives the IR that it takes."""
+        return Pipeline((*self.passes, Pass(name, run, output, optional=True)))
+
+
+def link(program: Expr, build: Build) -> Expr:
+    """The one pass that needs two stages: the front end reads what the linker asks for."""
+    return link_library(program, build, InternalLibraries(build))
+
+
+CORE = Language(core_printer.show, core_checker.check)
+SPLIT_CORE = Language(core_printer.show, core_checker.check_split)
+KFORM = Language(kform_printer.show, kform_checker.check)
+CPS = Language(cps_printer.show, cps_checker.check)
+FRAMED = Language(cps_printer.show, framed_checker.check)
+C = Language(units.show, None)
+
+# The names are public: base/options.py lists them too, for the flags.
 PASSES = (
-    Pass("expand", "syntax.program:expand_program", CORE),
-    Pass("warn", "syntax.warn:warn", CORE),
-    Pass("prune", "syntax.prune:prune", CORE),
+    Pipeline[Source]()
+    .then("expand", expand_program, CORE)
+    .then("warn", warn, CORE)
+    .then("prune", prune, CORE)
     # Before cp0, which assumes that no variable is read too early.
-    Pass("validate", "core.validate:guard_letrec", CORE),
+    .then("validate", guard_letrec, CORE)
     # Two rounds, as in Chez Scheme: splitting `letrec` shows the second more to inline.
-    *(_CP0, _LETREC, _CP0, _LETREC),
+    .optionally("cp0", optimize, CORE)
+    .then("letrec", split_letrec, SPLIT_CORE)
+    .optionally("cp0", optimize, CORE)
+    .then("letrec", split_letrec, SPLIT_CORE)
     # Only now, so that cp0's folders have seen `map` and its kin as primitives.
-    Pass("link", "syntax.link:link_library", CORE),
-    Pass("inline", "cp0.optimize:optimize_linked", CORE, optional=True),
-    Pass("split", _LETREC.run, SPLIT_CORE),
+    .then("link", link, CORE)
+    .optionally("inline", optimize_linked, CORE)
+    .then("split", split_letrec, SPLIT_CORE)
     # After linking, so that it copies the library's loops as it does the user's.
-    Pass("specialize", "specialize.driver:specialize", SPLIT_CORE, optional=True),
-    Pass("kform", "kform.normalize:normalize", KFORM),
-    Pass("types", "infer.annotate:infer_types", KFORM, optional=True),
-    Pass("lift", "lift.lambdas:lift_lambdas", KFORM, optional=True),
-    Pass("cps", "cps.convert:convert", CPS),
-    Pass("contify", "cps.contify:contify", CPS, optional=True),
-    Pass("escapes", "cps.escapes:simplify_escapes", CPS, optional=True),
-    Pass("environments", "closure.environments:close_functions", CPS),
-    # These want closed functions, whose blocks can be copied and whose boxes are in sight.
-    Pass("variables", "unbox.variables:unbox_variables", CPS, optional=True),
-    Pass("results", "unbox.results:unbox_results", CPS, optional=True),
-    Pass("lists", "recursion.lists:build_lists_forwards", CPS, optional=True),
-    Pass("leaves", "recursion.leaves:inline_leaves", CPS, optional=True),
-    # Last of them, since its two versions of a block assign the same variables.
-    Pass("numbers", "unbox.numbers:unbox_numbers", CPS, optional=True),
-    Pass("outline", "cps.outline:outline", CPS),
-    Pass("closure", "closure.convert:close", FRAMED),
-    Pass("c", "emit.units:emit_units", C),
-)
-PASS_NAMES = tuple(dict.fromkeys(step.name for step in PASSES))
-OPTIONAL_PASS_NAMES = tuple(dict.fromkeys(step.name for step in PASSES if step.optional))
-
-
-def _load(name: str) -> Any:
-    return pkgutil.resolve_name(f"schemeopt.{name}")
+    .optionally("specialize", specialize, SPLIT_CORE)
+    .then("kform", normalize, KFORM)
+    .optionally("types", infer_types, KFORM)
+    .optionally("lift", lift_lambdas, KFORM)
+    .then("cps", convert, CPS)
+    .optionally("contify", contify, CPS)
+    .optionally("escapes", simplify_escapes, CPS)
+    .then("environments", close_functions, CPS)
+    # These need closed functions: a block can then be copied, and every use of a box is in sight.
+    .optionally("variables", unbox_variables, CPS)
+    .optionally("results", unbox_results, CPS)
+    .optionally("lists", build_lists_forwards, CPS)
+    .optionally("leaves", inline_leaves, CPS)
+    # Last of them: its two versions of a block assign the same variables, which the others forbid.
+    .optionally("numbers", unbox_numbers, CPS)
+    .then("outline", outline, CPS)
+    .then("closure", close, FRAMED)
+    .then("c", units.emit_units, C)
+).passes
 
 
 def run_passes(
@@ -103,9 +151,9 @@ def run_passes(
             if step.optional and (not options.optimize or step.name in options.disable):
                 continue
             starting(step.name)
-            program = _load(step.run)(program, build)
+            program = step.run(program, build)
             if options.check and step.output.check:
-                _load(step.output.check)(program)
+                step.output.check(program)
         return program
 
     return with_deep_stack(run)
@@ -114,48 +162,4 @@ def run_passes(
 def show_after(name: str, source: Source, build: Build) -> str:
     program = run_passes(source, build, name)
     language = next(step.output for step in PASSES if step.name == name)
-    return with_deep_stack(lambda: str(_load(language.show)(program)))
-
-
-def _call(function: Callable[[], Result]) -> Result:
-    return function()
-
-
-# CPython maps and unmaps a chunk of frames whenever the depth crosses a chunk's end. A frame that
-# claims a huge value stack makes it map one chunk with room for all the frames above.
-_call_in_one_chunk = FunctionType(_call.__code__.replace(co_stacksize=(1 << 22) + 1024), globals())
-_deep_stack_lock = threading.RLock()
-
-
-def with_deep_stack(function: Callable[[], Result]) -> Result:
-    """Call a function that may recurse as deep as the program is long."""
-    if threading.current_thread().name == "schemeopt":
-        return function()
-    results: list[Result] = []
-    faults: list[BaseException] = []
-
-    def work() -> None:
-        try:
-            results.append(_call_in_one_chunk(function))
-        except BaseException as fault:
-            faults.append(fault)
-
-    with _deep_stack_lock:
-        limit, collecting = sys.getrecursionlimit(), gc.isenabled()
-        size = threading.stack_size(256 << 20)
-        sys.setrecursionlimit(10_000_000)
-        # The trees have no cycles worth finding, and looking for them triples a pass's time.
-        gc.disable()
-        thread = threading.Thread(target=work, name="schemeopt", daemon=True)
-        try:
-            thread.start()
-            thread.join()
-        finally:
-            threading.stack_size(size)
-            if not thread.is_alive():
-                sys.setrecursionlimit(limit)
-            if collecting:
-                gc.enable()
-    if faults:
-        raise faults[0]
-    return results[0]
+    return with_deep_stack(lambda: language.show(program))

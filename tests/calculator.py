@@ -11,11 +11,11 @@ from functools import cache
 
 from hypothesis import strategies as st
 
-from schemeopt.core.notation import write_datum
-from schemeopt.datum import Complex, Symbol
+from schemeopt.base.datum import Complex, Symbol
+from schemeopt.base.notation import write_datum
+from schemeopt.front.reader.parser import read
+from schemeopt.front.reader.syntax import to_datum
 from schemeopt.primitives import PRIMITIVES, numbers
-from schemeopt.syntax.objects import to_datum
-from schemeopt.syntax.reader import read
 
 from support import build_scheme
 

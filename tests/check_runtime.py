@@ -5,7 +5,7 @@ import subprocess
 import sys
 import sysconfig
 
-from schemeopt.files import RUNTIME
+from schemeopt.base.files import RUNTIME
 from schemeopt.toolchain import flags
 from schemeopt.toolchain.compiler import gmp_header_flags
 

@@ -6,7 +6,7 @@
 
 #pragma GCC visibility push(hidden)
 
-/* The procedures of lib/schemeopt/embed.sld, in the order of $%embed's vector. They are roots. */
+/* The procedures of lib/schemeopt/internal/embed.sld, in the order of $%embed's vector. They are roots. */
 typedef enum {
     SCM_ENTER,
     SCM_ABORT,

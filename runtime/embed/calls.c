@@ -6,7 +6,7 @@
 #include "error.h"
 #include "text.h"
 
-/* As lib/schemeopt/embed.sld numbers them. */
+/* As lib/schemeopt/internal/embed.sld numbers them. */
 typedef enum { RETURNED, ABORTED, CALLING_BACK, ESCAPING } Outcome;
 
 /* Why scm_run ended, if it was one of the hooks that ended it. */

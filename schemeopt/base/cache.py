@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from schemeopt.files import BuildError, replace_file
+from schemeopt.base.files import BuildError, replace_file
 
 LIMIT = 1 << 30
 # Each shelf is trimmed on its own, so that a write lists only a small part of the store.

@@ -8,7 +8,7 @@ import os
 from functools import cache
 from pathlib import Path
 
-PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parent.parent
 RUNTIME = Path(importlib.import_module("schemeopt.runtime").__path__[0])
 TEMPLATES = Path(importlib.import_module("schemeopt.templates").__path__[0])
 

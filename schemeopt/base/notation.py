@@ -7,7 +7,7 @@ import re
 from array import array
 from collections.abc import Iterable, Sequence
 
-from schemeopt.datum import (
+from schemeopt.base.datum import (
     ELEMENT_CODES,
     NULL,
     Bytevector,

@@ -6,9 +6,21 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from schemeopt.remarks import Remarks
+from schemeopt.base.remarks import Remarks
 
 MAX_CALLEE_SAVES = 3
+
+# What `show` and `--disable` accept. The names stand here as well as in pipeline.py, so that flags
+# can be read, and a cached build found, without importing any pass. A test holds the two alike.
+PASS_NAMES = (
+    *("expand", "warn", "prune", "validate", "cp0", "letrec", "link", "inline", "split"),
+    *("specialize", "kform", "types", "lift", "cps", "contify", "escapes", "environments"),
+    *("variables", "results", "lists", "leaves", "numbers", "outline", "closure", "c"),
+)
+OPTIONAL_PASS_NAMES = (
+    *("cp0", "inline", "specialize", "types", "lift", "contify", "escapes"),
+    *("variables", "results", "lists", "leaves", "numbers"),
+)
 
 
 @dataclass(frozen=True, slots=True)

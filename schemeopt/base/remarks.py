@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from schemeopt.source import Position
+from schemeopt.base.source import Position
 
 
 class Remark(NamedTuple):

@@ -8,8 +8,8 @@ import signal
 import sys
 from pathlib import Path
 
+from schemeopt.base.files import BuildError
 from schemeopt.cli.launch import launch
-from schemeopt.files import BuildError
 from schemeopt.toolchain import receipts
 
 

@@ -11,14 +11,14 @@ from typing import Any
 
 import click
 
-from schemeopt import __version__, cache
+from schemeopt import __version__
+from schemeopt.base import cache
+from schemeopt.base.options import PASS_NAMES, Build, Options
+from schemeopt.base.source import CompileError, Source
 from schemeopt.cli.flags import build_flags, to_options
 from schemeopt.cli.launch import launch
 from schemeopt.cli.output import check_output, default_output, import_name, write_output
 from schemeopt.cli.progress import Progress
-from schemeopt.options import Build, Options
-from schemeopt.pipeline import PASS_NAMES, show_after
-from schemeopt.source import CompileError, Source
 from schemeopt.toolchain.products import build_product
 from schemeopt.toolchain.receipts import Product
 
@@ -82,6 +82,8 @@ def run_command(file: str, arguments: tuple[str, ...], **flags: Any) -> None:
 @build_flags
 def show_command(name: str, file: Path, **flags: Any) -> None:
     """Print the program as it is after a pass; `show c` prints the C."""
+    from schemeopt.pipeline import show_after
+
     with _reporting(to_options(**flags)) as build:
         text = show_after(name, Source(file), build)
     _print(text)
@@ -93,7 +95,7 @@ def show_command(name: str, file: Path, **flags: Any) -> None:
 @build_flags
 def optimize_command(file: Path | None, expression: str | None, **flags: Any) -> None:
     """Print what cp0 leaves of FILE, as runnable Scheme."""
-    from schemeopt.residual import residual_expression, residual_program
+    from schemeopt.cli.residual import residual_expression, residual_program
 
     with _reporting(to_options(**flags)) as build:
         if file is not None and expression is None:
@@ -111,7 +113,7 @@ def optimize_command(file: Path | None, expression: str | None, **flags: Any) ->
 @build_flags
 def explain_command(file: Path, as_json: bool, **flags: Any) -> None:
     """Report by line what was optimized, what was not, and why."""
-    from schemeopt.explain import explain
+    from schemeopt.cli.explain import explain
 
     with _reporting(to_options(**flags)) as build:
         text = explain(Source(file), build, as_json=as_json)

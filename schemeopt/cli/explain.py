@@ -6,10 +6,10 @@ import json
 from collections import Counter
 from itertools import groupby
 
-from schemeopt.options import Build
+from schemeopt.base.options import Build
+from schemeopt.base.remarks import Remark
+from schemeopt.base.source import Source, character_width, printable
 from schemeopt.pipeline import run_passes
-from schemeopt.remarks import Remark
-from schemeopt.source import Source, character_width, printable
 
 _LAST_PASS = "closure"
 

@@ -8,8 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
-from schemeopt.options import MAX_CALLEE_SAVES, Options, checks_are_wanted
-from schemeopt.pipeline import OPTIONAL_PASS_NAMES
+from schemeopt.base.options import MAX_CALLEE_SAVES, OPTIONAL_PASS_NAMES, Options, checks_are_wanted
 
 Command = TypeVar("Command", bound=Callable[..., None])
 

@@ -6,8 +6,8 @@ import os
 import signal
 from typing import NoReturn
 
-from schemeopt import cache
-from schemeopt.files import BuildError
+from schemeopt.base import cache
+from schemeopt.base.files import BuildError
 from schemeopt.toolchain.receipts import Product
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from schemeopt.files import BuildError, replace_file
+from schemeopt.base.files import BuildError, replace_file
 
 
 def default_output(source: Path, module: bool) -> Path:

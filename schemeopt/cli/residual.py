@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from schemeopt.base.deep_stack import with_deep_stack
+from schemeopt.base.options import Build
+from schemeopt.base.source import Source
+from schemeopt.core.cp0.optimize import optimize
 from schemeopt.core.letrec import split_letrec
 from schemeopt.core.printer import show_expression
 from schemeopt.core.validate import guard_letrec
-from schemeopt.cp0.optimize import optimize
-from schemeopt.options import Build
-from schemeopt.pipeline import show_after, with_deep_stack
-from schemeopt.source import Source
-from schemeopt.syntax.program import expand_expression
+from schemeopt.front.program import expand_expression
+from schemeopt.pipeline import show_after
 
 
 def residual_program(source: Source, build: Build) -> str:

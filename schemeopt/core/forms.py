@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
+from schemeopt.base.datum import UNSPECIFIED
+from schemeopt.base.source import Position, Site
 from schemeopt.core.ir import (
     Call,
     Clause,
@@ -18,10 +20,8 @@ from schemeopt.core.ir import (
     Set,
     Variable,
 )
-from schemeopt.datum import UNSPECIFIED
 from schemeopt.primitives import PRIMITIVES
 from schemeopt.primitives.row import Flag
-from schemeopt.source import Position, Site
 
 VOID = Const(UNSPECIFIED)
 TRUE = Const(True)

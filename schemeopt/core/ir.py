@@ -12,9 +12,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TypeAlias, final
 
-from schemeopt.datum import Datum
+from schemeopt.base.datum import Datum
+from schemeopt.base.source import Position, Site
 from schemeopt.primitives.row import Primitive
-from schemeopt.source import Position, Site
 
 
 @final

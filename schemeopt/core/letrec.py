@@ -16,9 +16,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from schemeopt.base.options import Build
 from schemeopt.core.forms import VOID, assimilate, is_inert, let_clause, make_let, map_children
 from schemeopt.core.ir import Call, Clause, Expr, Lambda, Letrec, Ref, Seq, Set, Variable
-from schemeopt.options import Build
 
 
 def split_letrec(program: Expr, build: Build) -> Expr:

@@ -8,20 +8,32 @@ often it is used, so it keeps its identity. Only the library code that is reache
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import Protocol, TypeAlias
+
+from schemeopt.base.options import Build
+from schemeopt.base.source import Site
 from schemeopt.core.forms import NOWHERE, map_children
 from schemeopt.core.ir import Call, Clause, Expr, Lambda, Letrec, PrimRef, Ref, Set, Variable
 from schemeopt.core.letrec import split_letrec
 from schemeopt.core.validate import guard_letrec
-from schemeopt.options import Build
 from schemeopt.primitives.row import Primitive
-from schemeopt.source import Site
-from schemeopt.syntax.body import Definition
-from schemeopt.syntax.files import Files
-from schemeopt.syntax.libraries import Libraries, Library
+
+Definition: TypeAlias = tuple[Variable, Expr]
 
 
-def link_library(program: Expr, build: Build) -> Expr:
-    linker = _Linker(Libraries(Files(build, ()), linking=True))
+class Implementations(Protocol):
+    """The libraries that define primitives in Scheme. The front end loads them on demand."""
+
+    def variable_of(self, row: Primitive) -> Variable:
+        """The variable that holds the row's definition. Its library is loaded, if it was not."""
+
+    def loaded(self) -> Sequence[Sequence[Definition]]:
+        """The definitions of each library, in the order in which they were loaded."""
+
+
+def link_library(program: Expr, build: Build, libraries: Implementations) -> Expr:
+    linker = _Linker(libraries)
     program = linker.rewrite(program)
     definitions = linker.definitions()
     if not definitions:
@@ -31,13 +43,13 @@ def link_library(program: Expr, build: Build) -> Expr:
 
 
 class _Linker:
-    def __init__(self, libraries: Libraries) -> None:
+    def __init__(self, libraries: Implementations) -> None:
         self.libraries = libraries
         self.variables: dict[Primitive, Variable] = {}
         self.wrappers: list[Definition] = []
-        # The loaded definitions that nothing has reached yet.
-        self.unused: dict[Variable, tuple[Library, Expr]] = {}
-        self.indexed: set[Library] = set()
+        # The loaded definitions that nothing has reached yet, each with its library's index.
+        self.unused: dict[Variable, tuple[int, Expr]] = {}
+        self.loaded: Sequence[Sequence[Definition]] = ()
         # The definitions reached, rewritten; and the variables that each refers to.
         self.used: dict[Variable, Expr] = {}
         self.needs: dict[Variable, list[Variable]] = {}
@@ -64,19 +76,16 @@ class _Linker:
                 variable = Variable(row.name, top_level=True)
                 self.wrappers.append((variable, _wrapper(row)))
             else:
-                variable = self.implementation(row, row.library)
+                variable = self.implementation(row)
             self.variables[row] = variable
         return self.variables[row]
 
-    def implementation(self, row: Primitive, library_name: str) -> Variable:
-        exports = self.libraries.load_shipped(("schemeopt", library_name)).exports
-        for library in self.libraries.loaded:
-            if library not in self.indexed:
-                self.indexed.add(library)
-                for variable, value in library.definitions:
-                    self.unused[variable] = (library, value)
-        defined = exports.get(f"${row.name}")
-        assert type(defined) is Variable, f"(schemeopt {library_name}) must define ${row.name}"
+    def implementation(self, row: Primitive) -> Variable:
+        defined = self.libraries.variable_of(row)
+        known, self.loaded = len(self.loaded), self.libraries.loaded()
+        for library in range(known, len(self.loaded)):
+            for variable, value in self.loaded[library]:
+                self.unused[variable] = (library, value)
         return defined
 
     def definitions(self) -> list[Definition]:
@@ -92,7 +101,7 @@ class _Linker:
                 if library not in entered:
                     # A library's expressions run if anything of it is used.
                     entered.add(library)
-                    pending += [other for other, _ in library.definitions if not other.top_level]
+                    pending += [other for other, _ in self.loaded[library] if not other.top_level]
         return [*self.wrappers, *self.in_order()]
 
     def in_order(self) -> list[Definition]:
@@ -108,8 +117,8 @@ class _Linker:
                     visit(needed)
                 ordered.append(variable)
 
-        for library in self.libraries.loaded:
-            for variable, value in library.definitions:
+        for definitions in self.loaded:
+            for variable, value in definitions:
                 if type(value) is not Lambda:
                     visit(variable)
         procedures = [item for item in self.used.items() if type(item[1]) is Lambda]

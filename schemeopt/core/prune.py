@@ -6,9 +6,9 @@ compiler are trusted to have no such definitions.
 
 from __future__ import annotations
 
+from schemeopt.base.options import Build
 from schemeopt.core.forms import subexpressions
 from schemeopt.core.ir import Call, Const, Expr, Lambda, Letrec, PrimRef, Ref, Set, Variable
-from schemeopt.options import Build
 from schemeopt.primitives.row import Flag
 
 

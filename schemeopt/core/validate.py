@@ -18,6 +18,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from schemeopt.base.datum import Symbol
+from schemeopt.base.options import Build
 from schemeopt.core.forms import (
     FALSE,
     NOWHERE,
@@ -42,8 +44,6 @@ from schemeopt.core.ir import (
     Set,
     Variable,
 )
-from schemeopt.datum import Symbol
-from schemeopt.options import Build
 
 _CAPTURES = frozenset({"call/cc", "call-with-current-continuation", "%call/cc"})
 

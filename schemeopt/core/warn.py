@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from schemeopt.base.options import Build
+from schemeopt.base.source import Position, excerpt
 from schemeopt.core.forms import children, let_clause, subexpressions
 from schemeopt.core.ir import Call, Const, Expr, If, Lambda, Letrec, PrimRef, Ref, Set, Variable
-from schemeopt.options import Build
 from schemeopt.primitives import types
 from schemeopt.primitives.row import Primitive
 from schemeopt.primitives.types import Type
-from schemeopt.source import Position, excerpt
 
 # Narrowest first.
 _DESCRIPTIONS = (

@@ -11,11 +11,11 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 
+from schemeopt.base.options import Build
+from schemeopt.base.source import Site
 from schemeopt.cps.calls import CallGraph, drop_dead_functions, find_calls
 from schemeopt.cps.graph import continuations, dominators, fresh, nodes, reverse_postorder, size
 from schemeopt.cps.ir import Call, Continuation, Fix, Function, Jump, Move, Program, Return
-from schemeopt.options import Build
-from schemeopt.source import Site
 
 # Merging a larger procedure into its one caller saves little, and the C compiler is slow on
 # very large functions.

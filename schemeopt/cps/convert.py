@@ -9,15 +9,15 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from schemeopt.base.datum import list_items
+from schemeopt.base.options import Build
+from schemeopt.base.source import Site
 from schemeopt.cps import ir as cps
 from schemeopt.cps.ir import Continuation, Jump
-from schemeopt.datum import list_items
 from schemeopt.kform import ir as kform
 from schemeopt.kform.ir import Atom, Const, Op, Var
-from schemeopt.options import Build
 from schemeopt.primitives import lowered, primitive, types
 from schemeopt.primitives.row import Primitive
-from schemeopt.source import Site
 
 _MOST_CASES = 128
 _IMMEDIATE = types.FIXNUM | types.CHAR | types.SYMBOL | types.BOOLEAN | types.NULL

@@ -10,11 +10,11 @@ from __future__ import annotations
 
 from collections import Counter
 
+from schemeopt.base.options import Build
 from schemeopt.cps.contify import contify
 from schemeopt.cps.graph import continuations, nested_functions, nodes, variables_read
 from schemeopt.cps.ir import Abort, Call, Continuation, Fix, Function, Procedure, Program, Return
 from schemeopt.kform.ir import Atom, Const
-from schemeopt.options import Build
 from schemeopt.primitives import primitive, types
 
 _CAPTURE, _THROW = primitive("%call/cc"), primitive("%throw")

@@ -18,10 +18,10 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple, TypeAlias, final
 
+from schemeopt.base.source import Position, Site
 from schemeopt.kform.ir import Atom, Check, Label, Op, Var
 from schemeopt.primitives.row import Primitive
 from schemeopt.primitives.types import ANY, Type
-from schemeopt.source import Position, Site
 
 
 @final

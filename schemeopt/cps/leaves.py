@@ -7,11 +7,11 @@ Only operations without effects are copied, so the call may do them again.
 
 from __future__ import annotations
 
+from schemeopt.base.options import Build
 from schemeopt.cps.graph import continuations, copy_end, copy_steps, find_loops
 from schemeopt.cps.ir import Branch, Call, Continuation, Jump, Program, Return, Step
 from schemeopt.cps.tidy import tidy
 from schemeopt.kform.ir import Atom, Check, Op
-from schemeopt.options import Build
 from schemeopt.primitives.row import Flag
 
 # The nodes on the way to a base case, which a call that is not one pays for twice.

@@ -10,6 +10,8 @@ function must make no other call if the program captures any.
 
 from __future__ import annotations
 
+from schemeopt.base.datum import NULL
+from schemeopt.base.options import Build
 from schemeopt.cps.graph import (
     captures_continuations,
     continuations,
@@ -21,9 +23,7 @@ from schemeopt.cps.graph import (
 )
 from schemeopt.cps.ir import Call, Continuation, Function, Jump, Program, Return
 from schemeopt.cps.tidy import propagate_params, tidy
-from schemeopt.datum import NULL
 from schemeopt.kform.ir import Atom, Const, Op, Var
-from schemeopt.options import Build
 from schemeopt.primitives import lowered, primitive, types
 
 _LARGEST_COPIED = 60

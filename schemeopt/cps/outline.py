@@ -7,10 +7,10 @@ by leaving the function.
 
 from __future__ import annotations
 
+from schemeopt.base.options import Build
 from schemeopt.cps.graph import continuations, dominators, in_order, size, successors
 from schemeopt.cps.ir import Call, Continuation, Function, Jump, Kind, Procedure, Program
 from schemeopt.cps.liveness import find_liveness
-from schemeopt.options import Build
 
 _PIECE_SIZE = 300
 _MOST_ARGUMENTS = 16

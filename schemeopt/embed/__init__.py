@@ -8,11 +8,11 @@ from importlib.machinery import ModuleSpec
 from pathlib import Path
 from typing import Unpack
 
+from schemeopt.base.options import Build
+from schemeopt.base.source import CompileError, Source
 from schemeopt.embed.module import Module
 from schemeopt.embed.settings import Settings, to_options
 from schemeopt.embed.values import SchemeError, Symbol
-from schemeopt.options import Build
-from schemeopt.source import CompileError, Source
 from schemeopt.toolchain.products import build_product
 
 __all__ = ["CompileError", "SchemeError", "Symbol", "compile", "load"]

@@ -7,8 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypedDict
 
-from schemeopt.options import MAX_CALLEE_SAVES, Options, checks_are_wanted
-from schemeopt.pipeline import OPTIONAL_PASS_NAMES
+from schemeopt.base.options import MAX_CALLEE_SAVES, OPTIONAL_PASS_NAMES, Options, checks_are_wanted
 
 Folder = str | os.PathLike[str]
 

@@ -8,11 +8,11 @@ from array import array
 from fractions import Fraction
 from typing import NamedTuple
 
-from schemeopt import datum
-from schemeopt.datum import Datum
+from schemeopt.base import datum
+from schemeopt.base.datum import Datum
+from schemeopt.base.source import CompileError, Position
 from schemeopt.emit.tables import Tables
 from schemeopt.emit.text import c_struct, c_wide_string, comment, encode
-from schemeopt.source import CompileError, Position
 
 _SPECIALS = {
     datum.NULL: "SCM_NULL",

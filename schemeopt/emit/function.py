@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from schemeopt.base.source import Site
 from schemeopt.cps.graph import continuations
 from schemeopt.cps.ir import (
     Abort,
@@ -33,7 +34,6 @@ from schemeopt.emit.operations import Statements
 from schemeopt.emit.switch import Switch, find_switches
 from schemeopt.emit.tables import live_mask
 from schemeopt.kform.ir import Check, Op, Var
-from schemeopt.source import Site
 
 
 def emit_function(function: Function, linkage: Linkage, debug: bool) -> CFunction:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from schemeopt.closure.polls import LARGEST_INLINE_OBJECT
+from schemeopt.base.source import Site
+from schemeopt.cps.closure.polls import LARGEST_INLINE_OBJECT
 from schemeopt.emit.constants import c_double
 from schemeopt.emit.linkage import Linkage, c_type
 from schemeopt.emit.text import Names, comment, line_directive
@@ -12,7 +13,6 @@ from schemeopt.kform.ir import Atom, Check, Const, Global, Label, Op, Var
 from schemeopt.primitives import PRIMITIVES, lowered, primitive, types
 from schemeopt.primitives.machine import OPEN_CODED
 from schemeopt.primitives.row import Flag, Primitive
-from schemeopt.source import Site
 
 # A message names what the user wrote: `-`, not `%negate`.
 _PUBLIC_NAMES = {row.unary: row.name for row in PRIMITIVES.values() if row.unary}

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from schemeopt.base.source import Site
 from schemeopt.cps.ir import Frame
 from schemeopt.emit.text import encode
 from schemeopt.primitives.types import DOUBLE
-from schemeopt.source import Site
 
 _SMALL_FRAME_SLOTS = 4  # SCM_SMALL_FRAME_SLOTS
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from schemeopt.source import Position
+from schemeopt.base.source import Position
 
 _NOT_IN_NAMES = re.compile("[^A-Za-z0-9]+")
 _NOT_IN_COMMENTS = re.compile(r"[^ -~]|\\|(?<=\*)/|(?<=/)\*|(?<=\?)\?")

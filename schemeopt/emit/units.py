@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import jinja2
 
-from schemeopt import cache, files
+from schemeopt.base import cache, files
+from schemeopt.base.options import Build
 from schemeopt.cps.ir import Program
 from schemeopt.emit.entry import emit_entry
 from schemeopt.emit.function import emit_function
 from schemeopt.emit.linkage import CFunction, Linkage
 from schemeopt.emit.text import c_string, c_struct, comment, repeat_directives
-from schemeopt.options import Build
 
 # In lines. Below the first, another start of the C compiler costs more than it saves.
 _SMALLEST_UNIT = 150

@@ -6,20 +6,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from schemeopt.base.datum import RecordType, Symbol
+from schemeopt.base.options import Build
+from schemeopt.base.source import CompileError, Position, Source, excerpt
 from schemeopt.core.forms import NOWHERE, call_primitive, subexpressions
 from schemeopt.core.ir import Clause, Const, Expr, Lambda, Letrec, PrimRef, Ref, Set, Variable
-from schemeopt.datum import RecordType, Symbol
-from schemeopt.options import Build
+from schemeopt.front.expander.body import Body, Definition, statements
+from schemeopt.front.expander.environment import Binding, Environment
+from schemeopt.front.expander.expander import Expander, make_sequence
+from schemeopt.front.expander.faults import fault
+from schemeopt.front.libraries.files import Files
+from schemeopt.front.libraries.imports import import_into
+from schemeopt.front.libraries.loader import BUILT_IN, STANDARD_LIBRARIES, Libraries
+from schemeopt.front.reader.syntax import Form, Syntax, head_name, list_of
 from schemeopt.primitives.row import Primitive
-from schemeopt.source import CompileError, Position, Source, excerpt
-from schemeopt.syntax.body import Body, Definition, statements
-from schemeopt.syntax.environment import Binding, Environment
-from schemeopt.syntax.expander import Expander, make_sequence
-from schemeopt.syntax.faults import fault
-from schemeopt.syntax.files import Files
-from schemeopt.syntax.imports import import_into
-from schemeopt.syntax.libraries import BUILT_IN, STANDARD_LIBRARIES, Libraries
-from schemeopt.syntax.objects import Form, Syntax, head_name, list_of
 
 _EXPRESSION_FILE = "<expression>"
 

@@ -15,10 +15,10 @@ import itertools
 from dataclasses import dataclass, field
 from typing import TypeAlias, final
 
+from schemeopt.base.source import Position, Site
 from schemeopt.core.ir import Const as Const
 from schemeopt.primitives.row import Primitive
 from schemeopt.primitives.types import ANY, Type
-from schemeopt.source import Position, Site
 
 
 @final

@@ -10,7 +10,8 @@ import itertools
 import re
 from collections.abc import Sequence
 
-from schemeopt.datum import NULL, UNSPECIFIED, RecordType, Symbol
+from schemeopt.base.datum import NULL, UNSPECIFIED, RecordType, Symbol
+from schemeopt.base.source import Site
 from schemeopt.kform.ir import (
     Abort,
     Atom,
@@ -28,7 +29,6 @@ from schemeopt.kform.ir import (
 from schemeopt.primitives import lowered, primitive, types
 from schemeopt.primitives.machine import OPEN_CODED
 from schemeopt.primitives.row import Chain, Flag, Primitive
-from schemeopt.source import Site
 
 _PATH = re.compile("c([ad]{2,4})r")
 

@@ -11,9 +11,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from schemeopt.base.datum import NULL, UNSPECIFIED
+from schemeopt.base.options import Build
+from schemeopt.base.source import Position, Site
 from schemeopt.core import ir as core
 from schemeopt.core.forms import called_primitive
-from schemeopt.datum import NULL, UNSPECIFIED
 from schemeopt.kform.ir import (
     Abort,
     Atom,
@@ -34,9 +36,7 @@ from schemeopt.kform.ir import (
 )
 from schemeopt.kform.lower import Lowering
 from schemeopt.kform.usage import find_usage, let_clause
-from schemeopt.options import Build
 from schemeopt.primitives import lowered, primitive, types
-from schemeopt.source import Position, Site
 
 _NOWHERE = Site(Position("", 0, 0, library=True))
 # The C compiler's time grows with the square of the number of values that are live at once.

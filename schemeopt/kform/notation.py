@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 
-from schemeopt.core.notation import write_datum
+from schemeopt.base.notation import write_datum
 from schemeopt.kform.ir import Atom, Check, Const, Global, Label, Op, Var
 from schemeopt.primitives.types import ANY, type_name
 

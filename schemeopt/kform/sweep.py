@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container
 
-from schemeopt.datum import UNSPECIFIED
+from schemeopt.base.datum import UNSPECIFIED
 from schemeopt.kform.ir import (
     Abort,
     Atom,

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
-from schemeopt.datum import Char, Datum
+from schemeopt.base.datum import Char, Datum
 from schemeopt.primitives.machine import type_predicate
 from schemeopt.primitives.row import CannotFold, Chain, Flag, Primitive, Requirement
 from schemeopt.primitives.types import BOOLEAN, CHAR, FALSE, FIXNUM, Type

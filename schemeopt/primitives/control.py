@@ -1,4 +1,4 @@
-"""Rows: continuations, exception handlers, parameters and promises, all in (schemeopt control)."""
+"""Rows: continuations, exception handlers, parameters and promises, all written in Scheme."""
 
 from schemeopt.primitives.row import Flag, Primitive
 from schemeopt.primitives.types import ANY, BOOLEAN, LIST, PROCEDURE, RECORD, UNSPECIFIED, Type

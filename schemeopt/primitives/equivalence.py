@@ -1,7 +1,7 @@
 """Rows for the equivalence predicates, their hash functions, and booleans."""
 
-from schemeopt import datum
-from schemeopt.datum import Datum
+from schemeopt.base import datum
+from schemeopt.base.datum import Datum
 from schemeopt.primitives.machine import type_predicate
 from schemeopt.primitives.row import CannotFold, Chain, Flag, Primitive
 from schemeopt.primitives.types import ANY, BOOLEAN, FALSE, FIXNUM, NUMBER, PROCEDURE, type_of

@@ -1,10 +1,10 @@
-"""Rows: lists. Loops that call no procedure are C; the others are in (schemeopt lists)."""
+"""Rows: lists. Loops that call no procedure are C; the others are Scheme."""
 
 from collections.abc import Callable
 from itertools import product
 
-from schemeopt import datum
-from schemeopt.datum import Datum, Pair
+from schemeopt.base import datum
+from schemeopt.base.datum import Datum, Pair
 from schemeopt.primitives.machine import OPEN_CODED, type_predicate
 from schemeopt.primitives.row import CannotFold, Chain, Flag, Primitive
 from schemeopt.primitives.types import (

@@ -6,7 +6,7 @@ variable and return them later. `%values->list` spreads such an object, or wraps
 
 from operator import attrgetter
 
-from schemeopt.datum import UNSPECIFIED as UNSPECIFIED_VALUE
+from schemeopt.base.datum import UNSPECIFIED as UNSPECIFIED_VALUE
 from schemeopt.primitives.row import Flag, Primitive
 from schemeopt.primitives.types import (
     ANY,

@@ -13,7 +13,7 @@ from functools import reduce
 from itertools import pairwise
 from typing import TypeAlias
 
-from schemeopt.datum import Complex, Datum, Number
+from schemeopt.base.datum import Complex, Datum, Number
 from schemeopt.primitives.row import CannotFold
 
 Real: TypeAlias = int | Fraction | float

@@ -1,6 +1,6 @@
 """Rows: ports, files, `read` and `write`."""
 
-from schemeopt import datum
+from schemeopt.base import datum
 from schemeopt.primitives.characters import c_name_of
 from schemeopt.primitives.machine import type_predicate
 from schemeopt.primitives.row import Flag, Primitive, Requirement

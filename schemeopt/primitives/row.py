@@ -9,9 +9,9 @@ instead, and checks every type itself. It returns `bool` if `result` is BOOLEAN,
 is UNSPECIFIED or NOTHING, and otherwise a `Value`. Before the call, compiled code has tested
 the parameters whose type is in INLINE_TESTS, and then `requires`; the rest is up to the function.
 
-The Scheme definition is `$NAME` in the library `(schemeopt LIBRARY)`. It serves every use that
-`is_direct` refuses, and checks its own arguments. A row without `rest` needs none for use as a
-value: linking wraps it in a lambda.
+The Scheme definition is `$NAME` in the library `(schemeopt internal LIBRARY)`. It serves every use
+that `is_direct` refuses, and checks its own arguments. A row without `rest` needs none for use as
+a value: linking wraps it in a lambda.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ from dataclasses import KW_ONLY, dataclass
 from enum import Enum, IntFlag, auto
 from typing import NamedTuple, final
 
-from schemeopt.datum import Datum
+from schemeopt.base.datum import Datum
 from schemeopt.primitives.types import Type
 
 

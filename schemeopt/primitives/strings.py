@@ -1,6 +1,6 @@
 """Rows: strings and symbols. What must return a new string has no folder."""
 
-from schemeopt.datum import Char, String, Symbol
+from schemeopt.base.datum import Char, String, Symbol
 from schemeopt.primitives.characters import ascii_only, c_name_of, comparisons
 from schemeopt.primitives.machine import type_predicate
 from schemeopt.primitives.row import CannotFold, Chain, Flag, Primitive, Requirement

@@ -8,7 +8,7 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TypeAlias
 
-from schemeopt import datum
+from schemeopt.base import datum
 
 Type: TypeAlias = int
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from schemeopt.datum import Datum
+from schemeopt.base.datum import Datum
 from schemeopt.primitives import numeric_vectors
 from schemeopt.primitives.machine import type_predicate
 from schemeopt.primitives.row import CannotFold, Flag, Primitive, Requirement

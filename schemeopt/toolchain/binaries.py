@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from schemeopt.files import RUNTIME, contents
-from schemeopt.options import Build
+from schemeopt.base.files import RUNTIME, contents
+from schemeopt.base.options import Build
+from schemeopt.base.source import Source
 from schemeopt.pipeline import run_passes
-from schemeopt.source import Source
 from schemeopt.toolchain import NATIVE_MODULE, flags
 from schemeopt.toolchain.jobs import run_job
 from schemeopt.toolchain.objects import (

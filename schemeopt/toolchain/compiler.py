@@ -11,8 +11,8 @@ import sysconfig
 from pathlib import Path
 from typing import NamedTuple
 
-from schemeopt import cache
-from schemeopt.files import BuildError
+from schemeopt.base import cache
+from schemeopt.base.files import BuildError
 from schemeopt.toolchain import COMPILER_SETTINGS, stamp
 from schemeopt.toolchain.flags import IGNORED
 

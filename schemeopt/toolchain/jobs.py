@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from schemeopt.files import BuildError
+from schemeopt.base.files import BuildError
 from schemeopt.toolchain.compiler import Compiler, check_packages
 
 

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from functools import cache as memoize
 from pathlib import Path
 
-from schemeopt import cache
-from schemeopt.files import RUNTIME, contents
+from schemeopt.base import cache
+from schemeopt.base.files import RUNTIME, contents
 from schemeopt.toolchain import flags
 from schemeopt.toolchain.compiler import Compiler, check_packages, gmp_header_flags
 from schemeopt.toolchain.jobs import processors, run_jobs

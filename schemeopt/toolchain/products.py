@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from schemeopt import cache
-from schemeopt.options import Build, Options, checks_are_wanted
-from schemeopt.source import Source
+from schemeopt.base import cache
+from schemeopt.base.options import Build, Options, checks_are_wanted
+from schemeopt.base.source import Source
 from schemeopt.toolchain import receipts
 from schemeopt.toolchain.receipts import Product
 

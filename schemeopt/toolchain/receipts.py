@@ -13,8 +13,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from schemeopt import cache
-from schemeopt.files import fingerprint
+from schemeopt.base import cache
+from schemeopt.base.files import fingerprint
 from schemeopt.toolchain import COMPILER_SETTINGS, stamp
 
 

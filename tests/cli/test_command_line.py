@@ -82,12 +82,16 @@ def test_run_notices_every_changed_input():
     assert schemeopt("-I", "lib", "main.scm").stdout == "3"
 
 
-def test_an_unchanged_program_loads_no_pass():
-    schemeopt("hello.scm")
-    result = schemeopt("hello.scm", env={"PYTHONPROFILEIMPORTTIME": "1"})
+@pytest.mark.parametrize("flags", [[], ["run", "--disable", "cp0"]])
+def test_an_unchanged_program_loads_no_pass(flags):
+    schemeopt(*flags, "hello.scm")
+    result = schemeopt(*flags, "hello.scm", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert result.stdout == "hello"
-    assert "schemeopt.cache" in result.stderr
-    assert not any(name in result.stderr for name in ("schemeopt.syntax", "click", "cffi"))
+    assert "schemeopt.base.cache" in result.stderr
+    unwanted = ["schemeopt.pipeline", "schemeopt.front", "schemeopt.core", "jinja2", "cffi"]
+    # Only flags need a parser.
+    unwanted += [] if flags else ["click"]
+    assert [name for name in unwanted if name in result.stderr] == []
 
 
 def test_warnings_come_from_the_cache_too():

@@ -1,18 +1,21 @@
-"""`explain`. `python tests/test_explain.py` rewrites the golden listings; read them afterwards."""
+"""`explain`.
+
+`PYTHONPATH=tests python tests/cli/test_explain.py` rewrites the golden listings: read them.
+"""
 
 import json
 from pathlib import Path
 
-from schemeopt.explain import as_listing
-from schemeopt.options import Build, Options
+from schemeopt.base.options import Build, Options
+from schemeopt.base.remarks import Remarks
+from schemeopt.base.source import Source
+from schemeopt.cli.explain import as_listing
 from schemeopt.pipeline import run_passes
-from schemeopt.remarks import Remarks
-from schemeopt.source import Source
 
 from support import schemeopt
 
-PROGRAM = Path(__file__).parent / "cp0" / "explained.scm"
-LATER_PROGRAM = Path(__file__).parent / "explained.scm"
+PROGRAM = Path(__file__).with_name("explained_cp0.scm")
+LATER_PROGRAM = Path(__file__).with_name("explained_later.scm")
 
 
 def listing(text, until="inline", **options):

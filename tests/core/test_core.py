@@ -4,16 +4,16 @@ from pathlib import Path
 
 import pytest
 
+from schemeopt.base.notation import write_datum
+from schemeopt.base.options import Build, Options
+from schemeopt.base.source import Source
+from schemeopt.cli.residual import residual_expression
 from schemeopt.core.checker import check, check_split
 from schemeopt.core.forms import VOID, make_let
 from schemeopt.core.ir import Const, Letrec, Ref, Seq, Variable
-from schemeopt.core.notation import write_datum
-from schemeopt.options import Build, Options
+from schemeopt.front.reader.parser import read
+from schemeopt.front.reader.syntax import to_datum
 from schemeopt.pipeline import show_after
-from schemeopt.residual import residual_expression
-from schemeopt.source import Source
-from schemeopt.syntax.objects import to_datum
-from schemeopt.syntax.reader import read
 
 from support import check_expressions
 

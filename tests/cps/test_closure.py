@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from schemeopt.base.options import Build, Options
+from schemeopt.base.source import Source
 from schemeopt.cps.graph import continuations, find_loops, makes_call, nodes
 from schemeopt.cps.ir import Call, Kind, Move
 from schemeopt.kform.ir import Label, Op, Var
-from schemeopt.options import Build, Options
 from schemeopt.pipeline import run_passes
-from schemeopt.source import Source
 
 
 def close(text, **options):

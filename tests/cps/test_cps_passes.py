@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from schemeopt.options import Build, Options
+from schemeopt.base.options import Build, Options
+from schemeopt.base.source import Source
 from schemeopt.pipeline import show_after
-from schemeopt.source import Source
 
 from support import check_expressions, run_scheme
 

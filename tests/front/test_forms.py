@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
+from schemeopt.base.options import Build
+from schemeopt.base.source import Source
 from schemeopt.core.forms import subexpressions
 from schemeopt.core.ir import Call, Lambda, PrimRef
 from schemeopt.core.printer import show_expression
-from schemeopt.options import Build
+from schemeopt.front.program import expand_expression
 from schemeopt.pipeline import run_passes
-from schemeopt.source import Source
-from schemeopt.syntax.program import expand_expression
 
 from support import check_expressions, run_scheme
 

@@ -4,18 +4,18 @@ from pathlib import Path
 
 import pytest
 
-from schemeopt import cache
+from schemeopt.base import cache
+from schemeopt.base.deep_stack import with_deep_stack
+from schemeopt.base.options import Build, Options
+from schemeopt.base.source import Position, Site, Source
 from schemeopt.core.checker import check_split
 from schemeopt.core.forms import call_primitive, subexpressions
 from schemeopt.core.ir import Call, Lambda, Letrec, PrimRef
 from schemeopt.core.printer import show
-from schemeopt.options import Build, Options
-from schemeopt.pipeline import run_passes, with_deep_stack
+from schemeopt.front.libraries.files import SHIPPED, Files
+from schemeopt.front.libraries.loader import STANDARD_LIBRARIES, Libraries
+from schemeopt.pipeline import link, run_passes
 from schemeopt.primitives import PRIMITIVES
-from schemeopt.source import Position, Site, Source
-from schemeopt.syntax.files import SHIPPED, Files
-from schemeopt.syntax.libraries import STANDARD_LIBRARIES, Libraries
-from schemeopt.syntax.link import link_library
 
 from support import run, schemeopt
 
@@ -118,7 +118,7 @@ def test_every_primitive_links_as_a_value():
     rows = [row for row in PRIMITIVES.values() if row.library or row.rest is None]
     assert all(name.startswith("%") for name in set(PRIMITIVES) - {row.name for row in rows})
     program = call_primitive("list", [PrimRef(row) for row in rows], site)
-    linked = with_deep_stack(lambda: link_library(program, Build()))
+    linked = with_deep_stack(lambda: link(program, Build()))
     with_deep_stack(lambda: check_split(linked))
     nodes = list(subexpressions(linked))
     calls = [node for node in nodes if type(node) is Call and type(node.operator) is PrimRef]

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from schemeopt.options import Build
+from schemeopt.base.options import Build
+from schemeopt.base.source import CompileError, Source
+from schemeopt.front.program import expand_expression
 from schemeopt.pipeline import run_passes
-from schemeopt.source import CompileError, Source
-from schemeopt.syntax.program import expand_expression
 
-_TEXT = Path(__file__).with_name("syntax_messages.txt").read_text("utf-8")
+_TEXT = Path(__file__).with_name("messages.txt").read_text("utf-8")
 CASES = dict(case.split("\n", 1) for case in _TEXT.split("\n=== ")[1:])
 
 

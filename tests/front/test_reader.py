@@ -5,13 +5,13 @@ from fractions import Fraction
 
 import pytest
 
-from schemeopt.core.notation import write_datum
-from schemeopt.datum import Complex, eqv
-from schemeopt.pipeline import with_deep_stack
-from schemeopt.source import CompileError
-from schemeopt.syntax.numbers import parse_number
-from schemeopt.syntax.objects import to_datum
-from schemeopt.syntax.reader import MAX_NESTING, read
+from schemeopt.base.datum import Complex, eqv
+from schemeopt.base.deep_stack import with_deep_stack
+from schemeopt.base.notation import write_datum
+from schemeopt.base.source import CompileError
+from schemeopt.front.reader.numbers import parse_number
+from schemeopt.front.reader.parser import MAX_NESTING, read
+from schemeopt.front.reader.syntax import to_datum
 
 
 def written(text):

@@ -8,11 +8,21 @@ import pytest
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
-from schemeopt.core.notation import write_datum
-from schemeopt.datum import NULL, Bytevector, Char, Complex, Pair, String, Symbol, Vector, make_list
-from schemeopt.source import CompileError
-from schemeopt.syntax.objects import to_datum
-from schemeopt.syntax.reader import normalize_text, read
+from schemeopt.base.datum import (
+    NULL,
+    Bytevector,
+    Char,
+    Complex,
+    Pair,
+    String,
+    Symbol,
+    Vector,
+    make_list,
+)
+from schemeopt.base.notation import write_datum
+from schemeopt.base.source import CompileError
+from schemeopt.front.reader.parser import normalize_text, read
+from schemeopt.front.reader.syntax import to_datum
 
 from support import build_scheme, run
 

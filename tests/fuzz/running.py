@@ -6,8 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from schemeopt.options import MAX_CALLEE_SAVES
-from schemeopt.pipeline import OPTIONAL_PASS_NAMES
+from schemeopt.base.options import MAX_CALLEE_SAVES, OPTIONAL_PASS_NAMES
 
 from support import SCHEMEOPT, run
 

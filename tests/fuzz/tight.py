@@ -6,26 +6,29 @@ from schemeopt.cli import main
 from schemeopt.primitives.types import PAIR, PROCEDURE, VALUES, VECTOR
 
 LIMITS = {
-    "cp0.bindings": {"_SEARCH_LIMIT": 4},
-    "cp0.inlining": {"_MAX_SPECULATION_DEPTH": 1},
-    "cp0.state": {"_MAX_FRAMES": 2},
-    "specialize.copies": {"_LIMIT_FOR_CALLS_IN_LOOPS": 40, "_LIMIT_FOR_ONE_CALL": 15},
-    "specialize.driver": {"_LARGE_PROGRAM": 0},
+    "core.cp0.bindings": {"_SEARCH_LIMIT": 4},
+    "core.cp0.inlining": {"_MAX_SPECULATION_DEPTH": 1},
+    "core.cp0.state": {"_MAX_FRAMES": 2},
+    "core.specialize.copies": {"_LIMIT_FOR_CALLS_IN_LOOPS": 40, "_LIMIT_FOR_ONE_CALL": 15},
+    "core.specialize.driver": {"_LARGE_PROGRAM": 0},
     "kform.normalize": {"_MOST_LIVE_ITEMS": 2},
-    "infer.flow": {"_MOST_FACTS": 2},
-    "infer.heap": {"_LAST_ELEMENT": 1, "_DEEPEST_LEVEL": 1},
-    "infer.graph": {"_MOST_OBJECTS": {PAIR: 2, VECTOR: 2, PROCEDURE: 2, VALUES: 1}, "_FEWEST": 1},
-    "infer.relations": {"_LONGEST_PATH": 2},
+    "kform.types.flow": {"_MOST_FACTS": 2},
+    "kform.types.heap": {"_LAST_ELEMENT": 1, "_DEEPEST_LEVEL": 1},
+    "kform.types.graph": {
+        "_MOST_OBJECTS": {PAIR: 2, VECTOR: 2, PROCEDURE: 2, VALUES: 1},
+        "_FEWEST": 1,
+    },
+    "kform.types.relations": {"_LONGEST_PATH": 2},
     "cps.contify": {"_LARGEST_MERGED": 6, "_MOST_STATES": 1},
     "cps.outline": {"_PIECE_SIZE": 12},
-    "closure.layout": {
+    "cps.closure.layout": {
         "ARGUMENT_REGISTERS": 3,
         "_MOST_RECURSIVE_EXTRAS": 1,
         "_SMALLEST_SHARED": 2,
         "_SMALLEST_LAYER": 2,
     },
-    "closure.polls": {"_RESERVE": 12, "LARGEST_INLINE_OBJECT": 4},
-    "unbox.versions": {"_LONGEST_COPIED": 1},
+    "cps.closure.polls": {"_RESERVE": 12, "LARGEST_INLINE_OBJECT": 4},
+    "cps.unbox.versions": {"_LONGEST_COPIED": 1},
     "emit.linkage": {"_WORD_REGISTERS": 2, "_DOUBLE_REGISTERS": 1},
     "emit.switch": {"_FEWEST_CASES": 2},
 }

@@ -3,10 +3,10 @@
 import textwrap
 from pathlib import Path
 
-from schemeopt.options import Build, Options
-from schemeopt.pipeline import OPTIONAL_PASS_NAMES, run_passes, show_after
-from schemeopt.remarks import Remarks
-from schemeopt.source import Source
+from schemeopt.base.options import OPTIONAL_PASS_NAMES, Build, Options
+from schemeopt.base.remarks import Remarks
+from schemeopt.base.source import Source
+from schemeopt.pipeline import run_passes, show_after
 
 _OTHER_PASSES = frozenset(OPTIONAL_PASS_NAMES) - {"types", "lift"}
 # For running a program that these two passes see as written.

@@ -3,7 +3,7 @@
 import pytest
 from kform_text import AS_WRITTEN, golden, program_after, remarks, shown
 
-from schemeopt.lift.census import Census
+from schemeopt.kform.lift.census import Census
 from schemeopt.primitives.types import type_name
 
 from support import check_expressions

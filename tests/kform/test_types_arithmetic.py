@@ -6,11 +6,11 @@ import operator
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from schemeopt.infer import bands, values
-from schemeopt.infer.arithmetic import ARITHMETIC, result_type
-from schemeopt.infer.numeric import calculate, related
+from schemeopt.front.reader.numbers import parse_number
+from schemeopt.kform.types import bands, values
+from schemeopt.kform.types.arithmetic import ARITHMETIC, result_type
+from schemeopt.kform.types.numeric import calculate, related
 from schemeopt.primitives import primitive, types
-from schemeopt.syntax.numbers import parse_number
 
 from support import run_scheme
 

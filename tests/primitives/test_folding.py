@@ -8,8 +8,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from schemeopt import datum
-from schemeopt.core.notation import write_datum
+from schemeopt.base import datum
+from schemeopt.base.notation import write_datum
 from schemeopt.primitives import PRIMITIVES, numbers_folding, primitive, types
 from schemeopt.primitives.row import CannotFold
 

@@ -9,7 +9,7 @@ import subprocess
 
 import pytest
 
-from schemeopt.datum import FIXNUM_MAX, FIXNUM_MIN
+from schemeopt.base.datum import FIXNUM_MAX, FIXNUM_MIN
 from schemeopt.primitives import PRIMITIVES, types
 
 from support import build_scheme, run

@@ -5,7 +5,7 @@ import cmath
 import pytest
 from calculator import call, evaluate, table
 
-from schemeopt.datum import Complex
+from schemeopt.base.datum import Complex
 from schemeopt.primitives import bitwise, numbers
 from schemeopt.primitives.types import ANY
 

@@ -25,13 +25,13 @@ from calculator import (
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from schemeopt.core.notation import write_datum
-from schemeopt.datum import Complex, String, eqv, list_items
-from schemeopt.infer.arithmetic import result_type
+from schemeopt.base.datum import Complex, String, eqv, list_items
+from schemeopt.base.notation import write_datum
+from schemeopt.front.reader.numbers import NumberError, parse_number
+from schemeopt.kform.types.arithmetic import result_type
 from schemeopt.primitives import bitwise, numbers
 from schemeopt.primitives.row import Flag
 from schemeopt.primitives.types import VALUES, type_of
-from schemeopt.syntax.numbers import NumberError, parse_number
 
 EXAMPLES = int(os.environ.get("NUMBER_EXAMPLES", "150"))
 thoroughly = settings(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from schemeopt import cache, files
+from schemeopt.base import cache, files
 from schemeopt.toolchain import objects
 from schemeopt.toolchain.compiler import find_compiler
 

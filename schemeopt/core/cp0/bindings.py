@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from schemeopt.core.cp0.operands import release_lifted, visit
+from schemeopt.core.cp0.residual import build_call, build_let
+from schemeopt.core.cp0.state import EFFECT, Application, Context, Operand, Round, Scope, Usage
 from schemeopt.core.forms import NOWHERE, VOID, call_primitive, make_let
 from schemeopt.core.ir import Call, Clause, Const, Expr, Lambda, Letrec, Ref, Variable
-from schemeopt.cp0.operands import release_lifted, visit
-from schemeopt.cp0.residual import build_call, build_let
-from schemeopt.cp0.state import EFFECT, Application, Context, Operand, Round, Scope, Usage
 
 # How many subexpressions of a body to search for references. A chain of `let`s would otherwise
 # search the same body again and again.

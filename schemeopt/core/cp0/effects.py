@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from schemeopt.core.cp0.results import result_of
 from schemeopt.core.forms import children, let_clause
 from schemeopt.core.ir import (
     Call,
@@ -18,7 +19,6 @@ from schemeopt.core.ir import (
     Set,
     Variable,
 )
-from schemeopt.cp0.results import result_of
 from schemeopt.primitives.row import Flag, Primitive
 from schemeopt.primitives.types import BOOLEAN
 

@@ -6,11 +6,11 @@ learned nothing from its operands fails the same way at any other call whose ope
 
 from __future__ import annotations
 
+from schemeopt.core.cp0.meters import Obstacle
+from schemeopt.core.cp0.operands import known_result, visit
+from schemeopt.core.cp0.state import Application, Failure, Operand, Scope
 from schemeopt.core.forms import called_primitive
 from schemeopt.core.ir import Clause, Const, Lambda, PrimRef
-from schemeopt.cp0.meters import Obstacle
-from schemeopt.cp0.operands import known_result, visit
-from schemeopt.cp0.state import Application, Failure, Operand, Scope
 
 
 def recall_failure(clause: Clause, application: Application, scope: Scope) -> Obstacle | None:

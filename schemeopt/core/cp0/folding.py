@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from schemeopt.core.cp0.folders import FOLDERS
+from schemeopt.core.cp0.folders.table import PrimitiveCall, evaluate
+from schemeopt.core.cp0.operands import visit
+from schemeopt.core.cp0.residual import build_seq
+from schemeopt.core.cp0.results import constant_of
+from schemeopt.core.cp0.state import EFFECT, TEST, Application, Scope
 from schemeopt.core.forms import TRUE, VOID
 from schemeopt.core.ir import Call, Const, Expr, PrimRef
-from schemeopt.cp0.folders import FOLDERS
-from schemeopt.cp0.folders.table import PrimitiveCall, evaluate
-from schemeopt.cp0.operands import visit
-from schemeopt.cp0.residual import build_seq
-from schemeopt.cp0.results import constant_of
-from schemeopt.cp0.state import EFFECT, TEST, Application, Scope
 from schemeopt.primitives import types
 
 

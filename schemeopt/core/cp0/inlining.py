@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from schemeopt.core.cp0.bindings import bind_operands, matching_clause
+from schemeopt.core.cp0.failures import note_failure, recall_failure
+from schemeopt.core.cp0.folding import fold_primitive
+from schemeopt.core.cp0.meters import Attempt, GiveUp, Meter, Obstacle
+from schemeopt.core.cp0.operands import visit
+from schemeopt.core.cp0.residual import build_reference
+from schemeopt.core.cp0.results import result_of
+from schemeopt.core.cp0.state import EFFECT, TEST, Application, Context, Operand, Scope, Usage
 from schemeopt.core.forms import TRUE, VOID
 from schemeopt.core.ir import Clause, Const, Expr, Lambda, PrimRef, Ref
-from schemeopt.cp0.bindings import bind_operands, matching_clause
-from schemeopt.cp0.failures import note_failure, recall_failure
-from schemeopt.cp0.folding import fold_primitive
-from schemeopt.cp0.meters import Attempt, GiveUp, Meter, Obstacle
-from schemeopt.cp0.operands import visit
-from schemeopt.cp0.residual import build_reference
-from schemeopt.cp0.results import result_of
-from schemeopt.cp0.state import EFFECT, TEST, Application, Context, Operand, Scope, Usage
 
 _MAX_SPECULATION_DEPTH = 3
 # How many times the limits a library procedure gets when it is passed a lambda.

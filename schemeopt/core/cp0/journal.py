@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from schemeopt.base.datum import UNSPECIFIED
+from schemeopt.base.notation import write_datum
+from schemeopt.base.options import Options
+from schemeopt.base.remarks import Remark, Remarks
+from schemeopt.base.source import Site
+from schemeopt.core.cp0.meters import Attempt, Obstacle
+from schemeopt.core.cp0.results import constant_of
 from schemeopt.core.forms import let_clause, subexpressions
 from schemeopt.core.ir import Call, Clause, Const, Expr, If, Lambda, Letrec, PrimRef, Ref, Set
-from schemeopt.core.notation import write_datum
-from schemeopt.cp0.meters import Attempt, Obstacle
-from schemeopt.cp0.results import constant_of
-from schemeopt.datum import UNSPECIFIED
-from schemeopt.options import Options
 from schemeopt.primitives.row import Primitive
-from schemeopt.remarks import Remark, Remarks
-from schemeopt.source import Site
 
 _NOT_INLINED = "not-inlined"
 _MAX_CONSTANT_LENGTH = 40

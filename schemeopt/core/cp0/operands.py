@@ -4,14 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from schemeopt.base.datum import RecordType
+from schemeopt.base.source import Site
+from schemeopt.core.cp0.meters import Meter
+from schemeopt.core.cp0.residual import build_call, build_seq, build_sequence
+from schemeopt.core.cp0.results import result_of
+from schemeopt.core.cp0.state import (
+    EFFECT,
+    VALUE,
+    Application,
+    Context,
+    Lifted,
+    Operand,
+    Scope,
+    Use,
+)
 from schemeopt.core.forms import called_primitive, let_clause
 from schemeopt.core.ir import Call, Const, Expr, Letrec, PrimRef, Ref, Variable
-from schemeopt.cp0.meters import Meter
-from schemeopt.cp0.residual import build_call, build_seq, build_sequence
-from schemeopt.cp0.results import result_of
-from schemeopt.cp0.state import EFFECT, VALUE, Application, Context, Lifted, Operand, Scope, Use
-from schemeopt.datum import RecordType
-from schemeopt.source import Site
 
 
 def visit(operand: Operand, use: Use = VALUE) -> Expr:

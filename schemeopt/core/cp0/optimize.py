@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from schemeopt.base.options import Build
+from schemeopt.core.cp0.effects import Effects
+from schemeopt.core.cp0.journal import Journal
+from schemeopt.core.cp0.meters import Meter
+from schemeopt.core.cp0.simplify import RULES
+from schemeopt.core.cp0.state import VALUE, Round, Scope, Usage
 from schemeopt.core.forms import clause_variables, subexpressions
 from schemeopt.core.ir import Expr, Lambda, Letrec, Ref, Set, Variable
-from schemeopt.cp0.effects import Effects
-from schemeopt.cp0.journal import Journal
-from schemeopt.cp0.meters import Meter
-from schemeopt.cp0.simplify import RULES
-from schemeopt.cp0.state import VALUE, Round, Scope, Usage
-from schemeopt.options import Build
 
 
 def optimize(program: Expr, build: Build) -> Expr:

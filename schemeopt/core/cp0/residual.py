@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from schemeopt.base.datum import eqv
+from schemeopt.base.source import Site
+from schemeopt.core.cp0.results import after, constant_of, replace_result, result_of
+from schemeopt.core.cp0.state import EFFECT, TEST, VALUE, Context, Scope, Usage
 from schemeopt.core.forms import make_let
 from schemeopt.core.ir import Call, Const, Expr, If, Lambda, PrimRef, Ref, Seq, Variable
-from schemeopt.cp0.results import after, constant_of, replace_result, result_of
-from schemeopt.cp0.state import EFFECT, TEST, VALUE, Context, Scope, Usage
-from schemeopt.datum import eqv
-from schemeopt.source import Site
 
 
 def build_reference(usage: Usage, scope: Scope) -> Ref:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from schemeopt.base.datum import Datum
 from schemeopt.core.ir import Const, Expr, Seq
-from schemeopt.datum import Datum
 
 
 def result_of(expr: Expr) -> Expr:

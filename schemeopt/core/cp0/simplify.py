@@ -6,6 +6,13 @@ unsimplified, so a procedure's body decides which of them are needed, and in wha
 
 from __future__ import annotations
 
+from schemeopt.core.cp0.bindings import bind_operands, matching_clause, simplify_letrec
+from schemeopt.core.cp0.folding import fold_primitive
+from schemeopt.core.cp0.inlining import simplify_reference
+from schemeopt.core.cp0.operands import simplify_call, visit
+from schemeopt.core.cp0.residual import build_if, build_let, build_seq
+from schemeopt.core.cp0.results import constant_of
+from schemeopt.core.cp0.state import EFFECT, TEST, VALUE, Application, Context, Operand, Rule, Scope
 from schemeopt.core.forms import FALSE, TRUE, VOID, clause_variables, let_clause, make_let
 from schemeopt.core.ir import (
     Call,
@@ -21,13 +28,6 @@ from schemeopt.core.ir import (
     Set,
     Variable,
 )
-from schemeopt.cp0.bindings import bind_operands, matching_clause, simplify_letrec
-from schemeopt.cp0.folding import fold_primitive
-from schemeopt.cp0.inlining import simplify_reference
-from schemeopt.cp0.operands import simplify_call, visit
-from schemeopt.cp0.residual import build_if, build_let, build_seq
-from schemeopt.cp0.results import constant_of
-from schemeopt.cp0.state import EFFECT, TEST, VALUE, Application, Context, Operand, Rule, Scope
 
 
 def _constant(constant: Const, context: Context, scope: Scope) -> Expr:

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple, TypeAlias
 
+from schemeopt.base.options import Options
+from schemeopt.base.source import Site
+from schemeopt.core.cp0.effects import Effects
+from schemeopt.core.cp0.journal import Journal
+from schemeopt.core.cp0.meters import Attempt, Meter, Obstacle
 from schemeopt.core.ir import Clause, Expr, Lambda, Variable
-from schemeopt.cp0.effects import Effects
-from schemeopt.cp0.journal import Journal
-from schemeopt.cp0.meters import Attempt, Meter, Obstacle
-from schemeopt.options import Options
-from schemeopt.source import Site
 
 # A site keeps this many inlined frames of its own, so that moving it costs constant time.
 _MAX_FRAMES = 12

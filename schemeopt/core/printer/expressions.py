@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from schemeopt.base.datum import EOF, NULL, UNSPECIFIED, Datum, Pair, RecordType, Symbol, Vector
+from schemeopt.base.notation import write_datum, write_symbol
 from schemeopt.core.forms import called_primitive, let_clause, subexpressions
 from schemeopt.core.ir import (
     Call,
@@ -21,10 +23,8 @@ from schemeopt.core.ir import (
     Set,
     Variable,
 )
-from schemeopt.core.layout import Form, Text, lay_out
-from schemeopt.core.naming import choose_names, name_shared_constants
-from schemeopt.core.notation import write_datum, write_symbol
-from schemeopt.datum import EOF, NULL, UNSPECIFIED, Datum, Pair, RecordType, Symbol, Vector
+from schemeopt.core.printer.layout import Form, Text, lay_out
+from schemeopt.core.printer.naming import choose_names, name_shared_constants
 from schemeopt.primitives import PRIMITIVES
 from schemeopt.primitives.types import BOOLEAN
 

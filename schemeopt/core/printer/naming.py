@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from schemeopt.base.datum import Datum, RecordType, Vector
+from schemeopt.base.notation import has_identity, parts, shared_objects, write_symbol
 from schemeopt.core.forms import (
     NOWHERE,
     call_primitive,
@@ -15,8 +17,6 @@ from schemeopt.core.forms import (
     subexpressions,
 )
 from schemeopt.core.ir import Const, Expr, Lambda, Letrec, PrimRef, Ref, Set, Variable
-from schemeopt.core.notation import has_identity, parts, shared_objects, write_symbol
-from schemeopt.datum import Datum, RecordType, Vector
 
 _KEYWORDS = frozenset(
     {"quote", "lambda", "case-lambda", "define", "set!", "begin", "import", "eof-object", "void"}

@@ -10,11 +10,11 @@ from enum import Flag, auto
 
 from schemeopt.core.forms import let_clause
 from schemeopt.core.ir import Call, Const, Expr, If, Lambda, Letrec, PrimRef, Ref, Seq, Variable
+from schemeopt.core.specialize.trees import refers_to
 from schemeopt.primitives import row as rows
 from schemeopt.primitives import types
 from schemeopt.primitives.row import Primitive
 from schemeopt.primitives.types import ANY, NOTHING, Type
-from schemeopt.specialize.trees import refers_to
 
 Types = dict[Variable, Type]
 

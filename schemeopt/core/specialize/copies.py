@@ -19,16 +19,16 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
+from schemeopt.base.datum import Char, Special, Symbol
+from schemeopt.base.notation import write_datum
+from schemeopt.base.options import Build
 from schemeopt.core.forms import map_children
 from schemeopt.core.ir import Call, Clause, Const, Expr, Lambda, Letrec, Ref, Variable
-from schemeopt.core.notation import write_datum
-from schemeopt.datum import Char, Special, Symbol
-from schemeopt.options import Build
-from schemeopt.specialize.budget import Budget
-from schemeopt.specialize.census import Census
-from schemeopt.specialize.parameters import Parameters
-from schemeopt.specialize.remarks import called_name, remark
-from schemeopt.specialize.trees import Cloner, size_of
+from schemeopt.core.specialize.budget import Budget
+from schemeopt.core.specialize.census import Census
+from schemeopt.core.specialize.parameters import Parameters
+from schemeopt.core.specialize.remarks import called_name, remark
+from schemeopt.core.specialize.trees import Cloner, size_of
 
 # The largest procedure worth a copy, in nodes, by what the copy saves.
 _LIMIT_FOR_CALLS_IN_LOOPS = 600

@@ -8,18 +8,18 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from schemeopt.base.options import Build
+from schemeopt.core.cp0.optimize import optimize_linked
 from schemeopt.core.ir import Expr
 from schemeopt.core.letrec import split_letrec
-from schemeopt.cp0.optimize import optimize_linked
-from schemeopt.options import Build
-from schemeopt.specialize.budget import Budget
-from schemeopt.specialize.copies import copy_procedures
-from schemeopt.specialize.expose import expose_calls
-from schemeopt.specialize.fusion import fuse_lists
-from schemeopt.specialize.structures import take_apart
-from schemeopt.specialize.trees import size_of
-from schemeopt.specialize.unshare import unshare_accumulators
-from schemeopt.specialize.unused import drop_unused
+from schemeopt.core.specialize.budget import Budget
+from schemeopt.core.specialize.copies import copy_procedures
+from schemeopt.core.specialize.expose import expose_calls
+from schemeopt.core.specialize.fusion import fuse_lists
+from schemeopt.core.specialize.structures import take_apart
+from schemeopt.core.specialize.trees import size_of
+from schemeopt.core.specialize.unshare import unshare_accumulators
+from schemeopt.core.specialize.unused import drop_unused
 
 # In nodes. A larger program gets one round of cp0 here, not two, since that is most of our time.
 _LARGE_PROGRAM = 30_000

@@ -13,8 +13,8 @@ from __future__ import annotations
 
 from schemeopt.core.forms import called_primitive, let_clause, make_let, map_children
 from schemeopt.core.ir import Call, Expr, Lambda, Letrec, Ref, Variable
-from schemeopt.specialize.census import Census
-from schemeopt.specialize.trees import last_part, refers_to, with_last_part
+from schemeopt.core.specialize.census import Census
+from schemeopt.core.specialize.trees import last_part, refers_to, with_last_part
 
 
 def expose_calls(program: Expr) -> Expr:

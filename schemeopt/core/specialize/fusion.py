@@ -14,17 +14,16 @@ Assumes that calls have been exposed.
 
 from __future__ import annotations
 
+from schemeopt.base.options import Build
 from schemeopt.core.forms import (
     called_primitive,
     map_children,
 )
 from schemeopt.core.ir import Call, Clause, Const, Expr, Lambda, Letrec, Ref, Variable
-from schemeopt.options import Build
-from schemeopt.primitives.types import ANY, NOTHING, Type, type_of
-from schemeopt.specialize.behaviour import Behaviour, Step, Types, can_interleave, join
-from schemeopt.specialize.budget import Budget
-from schemeopt.specialize.census import Census
-from schemeopt.specialize.list_loops import (
+from schemeopt.core.specialize.behaviour import Behaviour, Step, Types, can_interleave, join
+from schemeopt.core.specialize.budget import Budget
+from schemeopt.core.specialize.census import Census
+from schemeopt.core.specialize.list_loops import (
     Consumer,
     Producer,
     as_consumer,
@@ -32,8 +31,8 @@ from schemeopt.specialize.list_loops import (
     count_recursions,
     counter,
 )
-from schemeopt.specialize.remarks import called_name, remark
-from schemeopt.specialize.trees import (
+from schemeopt.core.specialize.remarks import called_name, remark
+from schemeopt.core.specialize.trees import (
     Cloner,
     bind_in_order,
     map_tails,
@@ -41,6 +40,7 @@ from schemeopt.specialize.trees import (
     size_of,
     tails,
 )
+from schemeopt.primitives.types import ANY, NOTHING, Type, type_of
 
 _LARGEST_FUSED_LOOP = 300
 

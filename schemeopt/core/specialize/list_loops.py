@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from schemeopt import datum
+from schemeopt.base import datum
 from schemeopt.core.forms import (
     NOWHERE,
     call_primitive,
@@ -14,7 +14,7 @@ from schemeopt.core.forms import (
     make_let,
 )
 from schemeopt.core.ir import Call, Clause, Const, Expr, If, Lambda, Ref, Variable
-from schemeopt.specialize.trees import Cloner, mentions, refers_to, tails
+from schemeopt.core.specialize.trees import Cloner, mentions, refers_to, tails
 
 
 class Producer(NamedTuple):

@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from schemeopt.core.forms import children, let_clause
 from schemeopt.core.ir import Call, Clause, Expr, If, Lambda, Letrec, PrimRef, Ref, Variable
-from schemeopt.specialize.census import Census
+from schemeopt.core.specialize.census import Census
 
 _Edges = dict[Variable, list[Variable]]
 _CALLING_PRIMITIVES = ("apply", "call-with-values")

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from schemeopt.base.options import Build
+from schemeopt.base.remarks import Remark
+from schemeopt.base.source import Position
 from schemeopt.core.ir import Call, Variable
-from schemeopt.options import Build
-from schemeopt.remarks import Remark
-from schemeopt.source import Position
 
 
 def called_name(call: Call, callee: Variable | None) -> str:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from schemeopt import datum
+from schemeopt.base import datum
+from schemeopt.base.source import Site
 from schemeopt.core.forms import call_primitive, called_primitive
 from schemeopt.core.ir import Call, Const, Expr, PrimRef
 from schemeopt.primitives import types
-from schemeopt.source import Site
 
 # More fields than this would not travel in registers.
 _MOST_FIELDS = 6

@@ -14,14 +14,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from schemeopt.base.options import Build
 from schemeopt.core.forms import NOWHERE, VOID, call_primitive, let_clause, make_let, map_children
 from schemeopt.core.ir import Call, Clause, Const, Expr, If, Lambda, Letrec, Ref, Seq, Variable
-from schemeopt.options import Build
-from schemeopt.specialize.census import Census
-from schemeopt.specialize.remarks import remark
-from schemeopt.specialize.shapes import Shape, shape_built
-from schemeopt.specialize.trees import never_returns, with_clause
-from schemeopt.specialize.webs import Place, find_webs
+from schemeopt.core.specialize.census import Census
+from schemeopt.core.specialize.remarks import remark
+from schemeopt.core.specialize.shapes import Shape, shape_built
+from schemeopt.core.specialize.trees import never_returns, with_clause
+from schemeopt.core.specialize.webs import Place, find_webs
 
 
 def take_apart(program: Expr, build: Build) -> Expr:

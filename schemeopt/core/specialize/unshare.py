@@ -18,10 +18,10 @@ from schemeopt.core.forms import (
     map_children,
 )
 from schemeopt.core.ir import Call, Clause, Expr, If, Lambda, PrimRef, Ref, Variable
+from schemeopt.core.specialize.census import Census
+from schemeopt.core.specialize.shapes import Shape, is_reading, shape_built
+from schemeopt.core.specialize.trees import Cloner, last_part, mentions, refers_to, tails
 from schemeopt.primitives.row import Flag
-from schemeopt.specialize.census import Census
-from schemeopt.specialize.shapes import Shape, is_reading, shape_built
-from schemeopt.specialize.trees import Cloner, last_part, mentions, refers_to, tails
 
 
 def unshare_accumulators(program: Expr) -> Expr:

@@ -12,6 +12,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
+from schemeopt.base.options import Build
+from schemeopt.base.source import Position
 from schemeopt.core.forms import (
     FALSE,
     VOID,
@@ -35,12 +37,10 @@ from schemeopt.core.ir import (
     Set,
     Variable,
 )
-from schemeopt.options import Build
+from schemeopt.core.specialize.census import Census
+from schemeopt.core.specialize.remarks import remark
+from schemeopt.core.specialize.trees import bind_in_order, mentions, tails, with_clause
 from schemeopt.primitives.row import Flag
-from schemeopt.source import Position
-from schemeopt.specialize.census import Census
-from schemeopt.specialize.remarks import remark
-from schemeopt.specialize.trees import bind_in_order, mentions, tails, with_clause
 
 # Where a value goes: to a variable, out of a clause, into a harmless call, or into `values`.
 _User = Variable | Clause | Call | tuple[Call, int]

@@ -12,10 +12,10 @@ from dataclasses import dataclass, field
 
 from schemeopt.core.forms import children, clause_variables, let_clause
 from schemeopt.core.ir import Call, Clause, Const, Expr, If, Lambda, Letrec, Ref, Seq, Variable
-from schemeopt.specialize.census import Census
-from schemeopt.specialize.parameters import Parameters
-from schemeopt.specialize.shapes import Shape, is_reading, shape_built
-from schemeopt.specialize.trees import never_returns
+from schemeopt.core.specialize.census import Census
+from schemeopt.core.specialize.parameters import Parameters
+from schemeopt.core.specialize.shapes import Shape, is_reading, shape_built
+from schemeopt.core.specialize.trees import never_returns
 
 # Where a value can be: in a variable, on its way out of a clause, or under a call that reads it.
 Place = Variable | Clause | Call

@@ -6,12 +6,12 @@ registers, and the caller's registers must be back in place on the way out.
 
 from __future__ import annotations
 
-from schemeopt.closure.targeting import callers_name
+from schemeopt.base.options import MAX_CALLEE_SAVES
 from schemeopt.cps import checker
+from schemeopt.cps.closure.targeting import callers_name
 from schemeopt.cps.graph import continuations, nodes, successors, variables_read
 from schemeopt.cps.ir import Abort, Call, Continuation, Frame, Function, Move, Place, Poll, Program
 from schemeopt.kform.ir import Op, Var
-from schemeopt.options import MAX_CALLEE_SAVES
 from schemeopt.primitives.types import DOUBLE
 
 # A variable is at hand (None) or in a place. The caller's registers count as variables.

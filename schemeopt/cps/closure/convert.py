@@ -8,14 +8,14 @@ After Shao and Appel's closure pass for SML/NJ, with continuation closures on a 
 
 from __future__ import annotations
 
-from schemeopt.closure.fields import place_field_loads
-from schemeopt.closure.frames import build_frames
-from schemeopt.closure.polls import place_polls
+from schemeopt.base.options import Build
+from schemeopt.cps.closure.fields import place_field_loads
+from schemeopt.cps.closure.frames import build_frames
+from schemeopt.cps.closure.polls import place_polls
 from schemeopt.cps.graph import continuations, makes_call, split_edges
 from schemeopt.cps.ir import Program
 from schemeopt.cps.tidy import straighten
 from schemeopt.kform.ir import Atom, Op
-from schemeopt.options import Build
 from schemeopt.primitives import lowered
 
 

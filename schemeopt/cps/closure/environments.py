@@ -8,16 +8,16 @@ each load to where it is needed.
 
 from __future__ import annotations
 
-from schemeopt.closure.free import find_free_variables
-from schemeopt.closure.layout import Contents, Layouts
+from schemeopt.base.options import Build
+from schemeopt.base.source import Site
 from schemeopt.cps.calls import CallGraph, find_calls
+from schemeopt.cps.closure.free import find_free_variables
+from schemeopt.cps.closure.layout import Contents, Layouts
 from schemeopt.cps.graph import continuations, nodes, substitute
 from schemeopt.cps.ir import Call, Fix, Function, Kind, Procedure, Program, Step
 from schemeopt.cps.tidy import propagate_params, tidy
 from schemeopt.kform.ir import Atom, Const, Label, Op, Var
-from schemeopt.options import Build
 from schemeopt.primitives import lowered
-from schemeopt.source import Site
 
 
 def close_functions(program: Program, build: Build) -> Program:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from schemeopt.closure.targeting import choose_targets
+from schemeopt.cps.closure.targeting import choose_targets
 from schemeopt.cps.graph import (
     continuations,
     definitions,

@@ -13,7 +13,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from schemeopt.closure.free import FreeVariables
+from schemeopt.cps.closure.free import FreeVariables
 from schemeopt.cps.graph import in_order
 from schemeopt.cps.ir import Kind, Procedure
 from schemeopt.kform.ir import Var

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from schemeopt.cps.graph import nodes
 from schemeopt.cps.ir import Branch, Continuation, Step
+from schemeopt.cps.unbox.rules import FIXNUM_RULES, FLONUM_RULES, TO_DOUBLE, Rule
 from schemeopt.kform.ir import Atom, Const, Op, Var
 from schemeopt.primitives import types
 from schemeopt.primitives.row import Primitive
 from schemeopt.primitives.types import FIXNUM, FLONUM, Type
-from schemeopt.unbox.rules import FIXNUM_RULES, FLONUM_RULES, TO_DOUBLE, Rule
 
 _EITHER = FIXNUM | FLONUM
 # Beyond this a fixnum may not equal its double, and comparisons must be exact.

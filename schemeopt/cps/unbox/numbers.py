@@ -6,17 +6,17 @@ split into versions, loses the tests that are decided, and has its flonums unbox
 
 from __future__ import annotations
 
+from schemeopt.base.options import Build
 from schemeopt.cps.graph import continuations, find_loops, split_edges
 from schemeopt.cps.ir import Branch, Call, Function, Kind, Program
 from schemeopt.cps.tidy import straighten, tidy
+from schemeopt.cps.unbox.flonums import Signatures, unbox_flonums
+from schemeopt.cps.unbox.guess import Guess, make_guesses, row_of
+from schemeopt.cps.unbox.refine import Refinement
+from schemeopt.cps.unbox.results import closed_families
+from schemeopt.cps.unbox.versions import move_out_of_line, split_versions
 from schemeopt.kform.ir import Op
-from schemeopt.options import Build
 from schemeopt.primitives.types import ANY, DOUBLE, FLONUM
-from schemeopt.unbox.flonums import Signatures, unbox_flonums
-from schemeopt.unbox.guess import Guess, make_guesses, row_of
-from schemeopt.unbox.refine import Refinement
-from schemeopt.unbox.results import closed_families
-from schemeopt.unbox.versions import move_out_of_line, split_versions
 
 
 def unbox_numbers(program: Program, build: Build) -> Program:

@@ -11,11 +11,11 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from schemeopt.base.options import Build
 from schemeopt.cps.graph import continuations, split_edges
 from schemeopt.cps.ir import Call, Continuation, Function, Jump, Kind, Program, Return, Step
 from schemeopt.cps.tidy import propagate_params, tidy
 from schemeopt.kform.ir import Atom, Check, Const, Op, Var
-from schemeopt.options import Build
 from schemeopt.primitives import lowered, types
 
 

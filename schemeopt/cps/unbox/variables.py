@@ -9,6 +9,7 @@ it again must not undo an assignment.
 
 from __future__ import annotations
 
+from schemeopt.base.options import Build
 from schemeopt.cps.graph import (
     captures_continuations,
     continuations,
@@ -24,7 +25,6 @@ from schemeopt.cps.ir import Continuation, Function, Jump, Program, Step
 from schemeopt.cps.liveness import find_liveness, live_after
 from schemeopt.cps.tidy import propagate_params, tidy
 from schemeopt.kform.ir import Atom, Op, Var
-from schemeopt.options import Build
 from schemeopt.primitives import lowered
 
 

@@ -15,6 +15,7 @@ from __future__ import annotations
 import copy
 from collections import defaultdict
 
+from schemeopt.base.source import Site
 from schemeopt.cps.graph import (
     continuations,
     find_loops,
@@ -26,13 +27,12 @@ from schemeopt.cps.graph import (
     successors,
 )
 from schemeopt.cps.ir import Branch, Continuation, Function, Jump, Return, Step
+from schemeopt.cps.unbox.guess import Guess
+from schemeopt.cps.unbox.refine import Refinement, type_in
+from schemeopt.cps.unbox.rules import OUT_OF_LINE
 from schemeopt.kform.ir import Atom, Op, Var
 from schemeopt.primitives import lowered, primitive
 from schemeopt.primitives.types import FIXNUM, FLONUM, Type
-from schemeopt.source import Site
-from schemeopt.unbox.guess import Guess
-from schemeopt.unbox.refine import Refinement, type_in
-from schemeopt.unbox.rules import OUT_OF_LINE
 
 _TESTS = {FIXNUM: primitive("%fixnum?"), FLONUM: primitive("%flonum?")}
 # Outside loops, testing a variable again costs less than copying a block longer than this.

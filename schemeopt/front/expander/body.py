@@ -11,13 +11,13 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from schemeopt.core.ir import Expr, Set, Variable
+from schemeopt.front.expander.environment import Binding
+from schemeopt.front.expander.faults import fault
+from schemeopt.front.reader.syntax import Form, Identifier, Key, Syntax
 from schemeopt.primitives.row import Primitive
-from schemeopt.syntax.environment import Binding
-from schemeopt.syntax.faults import fault
-from schemeopt.syntax.objects import Form, Identifier, Key, Syntax
 
 if TYPE_CHECKING:
-    from schemeopt.syntax.expander import Expander
+    from schemeopt.front.expander.expander import Expander
 
 Definition: TypeAlias = tuple[Variable, Expr]
 

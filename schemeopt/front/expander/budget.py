@@ -12,8 +12,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from schemeopt.source import CompileError, Position
-from schemeopt.syntax.objects import Form
+from schemeopt.base.source import CompileError, Position
+from schemeopt.front.reader.syntax import Form
 
 MAX_MACRO_STEPS = 100_000
 

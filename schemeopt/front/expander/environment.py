@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, final
 
 from schemeopt.core.ir import Expr, Variable
+from schemeopt.front.reader.syntax import Form, Identifier, Key, Syntax
 from schemeopt.primitives.row import Primitive
-from schemeopt.syntax.objects import Form, Identifier, Key, Syntax
 
 if TYPE_CHECKING:
-    from schemeopt.syntax.body import Body
-    from schemeopt.syntax.expander import Expander
-    from schemeopt.syntax.syntax_rules import Macro
+    from schemeopt.front.expander.body import Body
+    from schemeopt.front.expander.expander import Expander
+    from schemeopt.front.expander.syntax_rules import Macro
 
 
 @final

@@ -5,25 +5,25 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from schemeopt.base.source import CompileError, Site
 from schemeopt.core.forms import VOID, call_primitive, make_let
 from schemeopt.core.ir import Call, Clause, Const, Expr, Lambda, Letrec, PrimRef, Ref, Seq, Variable
-from schemeopt.primitives.row import Primitive
-from schemeopt.source import CompileError, Site
-from schemeopt.syntax.body import Body
-from schemeopt.syntax.budget import Budgets
-from schemeopt.syntax.environment import Binding, Environment, Keyword, Scope
-from schemeopt.syntax.faults import (
+from schemeopt.front.expander.body import Body
+from schemeopt.front.expander.budget import Budgets
+from schemeopt.front.expander.environment import Binding, Environment, Keyword, Scope
+from schemeopt.front.expander.faults import (
     Malformed,
     expect_distinct,
     expect_identifier,
     fault,
     near_name,
 )
-from schemeopt.syntax.objects import Alias, Form, Identifier, Reference, Syntax, show, to_datum
-from schemeopt.syntax.syntax_rules import Macro, compile_macro
+from schemeopt.front.expander.syntax_rules import Macro, compile_macro
+from schemeopt.front.reader.syntax import Alias, Form, Identifier, Reference, Syntax, show, to_datum
+from schemeopt.primitives.row import Primitive
 
 if TYPE_CHECKING:
-    from schemeopt.syntax.libraries import Libraries
+    from schemeopt.front.libraries.loader import Libraries
 
 Context = TypeVar("Context")
 Result = TypeVar("Result")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from schemeopt.source import CompileError
-from schemeopt.syntax.objects import Alias, Form, Identifier, Key, Syntax, list_of
+from schemeopt.base.source import CompileError
+from schemeopt.front.reader.syntax import Alias, Form, Identifier, Key, Syntax, list_of
 
 
 class Malformed(Exception):

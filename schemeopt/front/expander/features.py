@@ -6,8 +6,8 @@ import os
 import sys
 from collections.abc import Callable
 
-from schemeopt.syntax.faults import fault
-from schemeopt.syntax.objects import Form, Identifier, Syntax, head_name, list_of
+from schemeopt.front.expander.faults import fault
+from schemeopt.front.reader.syntax import Form, Identifier, Syntax, head_name, list_of
 
 FEATURES = (
     *("r7rs", "exact-closed", "exact-complex", "ieee-float", "full-unicode", "ratios"),

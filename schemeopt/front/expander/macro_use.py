@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from schemeopt.source import Position
-from schemeopt.syntax.budget import PART_WORK, Budget
-from schemeopt.syntax.environment import Environment, Scope
-from schemeopt.syntax.objects import Alias, Identifier, Key
+from schemeopt.base.source import Position
+from schemeopt.front.expander.budget import PART_WORK, Budget
+from schemeopt.front.expander.environment import Environment, Scope
+from schemeopt.front.reader.syntax import Alias, Identifier, Key
 
 
 class MacroUse:

@@ -10,12 +10,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias, final
 
-from schemeopt.datum import Bytevector, Datum, String, eqv
-from schemeopt.syntax.budget import PART_WORK
-from schemeopt.syntax.environment import Scope
-from schemeopt.syntax.faults import fault
-from schemeopt.syntax.macro_use import MacroUse
-from schemeopt.syntax.objects import (
+from schemeopt.base.datum import Bytevector, Datum, String, eqv
+from schemeopt.front.expander.budget import PART_WORK
+from schemeopt.front.expander.environment import Scope
+from schemeopt.front.expander.faults import fault
+from schemeopt.front.expander.macro_use import MacroUse
+from schemeopt.front.reader.syntax import (
     Form,
     Identifier,
     Key,

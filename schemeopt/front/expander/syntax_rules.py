@@ -5,14 +5,20 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple, final
 
-from schemeopt.source import CompileError
-from schemeopt.syntax.budget import Budget
-from schemeopt.syntax.environment import Environment, Scope
-from schemeopt.syntax.faults import Malformed, expect_identifier, expect_list, expect_pairs, fault
-from schemeopt.syntax.macro_use import MacroUse
-from schemeopt.syntax.objects import Alias, Form, Identifier, Syntax, make_form, show
-from schemeopt.syntax.patterns import Pattern, PatternCompiler
-from schemeopt.syntax.templates import Template, compile_template
+from schemeopt.base.source import CompileError
+from schemeopt.front.expander.budget import Budget
+from schemeopt.front.expander.environment import Environment, Scope
+from schemeopt.front.expander.faults import (
+    Malformed,
+    expect_identifier,
+    expect_list,
+    expect_pairs,
+    fault,
+)
+from schemeopt.front.expander.macro_use import MacroUse
+from schemeopt.front.expander.patterns import Pattern, PatternCompiler
+from schemeopt.front.expander.templates import Template, compile_template
+from schemeopt.front.reader.syntax import Alias, Form, Identifier, Syntax, make_form, show
 
 _SHOWN_RULES = 6
 

@@ -6,11 +6,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias, final
 
-from schemeopt.source import CompileError
-from schemeopt.syntax.budget import PART_WORK
-from schemeopt.syntax.faults import fault
-from schemeopt.syntax.macro_use import MacroUse
-from schemeopt.syntax.objects import (
+from schemeopt.base.source import CompileError
+from schemeopt.front.expander.budget import PART_WORK
+from schemeopt.front.expander.faults import fault
+from schemeopt.front.expander.macro_use import MacroUse
+from schemeopt.front.expander.patterns import PatternCompiler, PatternVariable
+from schemeopt.front.reader.syntax import (
     Form,
     Identifier,
     Literal,
@@ -19,7 +20,6 @@ from schemeopt.syntax.objects import (
     VectorForm,
     make_form,
 )
-from schemeopt.syntax.patterns import PatternCompiler, PatternVariable
 
 
 @final

@@ -6,13 +6,13 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from schemeopt.datum import String
-from schemeopt.files import RUNTIME
-from schemeopt.options import Build
-from schemeopt.source import CompileError, Position, Source
-from schemeopt.syntax.faults import fault
-from schemeopt.syntax.objects import Form, Literal, Syntax
-from schemeopt.syntax.reader import normalize_text, read
+from schemeopt.base.datum import String
+from schemeopt.base.files import RUNTIME
+from schemeopt.base.options import Build
+from schemeopt.base.source import CompileError, Position, Source
+from schemeopt.front.expander.faults import fault
+from schemeopt.front.reader.parser import normalize_text, read
+from schemeopt.front.reader.syntax import Form, Literal, Syntax
 
 SHIPPED = RUNTIME / "lib"
 

@@ -5,15 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TypeAlias
 
-from schemeopt.syntax.environment import Binding, Environment
-from schemeopt.syntax.faults import (
+from schemeopt.front.expander.environment import Binding, Environment
+from schemeopt.front.expander.faults import (
     Malformed,
     expect_identifier,
     expect_pairs,
     fault,
     near_name,
 )
-from schemeopt.syntax.objects import Form, Identifier, Literal, Syntax, head_name, list_of, show
+from schemeopt.front.reader.syntax import (
+    Form,
+    Identifier,
+    Literal,
+    Syntax,
+    head_name,
+    list_of,
+    show,
+)
 
 LibraryName: TypeAlias = tuple[str, ...]
 Exports: TypeAlias = Mapping[str, Binding]

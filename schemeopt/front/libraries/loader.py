@@ -1,8 +1,8 @@
 """Finding, expanding and ordering the libraries of one program.
 
 Three kinds ship with the compiler. (schemeopt primitives) and (schemeopt syntax) are built in.
-The standard libraries and SRFIs are ordinary files. The other (schemeopt ...) libraries implement
-primitives: only linking loads them, so that their state exists once.
+The standard libraries and SRFIs are ordinary files. The libraries (schemeopt internal ...)
+implement primitives: only linking loads them, so that their state exists once.
 """
 
 from __future__ import annotations
@@ -10,23 +10,23 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from schemeopt.primitives import PRIMITIVES
-from schemeopt.syntax import stored
-from schemeopt.syntax.body import Body, Definition, statements
-from schemeopt.syntax.environment import Binding, Environment
-from schemeopt.syntax.expander import Expander
-from schemeopt.syntax.faults import fault, near_name
-from schemeopt.syntax.features import select_clause
-from schemeopt.syntax.files import SHIPPED, Files, searched
-from schemeopt.syntax.forms import KEYWORDS
-from schemeopt.syntax.imports import (
+from schemeopt.front.expander.body import Body, Definition, statements
+from schemeopt.front.expander.environment import Binding, Environment
+from schemeopt.front.expander.expander import Expander
+from schemeopt.front.expander.faults import fault, near_name
+from schemeopt.front.expander.features import select_clause
+from schemeopt.front.expander.forms import KEYWORDS
+from schemeopt.front.libraries import stored
+from schemeopt.front.libraries.files import SHIPPED, Files, searched
+from schemeopt.front.libraries.imports import (
     Exports,
     LibraryName,
     import_into,
     parse_library_name,
     show_library_name,
 )
-from schemeopt.syntax.objects import Form, Identifier, Syntax, head_name, list_of, show
+from schemeopt.front.reader.syntax import Form, Identifier, Syntax, head_name, list_of, show
+from schemeopt.primitives import PRIMITIVES
 
 STANDARD_LIBRARIES = [
     ("scheme", name)

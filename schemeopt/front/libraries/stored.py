@@ -12,13 +12,13 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from schemeopt import cache, files
-from schemeopt.syntax.environment import Keyword
-from schemeopt.syntax.forms import KEYWORDS
-from schemeopt.syntax.imports import LibraryName
+from schemeopt.base import cache, files
+from schemeopt.front.expander.environment import Keyword
+from schemeopt.front.expander.forms import KEYWORDS
+from schemeopt.front.libraries.imports import LibraryName
 
 if TYPE_CHECKING:
-    from schemeopt.syntax.libraries import Library
+    from schemeopt.front.libraries.loader import Library
 
 
 def _key(name: LibraryName) -> str:

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cache
 from typing import TypeAlias
 
-from schemeopt.datum import Complex, Number
+from schemeopt.base.datum import Complex, Number
 
 Real: TypeAlias = int | Fraction | float
 

@@ -15,10 +15,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 import sexpdata
 
-from schemeopt.datum import ELEMENT_CODES, Bytevector, Char, Datum, NumericVector, String
-from schemeopt.source import CompileError, Position
-from schemeopt.syntax.numbers import NumberError, parse_number
-from schemeopt.syntax.objects import (
+from schemeopt.base.datum import ELEMENT_CODES, Bytevector, Char, Datum, NumericVector, String
+from schemeopt.base.source import CompileError, Position
+from schemeopt.front.reader.numbers import NumberError, parse_number
+from schemeopt.front.reader.syntax import (
     Form,
     Identifier,
     Literal,

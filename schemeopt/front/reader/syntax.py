@@ -12,12 +12,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias, final
 
-from schemeopt.core.notation import write_datum
-from schemeopt.datum import NULL, Datum, Pair, Symbol, Vector, make_list
-from schemeopt.source import Position
+from schemeopt.base.datum import NULL, Datum, Pair, Symbol, Vector, make_list
+from schemeopt.base.notation import write_datum
+from schemeopt.base.source import Position
 
 if TYPE_CHECKING:
-    from schemeopt.syntax.environment import Scope
+    from schemeopt.front.expander.environment import Scope
 
 
 @final

@@ -10,9 +10,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 
+from schemeopt.base.remarks import Remarks
 from schemeopt.kform.ir import Fix, Procedure, Program
-from schemeopt.lift.census import Census, reachable
-from schemeopt.remarks import Remarks
+from schemeopt.kform.lift.census import Census, reachable
 
 
 def lift_closed(program: Program, census: Census, remarks: Remarks) -> bool:

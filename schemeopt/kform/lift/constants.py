@@ -9,10 +9,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from schemeopt.datum import Pair, Vector
+from schemeopt.base.datum import Pair, Vector
+from schemeopt.base.options import Build
 from schemeopt.kform.ir import Call, Check, Clause, Const, Op, Return, Var
-from schemeopt.lift.census import Census, Use, reachable
-from schemeopt.options import Build
+from schemeopt.kform.lift.census import Census, Use, reachable
 from schemeopt.primitives.row import Flag
 
 _READERS = frozenset(("car", "length", "vector-ref", "vector-length", "%vector-index?"))

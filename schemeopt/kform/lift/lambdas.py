@@ -7,15 +7,15 @@ makes a frame or a closure larger. Assumes the known calls that inference finds.
 
 from __future__ import annotations
 
-from schemeopt.infer.sweep import sweep
+from schemeopt.base.options import Build
 from schemeopt.kform.ir import Program
-from schemeopt.lift.census import Census
-from schemeopt.lift.closed import lift_closed
-from schemeopt.lift.constants import lift_constants
-from schemeopt.lift.parameters import drop_unused_parameters
-from schemeopt.lift.uncurry import uncurry
-from schemeopt.lift.wrappers import split_wrappers
-from schemeopt.options import Build
+from schemeopt.kform.lift.census import Census
+from schemeopt.kform.lift.closed import lift_closed
+from schemeopt.kform.lift.constants import lift_constants
+from schemeopt.kform.lift.parameters import drop_unused_parameters
+from schemeopt.kform.lift.uncurry import uncurry
+from schemeopt.kform.lift.wrappers import split_wrappers
+from schemeopt.kform.sweep import sweep
 
 
 def lift_lambdas(program: Program, build: Build) -> Program:

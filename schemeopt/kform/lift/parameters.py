@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from schemeopt.kform.ir import Call, Clause, Var
-from schemeopt.lift.census import Census, reachable
+from schemeopt.kform.lift.census import Census, reachable
 
 
 def drop_unused_parameters(census: Census) -> bool:

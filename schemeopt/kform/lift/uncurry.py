@@ -11,10 +11,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 
+from schemeopt.base.remarks import Remarks
 from schemeopt.kform.ir import Block, Call, Clause, Fix, Let, Procedure, Return
-from schemeopt.lift.census import Census
-from schemeopt.lift.workers import extract_worker, redirect, renamed
-from schemeopt.remarks import Remarks
+from schemeopt.kform.lift.census import Census
+from schemeopt.kform.lift.workers import extract_worker, redirect, renamed
 
 # Further arguments would travel through memory, as a closure's fields do.
 _MOST_ARGUMENTS = 6

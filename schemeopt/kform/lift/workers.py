@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from schemeopt.base.source import Site
 from schemeopt.kform.ir import Block, Call, Clause, Procedure, Var
 from schemeopt.primitives.types import PROCEDURE
-from schemeopt.source import Site
 
 
 def renamed(variables: Sequence[Var]) -> list[Var]:

@@ -9,11 +9,11 @@ there may be only one. Calls from where the closure exists anyway still go throu
 
 from __future__ import annotations
 
+from schemeopt.base.remarks import Remarks
 from schemeopt.kform.ir import Block, Call, Fix, Procedure, Var
-from schemeopt.lift.census import Census, Use, known_callee
-from schemeopt.lift.workers import extract_worker, redirect
+from schemeopt.kform.lift.census import Census, Use, known_callee
+from schemeopt.kform.lift.workers import extract_worker, redirect
 from schemeopt.primitives.types import FLONUM, VALUES
-from schemeopt.remarks import Remarks
 
 
 def split_wrappers(census: Census, remarks: Remarks) -> None:

@@ -10,15 +10,15 @@ becomes a known call. Assumes the program as `normalize` leaves it.
 
 from __future__ import annotations
 
-from schemeopt.infer.bounds import indexes_in_bounds
-from schemeopt.infer.flow import Flow
-from schemeopt.infer.hints import Hints
-from schemeopt.infer.rewrite import Rewriter
-from schemeopt.infer.sweep import sweep
+from schemeopt.base.options import Build
+from schemeopt.base.remarks import Remarks
 from schemeopt.kform.ir import Check, Program
-from schemeopt.options import Build
+from schemeopt.kform.sweep import sweep
+from schemeopt.kform.types.bounds import indexes_in_bounds
+from schemeopt.kform.types.flow import Flow
+from schemeopt.kform.types.hints import Hints
+from schemeopt.kform.types.rewrite import Rewriter
 from schemeopt.primitives.types import INLINE_TESTS, type_name
-from schemeopt.remarks import Remarks
 
 _DEMANDS = {
     "%record?": "its type of record",

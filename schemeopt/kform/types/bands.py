@@ -12,7 +12,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
-from schemeopt.datum import FIXNUM_MAX, FIXNUM_MIN
+from schemeopt.base.datum import FIXNUM_MAX, FIXNUM_MIN
 
 Bands: TypeAlias = int
 

@@ -9,12 +9,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from schemeopt.datum import Bytevector, String, Vector
-from schemeopt.infer import bands, values
-from schemeopt.infer.flow import Flow
-from schemeopt.infer.numeric import integer_of
-from schemeopt.infer.relations import Path, Relations, relations_on
+from schemeopt.base.datum import Bytevector, String, Vector
 from schemeopt.kform.ir import Atom, Check, Const, Program, Var
+from schemeopt.kform.types import bands, values
+from schemeopt.kform.types.flow import Flow
+from schemeopt.kform.types.numeric import integer_of
+from schemeopt.kform.types.relations import Path, Relations, relations_on
 from schemeopt.primitives.types import EXACT_INTEGER, VECTOR
 
 _MEASURES = frozenset(("vector-length", "string-length", "bytevector-length"))

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from schemeopt.datum import RecordType
-from schemeopt.infer import bands, values
-from schemeopt.infer.graph import Node
-from schemeopt.infer.heap import Heap
-from schemeopt.infer.numeric import integer_of, related
-from schemeopt.infer.values import NUMERIC, Value
+from schemeopt.base.datum import RecordType
 from schemeopt.kform.ir import Atom, Const
+from schemeopt.kform.types import bands, values
+from schemeopt.kform.types.graph import Node
+from schemeopt.kform.types.heap import Heap
+from schemeopt.kform.types.numeric import integer_of, related
+from schemeopt.kform.types.values import NUMERIC, Value
 from schemeopt.primitives import types
 from schemeopt.primitives.row import Primitive
 from schemeopt.primitives.types import ANY, EXACT_INTEGER, FLONUM, RATNUM, RECORD, VALUES, Type

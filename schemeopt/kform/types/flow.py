@@ -13,12 +13,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, TypeAlias, final
 
-from schemeopt.infer import values
-from schemeopt.infer.conditions import INDEX_TESTS, Conditions, Narrowing
-from schemeopt.infer.graph import Graph, Node, Object
-from schemeopt.infer.heap import EMPTY_LIST, Heap
-from schemeopt.infer.models import Models
-from schemeopt.infer.values import HINTS, UNKNOWN
 from schemeopt.kform.ir import (
     Abort,
     Atom,
@@ -37,6 +31,12 @@ from schemeopt.kform.ir import (
     Return,
     Var,
 )
+from schemeopt.kform.types import values
+from schemeopt.kform.types.conditions import INDEX_TESTS, Conditions, Narrowing
+from schemeopt.kform.types.graph import Graph, Node, Object
+from schemeopt.kform.types.heap import EMPTY_LIST, Heap
+from schemeopt.kform.types.models import Models
+from schemeopt.kform.types.values import HINTS, UNKNOWN
 from schemeopt.primitives.row import Flag, Primitive
 from schemeopt.primitives.types import ANY, BOOLEAN, FALSE, LIST, PROCEDURE
 

@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias, final
 
-from schemeopt.infer import values
-from schemeopt.infer.values import HINTS, OBJECTS_AT, PLAIN, UNKNOWN, Value
 from schemeopt.kform.ir import Procedure
+from schemeopt.kform.types import values
+from schemeopt.kform.types.values import HINTS, OBJECTS_AT, PLAIN, UNKNOWN, Value
 from schemeopt.primitives.types import ANY, OTHER, PAIR, PROCEDURE, RECORD, VALUES, VECTOR, Type
 
 Action: TypeAlias = Callable[[], None]

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
-from schemeopt.datum import Datum, Pair, RecordType, Vector
-from schemeopt.infer import values
-from schemeopt.infer.graph import Graph, Node, Object
-from schemeopt.infer.values import Value
+from schemeopt.base.datum import Datum, Pair, RecordType, Vector
+from schemeopt.kform.types import values
+from schemeopt.kform.types.graph import Graph, Node, Object
+from schemeopt.kform.types.values import Value
 from schemeopt.primitives.types import NULL, OTHER, PAIR, PROCEDURE, RECORD, VECTOR, Type, type_of
 
 CAR, CDR = 0, 1

@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from collections import Counter
 
-from schemeopt.infer import values
-from schemeopt.infer.arithmetic import ARITHMETIC
-from schemeopt.infer.conditions import OPPOSITE, SIGN_TESTS
-from schemeopt.infer.flow import Flow
-from schemeopt.infer.graph import Node
-from schemeopt.infer.numeric import integer_of
 from schemeopt.kform.ir import Atom, Const, Op, Var
+from schemeopt.kform.types import values
+from schemeopt.kform.types.arithmetic import ARITHMETIC
+from schemeopt.kform.types.conditions import OPPOSITE, SIGN_TESTS
+from schemeopt.kform.types.flow import Flow
+from schemeopt.kform.types.graph import Node
+from schemeopt.kform.types.numeric import integer_of
 from schemeopt.primitives import types
 from schemeopt.primitives.types import FIXNUM, FLONUM, NUMBER, Type
 

@@ -10,13 +10,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 
-from schemeopt.infer import bands, values
-from schemeopt.infer.arithmetic import ARITHMETIC
-from schemeopt.infer.graph import Node, Object
-from schemeopt.infer.heap import CAR, CDR, Heap
-from schemeopt.infer.numeric import calculate, integer_of
-from schemeopt.infer.values import NUMERIC, Value
 from schemeopt.kform.ir import Atom, Const
+from schemeopt.kform.types import bands, values
+from schemeopt.kform.types.arithmetic import ARITHMETIC
+from schemeopt.kform.types.graph import Node, Object
+from schemeopt.kform.types.heap import CAR, CDR, Heap
+from schemeopt.kform.types.numeric import calculate, integer_of
+from schemeopt.kform.types.values import NUMERIC, Value
 from schemeopt.primitives import PRIMITIVES
 from schemeopt.primitives.row import Flag, Primitive
 from schemeopt.primitives.types import (

@@ -9,10 +9,10 @@ import itertools
 from functools import cache
 from typing import TypeAlias
 
-from schemeopt.infer import bands, values
-from schemeopt.infer.arithmetic import result_type, usual_result
-from schemeopt.infer.values import Value
 from schemeopt.kform.ir import Atom, Const
+from schemeopt.kform.types import bands, values
+from schemeopt.kform.types.arithmetic import result_type, usual_result
+from schemeopt.kform.types.values import Value
 from schemeopt.primitives.types import EXACT_INTEGER, NUMBER
 
 Operand: TypeAlias = tuple[Value, int | None]

@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from schemeopt.infer.conditions import INDEX_TESTS, OPPOSITE, REVERSED
 from schemeopt.kform.ir import (
     Atom,
     Block,
@@ -23,6 +22,7 @@ from schemeopt.kform.ir import (
     Return,
     Var,
 )
+from schemeopt.kform.types.conditions import INDEX_TESTS, OPPOSITE, REVERSED
 from schemeopt.primitives.row import Primitive
 
 # Older comparisons than these are not consulted.

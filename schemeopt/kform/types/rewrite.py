@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from schemeopt.infer import values
-from schemeopt.infer.flow import Flow, accepting_clause
+from schemeopt.base.remarks import Remarks
+from schemeopt.base.source import Position, Site
 from schemeopt.kform.ir import (
     Abort,
     Block,
@@ -19,11 +19,11 @@ from schemeopt.kform.ir import (
     Var,
 )
 from schemeopt.kform.lower import Lowering
+from schemeopt.kform.types import values
+from schemeopt.kform.types.flow import Flow, accepting_clause
 from schemeopt.primitives import lowered
 from schemeopt.primitives.row import Flag, Primitive
 from schemeopt.primitives.types import NOTHING, PROCEDURE
-from schemeopt.remarks import Remarks
-from schemeopt.source import Position, Site
 
 UNREACHABLE = Primitive("%unreachable", (), NOTHING, Flag.SIMPLE, c_name="__builtin_trap")
 _NOWHERE = Site(Position("", 0, 0, library=True))

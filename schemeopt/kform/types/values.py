@@ -13,8 +13,8 @@ from __future__ import annotations
 from functools import cache
 from typing import TypeAlias
 
-from schemeopt.datum import Datum
-from schemeopt.infer import bands
+from schemeopt.base.datum import Datum
+from schemeopt.kform.types import bands
 from schemeopt.primitives import types
 from schemeopt.primitives.types import BIGNUM, EXACT_INTEGER, FIXNUM, NUMBER, Type
 

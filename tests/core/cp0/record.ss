@@ -1,6 +1,6 @@
-;; Records what Chez Scheme's cp0 makes of each expression, for tests/test_cp0_chez.py:
+;; Records what Chez Scheme's cp0 makes of each expression, for test_cp0_chez.py:
 ;;
-;;     chezscheme --script tests/cp0/record.ss tests/cp0/chez.txt
+;;     chezscheme --script tests/core/cp0/record.ss tests/core/cp0/chez.txt
 ;;
 ;; Rewrites the file. After each line that starts with "(" it puts a line that starts with "=>".
 

@@ -5,21 +5,21 @@ from pathlib import Path
 
 import pytest
 
+from schemeopt.base.options import Build, Options
+from schemeopt.base.source import Source
+from schemeopt.cli.residual import residual_expression, residual_program
 from schemeopt.core.checker import check
+from schemeopt.core.cp0.optimize import optimize_linked
 from schemeopt.core.forms import subexpressions
 from schemeopt.core.ir import Call, PrimRef
 from schemeopt.core.letrec import split_letrec
 from schemeopt.core.printer import show_expression
-from schemeopt.cp0.optimize import optimize_linked
-from schemeopt.options import Build, Options
+from schemeopt.front.program import expand_expression
 from schemeopt.pipeline import run_passes
-from schemeopt.residual import residual_expression, residual_program
-from schemeopt.source import Source
-from schemeopt.syntax.program import expand_expression
 
 from support import ROOT, check_expressions, run_scheme, schemeopt
 
-GOLDEN = Path(__file__).parent / "cp0" / "golden.txt"
+GOLDEN = Path(__file__).with_name("golden.txt")
 ENTRY = re.compile(r"^(\w+) (\(.*)\n(?:=> (.*)\n)?", re.MULTILINE)
 MODES = {
     "safe": Options(),

@@ -1,7 +1,7 @@
-"""cp0 against the original. tests/cp0/chez.txt holds each expression and Chez Scheme's answer.
+"""cp0 against the original. chez.txt holds each expression and Chez Scheme's answer.
 
 A comment that starts with "; Differs:" explains why the next expression's residual is not Chez's,
-and the line after Chez's answer then gives ours. tests/cp0/record.ss renews Chez's answers.
+and the line after Chez's answer then gives ours. record.ss renews Chez's answers.
 """
 
 import re
@@ -9,15 +9,15 @@ from pathlib import Path
 
 import pytest
 
+from schemeopt.base.options import Build
+from schemeopt.cli.residual import residual_expression
 from schemeopt.core.forms import VOID, clause_variables, map_children, subexpressions
 from schemeopt.core.ir import Call, Const, Lambda, Letrec, PrimRef
 from schemeopt.core.letrec import split_letrec
 from schemeopt.core.printer import show_expression
-from schemeopt.options import Build
-from schemeopt.residual import residual_expression
-from schemeopt.syntax.program import expand_expression
+from schemeopt.front.program import expand_expression
 
-RECORD = (Path(__file__).parent / "cp0" / "chez.txt").read_text()
+RECORD = Path(__file__).with_name("chez.txt").read_text()
 CASES = re.findall(r"^(; Differs: .*\n)?(\(.*)\n=> (.*)\n(?:ours (.*)\n)?", RECORD, re.MULTILINE)
 
 

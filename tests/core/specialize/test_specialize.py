@@ -1,7 +1,7 @@
 """The specializer: what each rewrite makes of a program, and that the result means the same.
 
-specialize_cases.txt holds the programs; specialize_golden.txt holds the remarks and the code that
-each gives. `python tests/test_specialize.py` writes the latter anew: read its diff.
+cases.txt holds the programs; golden.txt holds the remarks and the code that each gives.
+`PYTHONPATH=tests python tests/core/specialize/test_specialize.py` writes it anew: read its diff.
 """
 
 import re
@@ -10,16 +10,16 @@ from typing import NamedTuple
 
 import pytest
 
+from schemeopt.base.options import Build, Options
+from schemeopt.base.remarks import Remarks
+from schemeopt.base.source import Source
 from schemeopt.core.printer import show
-from schemeopt.options import Build, Options
+from schemeopt.core.specialize.trees import size_of
 from schemeopt.pipeline import run_passes
-from schemeopt.remarks import Remarks
-from schemeopt.source import Source
-from schemeopt.specialize.trees import size_of
 
 from support import build_scheme, check_expressions, run, run_scheme
 
-GOLDEN = Path(__file__).with_name("specialize_golden.txt")
+GOLDEN = Path(__file__).with_name("golden.txt")
 KINDS = ("specialized", "not-specialized", "fused", "not-fused", "taken-apart", "dropped")
 PRELUDE = """\
 (define (fold f seed items) (if (null? items) seed (fold f (f (car items) seed) (cdr items))))
@@ -42,7 +42,7 @@ CASES = [
     Case(*parts)
     for parts in re.findall(
         r"=== ([^\n]*)\n(.*?)\n--- ([^\n]*) => ([^\n]*)",
-        Path(__file__).with_name("specialize_cases.txt").read_text(),
+        Path(__file__).with_name("cases.txt").read_text(),
         re.DOTALL,
     )
 ]

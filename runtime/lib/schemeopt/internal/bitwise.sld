@@ -1,5 +1,5 @@
 ;; The bitwise operations that take any number of arguments, for use as values.
-(define-library (schemeopt bitwise)
+(define-library (schemeopt internal bitwise)
   (export $bitwise-and $bitwise-ior $bitwise-xor)
   (import (schemeopt primitives) (schemeopt syntax))
   (begin

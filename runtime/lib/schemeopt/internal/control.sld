@@ -1,6 +1,6 @@
 ;; Continuations, exceptions, parameters and promises, over the raw %call/cc and %throw.
 ;; A call's result is held in a variable here and there; several values travel as one object.
-(define-library (schemeopt control)
+(define-library (schemeopt internal control)
   (export $call-with-current-continuation $call/cc $dynamic-wind $%unwind-all
           $with-exception-handler $raise-continuable $%guard $%without-handlers $error
           $make-parameter $%parameterize

@@ -2,7 +2,7 @@
 ;;
 ;; Scheme never calls Python from within. It saves its continuation and leaves with a request, and
 ;; the host enters again to resume it. So no C frame is ever in the way of a continuation.
-(define-library (schemeopt embed)
+(define-library (schemeopt internal embed)
   (import (schemeopt primitives) (schemeopt syntax))
   (export $%embed)
   (begin

@@ -1,6 +1,6 @@
 ;; The list procedures that call a procedure. Each public name only picks a loop, so that it is
 ;; inlined and a program links just the loops that it uses.
-(define-library (schemeopt lists)
+(define-library (schemeopt internal lists)
   (export $append $assoc $for-each $map $member)
   (import (schemeopt primitives) (schemeopt syntax))
   (begin

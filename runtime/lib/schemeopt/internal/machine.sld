@@ -1,5 +1,5 @@
 ;; The open-coded primitives that take any number of arguments, for use as values.
-(define-library (schemeopt machine)
+(define-library (schemeopt internal machine)
   (export $apply $list $values $vector)
   (import (schemeopt primitives) (schemeopt syntax))
   (begin

@@ -1,5 +1,5 @@
 ;; The number procedures that take any number of arguments or return two results.
-(define-library (schemeopt numbers)
+(define-library (schemeopt internal numbers)
   (export $+ $* $- $/ $min $max $gcd $lcm $= $< $> $<= $>=
           $floor/ $truncate/ $exact-integer-sqrt $rationalize)
   (import (schemeopt primitives) (schemeopt syntax))

@@ -1,5 +1,5 @@
 ;; The current ports as parameters, and the procedures that lend a port to another.
-(define-library (schemeopt ports)
+(define-library (schemeopt internal ports)
   (import (schemeopt primitives) (schemeopt syntax))
   (export $current-input-port $current-output-port $current-error-port
           $call-with-port $call-with-input-file $call-with-output-file

@@ -1,6 +1,6 @@
 ;; The procedures on characters, strings and symbols that call others or take any number of
 ;; arguments.
-(define-library (schemeopt strings)
+(define-library (schemeopt internal strings)
   (import (schemeopt primitives) (schemeopt syntax))
   (export $char=? $char<? $char>? $char<=? $char>=?
           $char-ci=? $char-ci<? $char-ci>? $char-ci<=? $char-ci>=?

@@ -1,4 +1,4 @@
-(define-library (schemeopt system)
+(define-library (schemeopt internal system)
   (import (schemeopt primitives) (schemeopt syntax))
   (export $exit)
   (begin

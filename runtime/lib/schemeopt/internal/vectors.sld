@@ -1,5 +1,5 @@
 ;;; The vector procedures that call a procedure, and the variadic ones as values.
-(define-library (schemeopt vectors)
+(define-library (schemeopt internal vectors)
   (import (schemeopt primitives) (schemeopt syntax))
   (export $vector-map $vector-for-each $vector-append $bytevector $bytevector-append $boolean=?)
   (begin

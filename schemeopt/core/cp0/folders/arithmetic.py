@@ -9,12 +9,12 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+from schemeopt.base.datum import Datum, eqv
+from schemeopt.core.cp0.folders.table import PrimitiveCall, When, evaluate, folder
+from schemeopt.core.cp0.operands import visit
+from schemeopt.core.cp0.results import constant_of
+from schemeopt.core.cp0.state import Operand
 from schemeopt.core.ir import Const, Expr
-from schemeopt.cp0.folders.table import PrimitiveCall, When, evaluate, folder
-from schemeopt.cp0.operands import visit
-from schemeopt.cp0.results import constant_of
-from schemeopt.cp0.state import Operand
-from schemeopt.datum import Datum, eqv
 
 _COMBINED = "combined its constant operands"
 # The operand that changes nothing, and the one that decides the result.

@@ -4,6 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from schemeopt.base.datum import String, Symbol
+from schemeopt.core.cp0.bindings import letify
+from schemeopt.core.cp0.folders.table import PrimitiveCall, When, arguments_of, elements_of, folder
+from schemeopt.core.cp0.operands import known_result, simplify_call, visit
+from schemeopt.core.cp0.results import after, replace_result, result_of
+from schemeopt.core.cp0.state import VALUE, Application, Operand
 from schemeopt.core.forms import (
     NOWHERE,
     VOID,
@@ -26,12 +32,6 @@ from schemeopt.core.ir import (
     Set,
     Variable,
 )
-from schemeopt.cp0.bindings import letify
-from schemeopt.cp0.folders.table import PrimitiveCall, When, arguments_of, elements_of, folder
-from schemeopt.cp0.operands import known_result, simplify_call, visit
-from schemeopt.cp0.results import after, replace_result, result_of
-from schemeopt.cp0.state import VALUE, Application, Operand
-from schemeopt.datum import String, Symbol
 
 _MAX_SPREAD = 1000
 

@@ -7,6 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from schemeopt.base.datum import NULL, String, Vector
+from schemeopt.core.cp0.folders.control import check_procedure
+from schemeopt.core.cp0.folders.table import PrimitiveCall, When, elements_of, folder
+from schemeopt.core.cp0.operands import visit
+from schemeopt.core.cp0.residual import build_let, build_seq, build_sequence
+from schemeopt.core.cp0.results import constant_of, replace_result, result_of
+from schemeopt.core.cp0.state import EFFECT, Operand
 from schemeopt.core.forms import VOID, make_let
 from schemeopt.core.ir import (
     Call,
@@ -21,13 +28,6 @@ from schemeopt.core.ir import (
     Seq,
     Variable,
 )
-from schemeopt.cp0.folders.control import check_procedure
-from schemeopt.cp0.folders.table import PrimitiveCall, When, elements_of, folder
-from schemeopt.cp0.operands import visit
-from schemeopt.cp0.residual import build_let, build_seq, build_sequence
-from schemeopt.cp0.results import constant_of, replace_result, result_of
-from schemeopt.cp0.state import EFFECT, Operand
-from schemeopt.datum import NULL, String, Vector
 
 _MAX_UNROLLED = 4
 _UNROLLED = "unrolled the loop"

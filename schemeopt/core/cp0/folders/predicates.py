@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from schemeopt.base.datum import Datum, list_items
+from schemeopt.core.cp0.folders.table import PrimitiveCall, When, folder
+from schemeopt.core.cp0.operands import known_result, visit
+from schemeopt.core.cp0.residual import build_if
+from schemeopt.core.cp0.results import constant_of, result_of
+from schemeopt.core.cp0.state import TEST, VALUE, Operand
 from schemeopt.core.forms import FALSE, TRUE
 from schemeopt.core.ir import Call, Const, Expr, If, Lambda, PrimRef, Ref
-from schemeopt.cp0.folders.table import PrimitiveCall, When, folder
-from schemeopt.cp0.operands import known_result, visit
-from schemeopt.cp0.residual import build_if
-from schemeopt.cp0.results import constant_of, result_of
-from schemeopt.cp0.state import TEST, VALUE, Operand
-from schemeopt.datum import Datum, list_items
 from schemeopt.primitives import PRIMITIVES, types
 
 _MAX_CHOICES = 64

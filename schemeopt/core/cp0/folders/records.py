@@ -6,14 +6,14 @@ and accessors are inlined like any procedure. A construction never folds: each r
 
 from __future__ import annotations
 
+from schemeopt.core.cp0.folders.predicates import known_type
+from schemeopt.core.cp0.folders.sequences import select
+from schemeopt.core.cp0.folders.table import PrimitiveCall, folder
+from schemeopt.core.cp0.operands import known_record_type, known_result, visit
+from schemeopt.core.cp0.results import constant_of, result_of
+from schemeopt.core.cp0.state import Operand, Scope
 from schemeopt.core.forms import called_primitive
 from schemeopt.core.ir import Call, Const, Expr, PrimRef, Ref
-from schemeopt.cp0.folders.predicates import known_type
-from schemeopt.cp0.folders.sequences import select
-from schemeopt.cp0.folders.table import PrimitiveCall, folder
-from schemeopt.cp0.operands import known_record_type, known_result, visit
-from schemeopt.cp0.results import constant_of, result_of
-from schemeopt.cp0.state import Operand, Scope
 from schemeopt.primitives.types import RECORD
 
 

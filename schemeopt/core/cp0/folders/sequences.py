@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from schemeopt.base.datum import NULL, Bytevector, Char, Datum, String, Vector
+from schemeopt.core.cp0.folders.table import PrimitiveCall, arguments_of, folder
+from schemeopt.core.cp0.operands import visit
+from schemeopt.core.cp0.residual import build_seq, build_sequence
+from schemeopt.core.cp0.results import constant_of, replace_result
+from schemeopt.core.cp0.state import Operand
 from schemeopt.core.forms import FALSE
 from schemeopt.core.ir import Const, Expr
-from schemeopt.cp0.folders.table import PrimitiveCall, arguments_of, folder
-from schemeopt.cp0.operands import visit
-from schemeopt.cp0.residual import build_seq, build_sequence
-from schemeopt.cp0.results import constant_of, replace_result
-from schemeopt.cp0.state import Operand
-from schemeopt.datum import NULL, Bytevector, Char, Datum, String, Vector
 
 _SKIPPED = "took the part without building the whole"
 _EMPTY: dict[str, Datum] = {

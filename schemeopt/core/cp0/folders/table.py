@@ -11,15 +11,15 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple, TypeVar
 
+from schemeopt.base.datum import Datum, list_items
+from schemeopt.base.source import Site
+from schemeopt.core.cp0.operands import visit
+from schemeopt.core.cp0.results import result_of
+from schemeopt.core.cp0.state import Application, Context, Operand, Round, Scope
 from schemeopt.core.forms import FALSE, TRUE, call_primitive, called_primitive
 from schemeopt.core.ir import Call, Clause, Const, Expr, Lambda, Variable
-from schemeopt.cp0.operands import visit
-from schemeopt.cp0.results import result_of
-from schemeopt.cp0.state import Application, Context, Operand, Round, Scope
-from schemeopt.datum import Datum, list_items
 from schemeopt.primitives.row import CannotFold, Primitive
 from schemeopt.primitives.types import type_of
-from schemeopt.source import Site
 
 
 class PrimitiveCall(NamedTuple):

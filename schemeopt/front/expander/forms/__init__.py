@@ -3,7 +3,14 @@
 Derived forms become the shapes that Chez Scheme's expander gives its cp0.
 """
 
-from schemeopt.syntax.forms import basic, binding, conditionals, control, quasiquote, records
-from schemeopt.syntax.forms.table import KEYWORDS
+from schemeopt.front.expander.forms import (
+    basic,
+    binding,
+    conditionals,
+    control,
+    quasiquote,
+    records,
+)
+from schemeopt.front.expander.forms.table import KEYWORDS
 
 __all__ = ["KEYWORDS", "basic", "binding", "conditionals", "control", "quasiquote", "records"]

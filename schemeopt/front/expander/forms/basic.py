@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from functools import partial
 
+from schemeopt.base.datum import String, Symbol, make_list
 from schemeopt.core.ir import Const, Expr, Set, Variable
-from schemeopt.datum import String, Symbol, make_list
-from schemeopt.primitives.row import Primitive
-from schemeopt.syntax.body import Body
-from schemeopt.syntax.expander import Expander, Formals
-from schemeopt.syntax.faults import (
+from schemeopt.front.expander.body import Body
+from schemeopt.front.expander.expander import Expander, Formals
+from schemeopt.front.expander.faults import (
     Malformed,
     expect_distinct,
     expect_identifier,
@@ -17,9 +16,23 @@ from schemeopt.syntax.faults import (
     expect_pairs,
     fault,
 )
-from schemeopt.syntax.features import FEATURES, select_clause
-from schemeopt.syntax.forms.table import declare, definition_form, expression_form, splicing_form
-from schemeopt.syntax.objects import Form, Identifier, Literal, Syntax, make_form, show, to_datum
+from schemeopt.front.expander.features import FEATURES, select_clause
+from schemeopt.front.expander.forms.table import (
+    declare,
+    definition_form,
+    expression_form,
+    splicing_form,
+)
+from schemeopt.front.reader.syntax import (
+    Form,
+    Identifier,
+    Literal,
+    Syntax,
+    make_form,
+    show,
+    to_datum,
+)
+from schemeopt.primitives.row import Primitive
 
 
 @expression_form("(quote datum)")

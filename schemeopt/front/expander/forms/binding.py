@@ -7,17 +7,17 @@ from functools import partial
 
 from schemeopt.core.forms import VOID
 from schemeopt.core.ir import Call, Clause, Const, Expr, If, Letrec, Ref, Variable
-from schemeopt.syntax.body import Body
-from schemeopt.syntax.expander import Expander, Formals, make_sequence
-from schemeopt.syntax.faults import (
+from schemeopt.front.expander.body import Body
+from schemeopt.front.expander.expander import Expander, Formals, make_sequence
+from schemeopt.front.expander.faults import (
     Malformed,
     expect_distinct,
     expect_identifier,
     expect_list,
     expect_pairs,
 )
-from schemeopt.syntax.forms.table import definition_form, expression_form
-from schemeopt.syntax.objects import Form, Identifier, Syntax
+from schemeopt.front.expander.forms.table import definition_form, expression_form
+from schemeopt.front.reader.syntax import Form, Identifier, Syntax
 
 
 def _bindings(syntax: Syntax) -> list[tuple[Identifier, Syntax]]:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from schemeopt.base.datum import make_list
 from schemeopt.core.forms import FALSE, TRUE, VOID
 from schemeopt.core.ir import Call, Const, Expr, If, Ref, Variable
-from schemeopt.datum import make_list
-from schemeopt.syntax.expander import Expander
-from schemeopt.syntax.faults import Malformed, expect_list, fault
-from schemeopt.syntax.forms.table import expression_form
-from schemeopt.syntax.objects import Form, Syntax, to_datum
+from schemeopt.front.expander.expander import Expander
+from schemeopt.front.expander.faults import Malformed, expect_list, fault
+from schemeopt.front.expander.forms.table import expression_form
+from schemeopt.front.reader.syntax import Form, Syntax, to_datum
 
 
 @expression_form("(if test consequent [alternative])")

@@ -6,11 +6,11 @@ from functools import partial
 
 from schemeopt.core.forms import FALSE
 from schemeopt.core.ir import Clause, Expr
-from schemeopt.syntax.expander import Expander
-from schemeopt.syntax.faults import Malformed, expect_identifier, expect_list, expect_pairs
-from schemeopt.syntax.forms.conditionals import expand_cond_clauses
-from schemeopt.syntax.forms.table import expression_form
-from schemeopt.syntax.objects import Form
+from schemeopt.front.expander.expander import Expander
+from schemeopt.front.expander.faults import Malformed, expect_identifier, expect_list, expect_pairs
+from schemeopt.front.expander.forms.conditionals import expand_cond_clauses
+from schemeopt.front.expander.forms.table import expression_form
+from schemeopt.front.reader.syntax import Form
 
 
 @expression_form("(guard (name (test expression ...) ...) body ...)")

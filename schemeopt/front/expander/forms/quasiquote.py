@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from schemeopt.base.datum import NULL, make_list
 from schemeopt.core.forms import called_primitive
 from schemeopt.core.ir import Call, Const, Expr
-from schemeopt.datum import NULL, make_list
-from schemeopt.syntax.expander import Expander
-from schemeopt.syntax.faults import Malformed, fault
-from schemeopt.syntax.forms.table import expression_form
-from schemeopt.syntax.objects import Form, Syntax, VectorForm, to_datum
+from schemeopt.front.expander.expander import Expander
+from schemeopt.front.expander.faults import Malformed, fault
+from schemeopt.front.expander.forms.table import expression_form
+from schemeopt.front.reader.syntax import Form, Syntax, VectorForm, to_datum
 
 _LEVEL_CHANGES = {"quasiquote": 1, "unquote": -1, "unquote-splicing": -1}
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from schemeopt.base.datum import RecordType, Symbol
+from schemeopt.base.source import Site
 from schemeopt.core.forms import VOID, call_primitive
 from schemeopt.core.ir import Clause, Const, Expr, Lambda, Ref, Variable
-from schemeopt.datum import RecordType, Symbol
-from schemeopt.source import Site
-from schemeopt.syntax.body import Body
-from schemeopt.syntax.expander import Expander
-from schemeopt.syntax.faults import (
+from schemeopt.front.expander.body import Body
+from schemeopt.front.expander.expander import Expander
+from schemeopt.front.expander.faults import (
     Malformed,
     expect_distinct,
     expect_identifier,
@@ -19,8 +19,8 @@ from schemeopt.syntax.faults import (
     fault,
     near_name,
 )
-from schemeopt.syntax.forms.table import definition_form, expression_form
-from schemeopt.syntax.objects import Form, Identifier, Literal, Syntax
+from schemeopt.front.expander.forms.table import definition_form, expression_form
+from schemeopt.front.reader.syntax import Form, Identifier, Literal, Syntax
 
 MAX_FIELDS = 1023
 

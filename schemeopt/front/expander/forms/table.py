@@ -6,10 +6,10 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from schemeopt.core.ir import Expr
-from schemeopt.syntax.body import Body
-from schemeopt.syntax.environment import Keyword
-from schemeopt.syntax.expander import Expander
-from schemeopt.syntax.objects import Form, Syntax
+from schemeopt.front.expander.body import Body
+from schemeopt.front.expander.environment import Keyword
+from schemeopt.front.expander.expander import Expander
+from schemeopt.front.reader.syntax import Form, Syntax
 
 Expand = TypeVar("Expand", bound=Callable[[Expander, Form], Expr])
 Define = TypeVar("Define", bound=Callable[[Body, Form], None])

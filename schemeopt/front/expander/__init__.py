@@ -1,0 +1,1 @@
+"""From syntax objects to the core tree: scopes, macros and the special forms."""

@@ -1,0 +1,1 @@
+"""Finding, expanding, importing and caching libraries."""
