@@ -44,8 +44,7 @@ from schemeopt.core.ir import (
     Set,
     Variable,
 )
-
-_CAPTURES = frozenset({"call/cc", "call-with-current-continuation", "%call/cc"})
+from schemeopt.primitives.row import Flag
 
 
 def guard_letrec(program: Expr, build: Build) -> Expr:
@@ -99,7 +98,7 @@ class _Survey:
                 scope, index = self._places[expr.variable]
                 scope.current.uses.append(_Use(expr, index, lambda_depth > scope.lambda_depth))
         elif type(expr) is PrimRef:
-            self.captures |= expr.primitive.name in _CAPTURES
+            self.captures |= expr.primitive.has(Flag.CAPTURES)
         elif expr in self._second_steps:
             scope, step = self._second_steps.pop(expr)
             first, scope.current = scope.current, step

@@ -20,7 +20,7 @@ from schemeopt.cps.ir import (
     Step,
 )
 from schemeopt.kform.ir import Atom, Op, Var
-from schemeopt.primitives import primitive
+from schemeopt.primitives.row import Flag, Primitive
 
 Node = TypeVar("Node")
 
@@ -86,7 +86,9 @@ def makes_call(block: Continuation) -> bool:
 def captures_continuations(program: Program) -> bool:
     """Could a call in this closed program return more than once?"""
     return any(
-        type(block.end) is Call and block.end.callee is primitive("%call/cc")
+        type(block.end) is Call
+        and type(block.end.callee) is Primitive
+        and block.end.callee.has(Flag.CAPTURES)
         for function in program.functions
         for block in continuations(function)
     )

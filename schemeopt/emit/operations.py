@@ -16,11 +16,6 @@ from schemeopt.primitives.row import Flag, Primitive
 
 # A message names what the user wrote: `-`, not `%negate`.
 _PUBLIC_NAMES = {row.unary: row.name for row in PRIMITIVES.values() if row.unary}
-_OBJECT_KINDS = {
-    lowered.BOX: "SCM_BOX",
-    lowered.ENVIRONMENT: "SCM_ENVIRONMENT",
-    lowered.MAKE_VALUES: "SCM_VALUES",
-}
 
 
 class Statements:
@@ -107,20 +102,20 @@ class Statements:
         if row is lowered.GLOBAL or row is lowered.COPY:
             self.emit(f"{target} = {self.atom(op.args[0], op.target.type)};")
             return
+        assert row.allocation is not None
+        tag = row.allocation.tag
         if row is lowered.CLOSURE:
             assert type(op.args[0]) is Label
             procedure = self.linkage.procedures[op.args[0]]
             site = self.linkage.site_of(procedure)
-            header, tag = f"SCM_PROCEDURE_HEADER({len(op.args) - 1}, {site})", "SCM_TAG_PROCEDURE"
+            header = f"SCM_PROCEDURE_HEADER({len(op.args) - 1}, {site})"
             words = [f"(Value){self.linkage.entries[procedure]}", *map(self.atom, op.args[1:])]
         else:
-            words, tag = [self.atom(arg) for arg in op.args], "SCM_TAG_OBJECT"
+            words = [self.atom(arg) for arg in op.args]
             if row is primitive("%record"):
                 header = f"scm_record_header({words.pop(0)})"
-            elif row is primitive("vector"):
-                header, tag = f"SCM_HEADER(SCM_VECTOR, {len(words)})", "SCM_TAG_VECTOR"
             else:
-                header = f"SCM_HEADER({_OBJECT_KINDS[row]}, {len(words)})"
+                header = f"SCM_HEADER({row.allocation.kind}, {len(words)})"
         new = "scm_new" if len(words) < LARGEST_INLINE_OBJECT else "scm_new_large"
         self.emit(f"{target} = {new}({header}, {len(words) + 1}, {tag});")
         for index, word in enumerate(words, start=1):

@@ -7,7 +7,6 @@
 from __future__ import annotations
 
 import itertools
-import re
 from collections.abc import Sequence
 
 from schemeopt.base.datum import NULL, UNSPECIFIED, RecordType, Symbol
@@ -29,8 +28,6 @@ from schemeopt.kform.ir import (
 from schemeopt.primitives import lowered, primitive, types
 from schemeopt.primitives.machine import OPEN_CODED
 from schemeopt.primitives.row import Chain, Flag, Primitive
-
-_PATH = re.compile("c([ad]{2,4})r")
 
 
 class Lowering:
@@ -133,9 +130,9 @@ class Lowering:
             case "%record-set!":
                 self._check_record(args)
                 return Return(self.op(lowered.SET_FIELD, *args[:3], args[4]))
-            case name if path := _PATH.fullmatch(name):
+            case name if row.path:
                 value = args[0]
-                for letter in reversed(path[1]):
+                for letter in reversed(row.path):
                     self.check_type(value, types.PAIR, name)
                     value = self.op(primitive(f"c{letter}r"), value)
                 return Return(value)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from schemeopt.core import ir as core
+from schemeopt.primitives.row import Flag
 
 
 @dataclass(slots=True)
@@ -72,7 +73,7 @@ def find_usage(program: core.Expr) -> Usage:
             usage.assigned.add(expr.variable)
             use(expr.variable, owner)
             walk(expr.value, owner)
-        elif isinstance(expr, core.PrimRef) and expr.primitive.name == "%call/cc":
+        elif isinstance(expr, core.PrimRef) and expr.primitive.has(Flag.CAPTURES):
             captures = True
 
     walk(program, False)

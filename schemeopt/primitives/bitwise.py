@@ -5,31 +5,37 @@ from collections.abc import Callable
 
 from schemeopt.primitives import numbers_folding as folding
 from schemeopt.primitives.numbers import ARITHMETIC, TEST
-from schemeopt.primitives.row import Chain, Primitive
+from schemeopt.primitives.row import Chain, Flag, Primitive
 from schemeopt.primitives.types import BOOLEAN, EXACT_INTEGER, FIXNUM
+from schemeopt.primitives.unboxed import fixnum
 
 _ONE = (EXACT_INTEGER,)
 _TWO = (EXACT_INTEGER, EXACT_INTEGER)
 
 
-def _logical(name: str, operation: Callable[[int, int], int], identity: int) -> Primitive:
+def _logical(
+    name: str, operation: Callable[[int, int], int], identity: int, absorbing: int | None = None
+) -> Primitive:
     return Primitive(
         f"bitwise-{name}",
         (),
         EXACT_INTEGER,
-        ARITHMETIC,
+        ARITHMETIC | Flag.HAS_SLOW_TWIN,
         rest=EXACT_INTEGER,
         c_name=f"scm_bitwise_{name}",
         library="bitwise",
         chain=Chain.LEFT,
         fold=folding.chain(operation, identity),
+        identity=identity,
+        absorbing=absorbing,
+        on_fixnums=fixnum(name, 2),
     )
 
 
 ROWS = (
-    _logical("and", operator.and_, -1),
-    _logical("ior", operator.or_, 0),
-    _logical("xor", operator.xor, 0),
+    _logical("and", operator.and_, identity=-1, absorbing=0),
+    _logical("ior", operator.or_, identity=0, absorbing=-1),
+    _logical("xor", operator.xor, identity=0),
     Primitive("bitwise-not", _ONE, EXACT_INTEGER, ARITHMETIC, c_name="scm_bitwise_not",
               fold=operator.invert),
     Primitive("arithmetic-shift", _TWO, EXACT_INTEGER, ARITHMETIC, c_name="scm_arithmetic_shift",

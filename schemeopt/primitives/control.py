@@ -11,8 +11,8 @@ def _control(
 
 
 ROWS = (
-    _control("call-with-current-continuation", (PROCEDURE,)),
-    _control("call/cc", (PROCEDURE,)),
+    _control("call-with-current-continuation", (PROCEDURE,), ANY, Flag.CAPTURES),
+    _control("call/cc", (PROCEDURE,), ANY, Flag.CAPTURES),
     _control("dynamic-wind", (PROCEDURE, PROCEDURE, PROCEDURE)),
     # Runs every pending `after` thunk, as `exit` must.
     _control("%unwind-all", (), UNSPECIFIED),

@@ -17,14 +17,16 @@ ROWS = (
     Primitive("error", (ANY,), NOTHING, rest=ANY, c_name="scm_error", library="control"),
     Primitive("%error", (ANY, LIST), NOTHING, c_name="scm_error_with_list"),
     # (%fail 'who "cause" irritant ...)
-    Primitive("%fail", (SYMBOL, STRING), NOTHING, optional=(ANY,) * 4, c_name="scm_fail_in"),
+    Primitive("%fail", (SYMBOL, STRING), NOTHING, Flag.FAILS_CHECK, optional=(ANY,) * 4,
+              c_name="scm_fail_in"),
     # (%fail-type 'who "a list" given)
-    Primitive("%fail-type", (SYMBOL, STRING, ANY), NOTHING, c_name="scm_fail_type_in"),
+    Primitive("%fail-type", (SYMBOL, STRING, ANY), NOTHING, Flag.FAILS_CHECK,
+              c_name="scm_fail_type_in"),
     _error_predicate("error-object?", "scm_is_error"),
     _error_predicate("file-error?", "scm_is_file_error"),
     _error_predicate("read-error?", "scm_is_read_error"),
     Primitive("error-object-message", (OTHER,), ANY, _ACCESS, c_name="scm_error_object_message"),
-    Primitive("error-object-irritants", (OTHER,), LIST, _ACCESS,
+    Primitive("error-object-irritants", (OTHER,), LIST, _ACCESS | Flag.SHOWS_IRRITANTS,
               c_name="scm_error_object_irritants"),
     # The origin that a raise from here would have.
     Primitive("%current-origin", (), FIXNUM, Flag.NO_ALLOCATION, c_name="scm_current_origin"),

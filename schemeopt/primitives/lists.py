@@ -109,7 +109,7 @@ def _cxr(path: str) -> Primitive:
             value = _pair(value).car if step == "a" else _pair(value).cdr
         return value
 
-    return Primitive(f"c{path}r", (PAIR,), ANY, _READS, c_name=OPEN_CODED, fold=fold)
+    return Primitive(f"c{path}r", (PAIR,), ANY, _READS, c_name=OPEN_CODED, fold=fold, path=path)
 
 
 ROWS = (
@@ -119,8 +119,8 @@ ROWS = (
     Primitive("%circular-list?", (ANY,), BOOLEAN, Flag.DISCARD | Flag.UNRESTRICTED | Flag.SIMPLE,
               c_name="scm_is_circular_list"),
     *(_cxr("".join(path)) for depth in (2, 3, 4) for path in product("ad", repeat=depth)),
-    Primitive("length", (LIST,), FIXNUM, _READS | Flag.OPAQUE, c_name="scm_list_length",
-              fold=_length),
+    Primitive("length", (LIST,), FIXNUM, _READS | Flag.OPAQUE | Flag.INSPECTS,
+              c_name="scm_list_length", fold=_length),
     Primitive("make-list", (FIXNUM,), LIST, Flag.DISCARD, optional=(ANY,), c_name="scm_make_list"),
     Primitive("list-copy", (ANY,), ANY, Flag.DISCARD, c_name="scm_list_copy"),
     Primitive("append", (), ANY, Flag.DISCARD, rest=ANY, c_name="scm_append", chain=Chain.RIGHT,

@@ -1,7 +1,7 @@
 """Rows that only the back end makes. They check nothing, so no program can name them."""
 
 from schemeopt.primitives.machine import OPEN_CODED
-from schemeopt.primitives.row import Flag, Primitive
+from schemeopt.primitives.row import Allocation, Flag, Primitive
 from schemeopt.primitives.types import (
     ANY,
     BOOLEAN,
@@ -26,7 +26,9 @@ IS_TRUE = Primitive(
 GLOBAL = Primitive("%global", (ANY,), ANY, _READ, c_name=OPEN_CODED)
 SET_GLOBAL = Primitive("%set-global!", (ANY, ANY), UNSPECIFIED, _WRITE, c_name=OPEN_CODED)
 
-BOX = Primitive("%box", (ANY,), OTHER, _MAKE, c_name=OPEN_CODED)
+BOX = Primitive(
+    "%box", (ANY,), OTHER, _MAKE, c_name=OPEN_CODED, allocation=Allocation(1, "SCM_BOX")
+)
 UNBOX = Primitive("%unbox", (OTHER,), ANY, _READ, c_name="scm_unbox")
 SET_BOX = Primitive("%set-box!", (OTHER, ANY), UNSPECIFIED, _WRITE, c_name="scm_set_box")
 
@@ -37,7 +39,8 @@ SET_FIELD = Primitive(
 )
 
 # (%values value ...), of any count but one; (%has-values? results count); (%value values index)
-MAKE_VALUES = Primitive("%values", (), VALUES, _MAKE, rest=ANY, c_name=OPEN_CODED)
+MAKE_VALUES = Primitive("%values", (), VALUES, _MAKE, rest=ANY, c_name=OPEN_CODED,
+                        allocation=Allocation(1, "SCM_VALUES"))  # fmt: skip
 HAS_VALUES = Primitive(
     "%has-values?", (ANY, FIXNUM), BOOLEAN, Flag.PREDICATE, c_name="scm_has_values"
 )
@@ -48,15 +51,17 @@ APPEND_PAIR = Primitive(
     "%append-pair!", (PAIR, PAIR), UNSPECIFIED, _WRITE, c_name="scm_append_pair"
 )
 
-COPY = Primitive("%copy", (ANY,), ANY, _READ, c_name=OPEN_CODED)
+COPY = Primitive("%copy", (ANY,), ANY, _READ, c_name=OPEN_CODED, shares_tail=0)
 
 # (%closure label field ...) and (%environment field ...); the setters close cycles among them.
-CLOSURE = Primitive("%closure", (ANY,), PROCEDURE, _MAKE, rest=ANY, c_name=OPEN_CODED)
+CLOSURE = Primitive("%closure", (ANY,), PROCEDURE, _MAKE, rest=ANY, c_name=OPEN_CODED,
+                    allocation=Allocation(1, tag="SCM_TAG_PROCEDURE"))  # fmt: skip
 FREE = Primitive("%free", (PROCEDURE, FIXNUM), ANY, _READ, c_name="scm_free")
 SET_FREE = Primitive(
     "%set-free!", (PROCEDURE, FIXNUM, ANY), UNSPECIFIED, _WRITE, c_name="scm_set_free"
 )
-ENVIRONMENT = Primitive("%environment", (), OTHER, _MAKE, rest=ANY, c_name=OPEN_CODED)
+ENVIRONMENT = Primitive("%environment", (), OTHER, _MAKE, rest=ANY, c_name=OPEN_CODED,
+                        allocation=Allocation(1, "SCM_ENVIRONMENT"))  # fmt: skip
 SHARED = Primitive("%shared", (OTHER, FIXNUM), ANY, _READ, c_name="scm_shared")
 SET_SHARED = Primitive(
     "%set-shared!", (OTHER, FIXNUM, ANY), UNSPECIFIED, _WRITE, c_name="scm_set_shared"

@@ -7,7 +7,7 @@ variable and return them later. `%values->list` spreads such an object, or wraps
 from operator import attrgetter
 
 from schemeopt.base.datum import UNSPECIFIED as UNSPECIFIED_VALUE
-from schemeopt.primitives.row import Flag, Primitive
+from schemeopt.primitives.row import Allocation, Flag, Primitive
 from schemeopt.primitives.types import (
     ANY,
     BOOLEAN,
@@ -29,7 +29,8 @@ from schemeopt.primitives.types import (
 # The back end expands these calls itself, so no C function has this name.
 OPEN_CODED = "open-coded"
 
-_CONSTRUCTOR = Flag.DISCARD | Flag.UNRESTRICTED | Flag.INFALLIBLE
+_GATHER = Flag.DISCARD | Flag.UNRESTRICTED | Flag.INFALLIBLE
+_CONSTRUCTOR = _GATHER | Flag.CONSTRUCTS
 _ACCESS = Flag.INFALLIBLE | Flag.NO_ALLOCATION
 
 
@@ -45,14 +46,19 @@ def type_predicate(name: str, tests: Type, c_name: str) -> Primitive:
     )
 
 
-def _constructor(name: str, result: Type, flags: Flag = _CONSTRUCTOR) -> Primitive:
-    return Primitive(name, (), result, flags, rest=ANY, c_name=OPEN_CODED, library="machine")
-
-
-def _field(name: str) -> Primitive:
-    # Not PURE: set-car! can change the answer.
-    flags = Flag.DISCARD | _ACCESS
-    return Primitive(name, (PAIR,), ANY, flags, c_name=f"scm_{name}", fold=attrgetter(name))
+def _variadic(
+    name: str, result: Type, flags: Flag, allocation: Allocation | None = None
+) -> Primitive:
+    return Primitive(
+        name,
+        (),
+        result,
+        flags,
+        rest=ANY,
+        c_name=OPEN_CODED,
+        library="machine",
+        allocation=allocation,
+    )
 
 
 ROWS = (
@@ -62,36 +68,43 @@ ROWS = (
     type_predicate("procedure?", PROCEDURE, "scm_is_procedure"),
     Primitive("%void", (), UNSPECIFIED, Flag.PREDICATE, c_name=OPEN_CODED,
               fold=lambda: UNSPECIFIED_VALUE),
-    Primitive("cons", (ANY, ANY), PAIR, _CONSTRUCTOR, c_name="scm_cons"),
-    _field("car"),
-    _field("cdr"),
+    Primitive("cons", (ANY, ANY), PAIR, _CONSTRUCTOR, c_name="scm_cons", shares_tail=1,
+              allocation=Allocation(0)),
+    # Not PURE: set-car! and set-cdr! can change the answer.
+    Primitive("car", (PAIR,), ANY, Flag.DISCARD | _ACCESS | Flag.INSPECTS, c_name="scm_car",
+              fold=attrgetter("car"), path="a"),
+    Primitive("cdr", (PAIR,), ANY, Flag.DISCARD | _ACCESS, c_name="scm_cdr",
+              fold=attrgetter("cdr"), path="d", shares_tail=0),
     Primitive("set-car!", (PAIR, ANY), UNSPECIFIED, _ACCESS, c_name="scm_set_car"),
     Primitive("set-cdr!", (PAIR, ANY), UNSPECIFIED, _ACCESS, c_name="scm_set_cdr"),
-    _constructor("list", LIST),
-    _constructor("vector", VECTOR),
-    _constructor("values", ANY),
-    Primitive("call-with-values", (PROCEDURE, PROCEDURE), ANY, c_name=OPEN_CODED),
+    _variadic("list", LIST, _CONSTRUCTOR),
+    _variadic("vector", VECTOR, _CONSTRUCTOR, Allocation(1, "SCM_VECTOR", "SCM_TAG_VECTOR")),
+    _variadic("values", ANY, _GATHER),
+    Primitive("call-with-values", (PROCEDURE, PROCEDURE), ANY, Flag.CALLS_ARGUMENT,
+              c_name=OPEN_CODED),
     Primitive("%values->list", (ANY,), LIST, Flag.DISCARD, c_name="scm_values_to_list"),
     Primitive("%list->values", (LIST,), ANY, Flag.DISCARD, c_name="scm_list_to_values"),
     # (%new-record-type type): a type like the constant `type`, but distinct from every other.
     Primitive("%new-record-type", (OTHER,), OTHER, Flag.DISCARD | Flag.UNRESTRICTED,
               c_name="scm_new_record_type"),
-    # (%record type field ...)
-    Primitive("%record", (OTHER,), RECORD, _CONSTRUCTOR, rest=ANY, c_name=OPEN_CODED),
+    # (%record type field ...): the header is made from the type, and takes its word.
+    Primitive("%record", (OTHER,), RECORD, _CONSTRUCTOR, rest=ANY, c_name=OPEN_CODED,
+              allocation=Allocation(0)),
     # (%record? value type)
     Primitive("%record?", (ANY, OTHER), BOOLEAN, Flag.PREDICATE, c_name="scm_is_record_of"),
     # (%record-ref record type 'index 'accessor): checks `record` in the accessor's name.
-    Primitive("%record-ref", (RECORD, OTHER, FIXNUM, SYMBOL), ANY, Flag.DISCARD,
-              c_name=OPEN_CODED),
+    Primitive("%record-ref", (RECORD, OTHER, FIXNUM, SYMBOL), ANY,
+              Flag.DISCARD | Flag.NO_ALLOCATION, c_name=OPEN_CODED),
     # (%record-set! record type 'index 'modifier value)
     Primitive("%record-set!", (RECORD, OTHER, FIXNUM, SYMBOL, ANY), UNSPECIFIED,
               c_name=OPEN_CODED),
     # (%uninitialized 'name): a `letrec` variable was used before its definition ran.
     Primitive("%uninitialized", (SYMBOL,), NOTHING, c_name="scm_fail_uninitialized"),
-    Primitive("apply", (PROCEDURE, ANY), ANY, rest=ANY, c_name=OPEN_CODED, library="machine"),
+    Primitive("apply", (PROCEDURE, ANY), ANY, Flag.CALLS_ARGUMENT, rest=ANY, c_name=OPEN_CODED,
+              library="machine"),
     Primitive("%apply", (PROCEDURE, LIST), ANY, Flag.CONTROL, c_name="scm_apply"),
     # (%call/cc receiver) passes a raw continuation, which only (%throw it value) can use.
-    Primitive("%call/cc", (PROCEDURE,), ANY, Flag.CONTROL, c_name="scm_call_cc"),
+    Primitive("%call/cc", (PROCEDURE,), ANY, Flag.CONTROL | Flag.CAPTURES, c_name="scm_call_cc"),
     Primitive("%throw", (OTHER, ANY), NOTHING, c_name="scm_throw"),
     # From now on a failed check calls this procedure with an error object. It must not return.
     Primitive("%set-fault-handler!", (PROCEDURE,), UNSPECIFIED, _ACCESS,

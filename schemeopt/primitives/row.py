@@ -22,7 +22,7 @@ from enum import Enum, IntFlag, auto
 from typing import NamedTuple, final
 
 from schemeopt.base.datum import Datum
-from schemeopt.primitives.types import Type
+from schemeopt.primitives.types import NOTHING, Type
 
 
 class Flag(IntFlag):
@@ -43,6 +43,25 @@ class Flag(IntFlag):
     CONTROL = 32
     # Keeps no argument and returns no part of one, so flow analysis sees nothing escape.
     OPAQUE = 64
+    # Captures the current continuation. Once a program names such a row, a call may return twice.
+    CAPTURES = 1 << 7
+    # The back end turns it into a call of its first argument, which may do anything.
+    CALLS_ARGUMENT = 1 << 8
+    # Only puts its arguments into a new structure.
+    CONSTRUCTS = 1 << 9
+    # Only looks into its first argument: it neither changes nor keeps that object, cannot tell it
+    # from a copy, and does not return it or a tail of it.
+    INSPECTS = 1 << 10
+    # (row container index) tests that the index is within a length which never changes.
+    TESTS_INDEX = 1 << 11
+    # Raises an error as a failed check does. The libraries check their arguments with these.
+    FAILS_CHECK = 1 << 12
+    # Lets a handler get at the operands of whatever operation failed.
+    SHOWS_IRRITANTS = 1 << 13
+    # Gives an exact integer if all operands are exact integers, and a real if all are reals.
+    CLOSED = 1 << 14
+    # The C function tests for fixnums inline. `C_NAME_slowly` does the same work in less code.
+    HAS_SLOW_TWIN = 1 << 15
 
     SIMPLE = INFALLIBLE | NO_ALLOCATION | OPAQUE
     PREDICATE = PURE | UNRESTRICTED | SIMPLE
@@ -62,6 +81,26 @@ class Requirement(NamedTuple):
     predicate: str
     arguments: tuple[int, ...]
     cause: str
+
+
+class Allocation(NamedTuple):
+    """The object that compiled code makes in line for a row, with a word for each operand."""
+
+    # The words that it takes beyond those.
+    overhead: int
+    # The C name of its header's kind, unless it has no header or the header is computed.
+    kind: str | None = None
+    tag: str = "SCM_TAG_OBJECT"
+
+
+class Unboxed(NamedTuple):
+    """A row that does generic arithmetic's work on operands of one known kind: see unboxed.py."""
+
+    fast: Primitive
+    # Holds of the operands exactly when `fast` gives the right answer.
+    guard: Primitive | None = None
+    # The guard only rules out overflow, so a result known to be a fixnum needs none.
+    overflows: bool = False
 
 
 class CannotFold(Exception):
@@ -89,6 +128,18 @@ class Primitive:
     tests: Type | None = None
     # Called with constants of the right count and types; may raise CannotFold.
     fold: Callable[..., Datum] | None = None
+    # No call fails whose operands are all of this type.
+    total_on: Type = NOTHING
+    # The operand that changes no result, as 1 for `*`; and the one that decides it alone.
+    identity: int | None = None
+    absorbing: int | None = None
+    # For `car`, `cdr` and their compositions: the letters between `c` and `r`.
+    path: str = ""
+    # The index of an argument whose pairs the result may end in, as 1 for `cons` and 0 for `cdr`.
+    shares_tail: int | None = None
+    allocation: Allocation | None = None
+    on_fixnums: Unboxed | None = None
+    on_flonums: Unboxed | None = None
 
     def accepts(self, count: int) -> bool:
         extra = count - len(self.params)

@@ -34,11 +34,12 @@ def _item(items: Sequence[Datum], index: int) -> Datum:
 
 _VECTORS = (
     type_predicate("vector?", VECTOR, "scm_is_vector"),
-    Primitive("%vector-index?", (VECTOR, FIXNUM), BOOLEAN, _MEASURE, c_name="scm_is_vector_index",
+    Primitive("%vector-index?", (VECTOR, FIXNUM), BOOLEAN,
+              _MEASURE | Flag.TESTS_INDEX | Flag.INSPECTS, c_name="scm_is_vector_index",
               fold=lambda vector, index: 0 <= index < len(vector.items)),
-    Primitive("vector-length", (VECTOR,), FIXNUM, _MEASURE, c_name="scm_vector_length",
-              fold=lambda vector: len(vector.items)),
-    Primitive("vector-ref", (VECTOR, FIXNUM), ANY, Flag.DISCARD | _ACCESS,
+    Primitive("vector-length", (VECTOR,), FIXNUM, _MEASURE | Flag.INSPECTS,
+              c_name="scm_vector_length", fold=lambda vector: len(vector.items)),
+    Primitive("vector-ref", (VECTOR, FIXNUM), ANY, Flag.DISCARD | _ACCESS | Flag.INSPECTS,
               c_name="scm_vector_ref", requires=(_IN_VECTOR,),
               fold=lambda vector, index: _item(vector.items, index)),
     Primitive("vector-set!", (VECTOR, FIXNUM, ANY), UNSPECIFIED, _ACCESS,
@@ -67,7 +68,7 @@ _VECTORS = (
 
 _BYTEVECTORS = (
     type_predicate("bytevector?", BYTEVECTOR, "scm_is_bytevector"),
-    Primitive("%bytevector-index?", (BYTEVECTOR, FIXNUM), BOOLEAN, _MEASURE,
+    Primitive("%bytevector-index?", (BYTEVECTOR, FIXNUM), BOOLEAN, _MEASURE | Flag.TESTS_INDEX,
               c_name="scm_is_bytevector_index",
               fold=lambda bytevector, index: 0 <= index < len(bytevector.data)),
     Primitive("%byte?", (FIXNUM,), BOOLEAN, _MEASURE, c_name="scm_is_byte",

@@ -27,7 +27,7 @@ LIMITS = {
         "_SMALLEST_SHARED": 2,
         "_SMALLEST_LAYER": 2,
     },
-    "cps.closure.polls": {"_RESERVE": 12, "LARGEST_INLINE_OBJECT": 4},
+    "cps.closure.polls": {"RESERVE": 12, "LARGEST_INLINE_OBJECT": 4},
     "cps.unbox.versions": {"_LONGEST_COPIED": 1},
     "emit.linkage": {"_WORD_REGISTERS": 2, "_DOUBLE_REGISTERS": 1},
     "emit.switch": {"_FEWEST_CASES": 2},

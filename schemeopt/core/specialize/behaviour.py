@@ -14,16 +14,9 @@ from schemeopt.core.specialize.trees import refers_to
 from schemeopt.primitives import row as rows
 from schemeopt.primitives import types
 from schemeopt.primitives.row import Primitive
-from schemeopt.primitives.types import ANY, NOTHING, Type
+from schemeopt.primitives.types import ANY, Type
 
 Types = dict[Variable, Type]
-
-# These give a real for reals. Like the comparisons, they accept every value of the right type.
-_ARITHMETIC = {"+", "-", "*", "min", "max", "abs", "square"}
-_TOTAL = {*_ARITHMETIC, "=", "<", ">", "<=", ">=", "zero?", "positive?", "negative?"}
-# These accept every exact integer.
-_INTEGER_TESTS = {"even?", "odd?"}
-_CONSTRUCTORS = {"cons", "list", "vector", "%record"}
 
 
 class Behaviour(Flag):
@@ -113,11 +106,12 @@ class Step:
         self.behaviour |= _behaviour_of(row)
         if self.safe and _may_fail(row, given):
             self.behaviour |= Behaviour.FAILS
-        if row.name in _TOTAL:
+        if row.total_on and row.total_on == row.param_type(0):
+            # It fails for just the operands of a wrong type, so having returned proves the types.
             for index, operand in enumerate(call.operands):
                 if type(operand) is Ref:
                     known[operand.variable] = given[index] & row.param_type(index)
-        if row.name in _ARITHMETIC:
+        if row.has(rows.Flag.CLOSED):
             for closed in (types.EXACT_INTEGER, types.REAL):
                 if not any(each & ~closed for each in given):
                     return closed
@@ -129,22 +123,17 @@ def join(left: Types, right: Types) -> Types:
 
 
 def _behaviour_of(row: Primitive) -> Behaviour:
-    if row.name in _CONSTRUCTORS:
+    if row.has(rows.Flag.CONSTRUCTS):
         return Behaviour.ALLOCATES
     if row.has(rows.Flag.PURE):
         return Behaviour.NONE
     if row.has(rows.Flag.DISCARD):
-        allocates = not row.has(rows.Flag.NO_ALLOCATION) and row.name != "%record-ref"
+        allocates = not row.has(rows.Flag.NO_ALLOCATION)
         return Behaviour.READS | (Behaviour.ALLOCATES if allocates else Behaviour.NONE)
-    is_failure = row.result == NOTHING and row.name in ("%fail", "%fail-type")
-    return Behaviour.FAILS if is_failure else Behaviour.ACTS
+    return Behaviour.FAILS if row.has(rows.Flag.FAILS_CHECK) else Behaviour.ACTS
 
 
 def _may_fail(row: Primitive, given: list[Type]) -> bool:
     if row.has(rows.Flag.UNRESTRICTED):
         return False
-    if row.name in _INTEGER_TESTS:
-        return bool(given[0] & ~types.EXACT_INTEGER)
-    if row.name not in _TOTAL:
-        return True
-    return any(each & ~row.param_type(index) for index, each in enumerate(given))
+    return not row.total_on or any(each & ~row.total_on for each in given)

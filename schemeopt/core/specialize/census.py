@@ -6,6 +6,7 @@ from collections import Counter
 
 from schemeopt.core.forms import subexpressions
 from schemeopt.core.ir import Call, Clause, Const, Expr, Lambda, Letrec, PrimRef, Ref, Set, Variable
+from schemeopt.primitives.row import Flag
 
 
 class Census:
@@ -23,7 +24,7 @@ class Census:
                 if type(node.operator) is Ref and node.operator.variable in self.procedures:
                     self.calls[node.operator.variable].append(node)
             elif type(node) is PrimRef:
-                self.captures |= node.primitive.name == "%call/cc"
+                self.captures |= node.primitive.has(Flag.CAPTURES)
             elif type(node) is Set:
                 self.assigned.add(node.variable)
             elif type(node) is Letrec:

@@ -7,9 +7,9 @@ from collections import defaultdict
 from schemeopt.core.forms import children, let_clause
 from schemeopt.core.ir import Call, Clause, Expr, If, Lambda, Letrec, PrimRef, Ref, Variable
 from schemeopt.core.specialize.census import Census
+from schemeopt.primitives.row import Flag
 
 _Edges = dict[Variable, list[Variable]]
-_CALLING_PRIMITIVES = ("apply", "call-with-values")
 
 
 class Parameters:
@@ -90,7 +90,7 @@ class Parameters:
         self._use(call.operator, owner, self.called, self.called_repeatedly)
         if type(call.operator) is PrimRef:
             row = call.operator.primitive
-            if row.name in _CALLING_PRIMITIVES:
+            if row.has(Flag.CALLS_ARGUMENT):
                 self._use(call.operands[0], owner, self.called, self.called_repeatedly)
             elif row.fold is not None:
                 for operand in call.operands:

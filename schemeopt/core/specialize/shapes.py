@@ -14,7 +14,8 @@ from schemeopt.primitives import types
 # More fields than this would not travel in registers.
 _MOST_FIELDS = 6
 _TYPES = {"cons": types.PAIR, "list": types.PAIR, "vector": types.VECTOR, "%record": types.RECORD}
-_LIST_ITEM = re.compile("ca(d*)r")
+# The paths of car, cadr, caddr and cadddr.
+_LIST_ITEM = re.compile("a(d*)")
 _READERS = {"cdr", "list-ref", "vector-ref", "vector-length", "%record-ref", "%record?"}
 
 
@@ -54,7 +55,7 @@ class Shape(NamedTuple):
                 index = int(row.name == "cdr")
             case ("vector", "vector-ref") | ("list", "list-ref"):
                 index = extras[0]
-            case "list", name if path := _LIST_ITEM.fullmatch(name):
+            case "list", _ if path := _LIST_ITEM.fullmatch(row.path):
                 index = len(path[1])
             case "%record", "%record-ref" if extras[0] is self.record_type:
                 index = extras[1]
@@ -98,8 +99,8 @@ def is_reading(expr: Expr) -> bool:
     if name is None:
         return False
     assert type(expr) is Call and type(expr.operator) is PrimRef
-    looks = name in _READERS or _LIST_ITEM.fullmatch(name)
-    if not looks and expr.operator.primitive.tests is None:
+    row = expr.operator.primitive
+    if not (name in _READERS or _LIST_ITEM.fullmatch(row.path) or row.tests is not None):
         return False
     return all(type(extra) is Const for extra in expr.operands[1:])
 

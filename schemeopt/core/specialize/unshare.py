@@ -108,4 +108,4 @@ class _Loop:
         if type(call.operator) is not PrimRef:
             return call in tails(self.body)
         row = call.operator.primitive
-        return not row.has(Flag.CONTROL) and row.name not in ("apply", "call-with-values")
+        return not row.has(Flag.CONTROL) and not row.has(Flag.CALLS_ARGUMENT)

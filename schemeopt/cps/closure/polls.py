@@ -14,24 +14,13 @@ from typing import NamedTuple
 from schemeopt.cps.graph import continuations, find_loops, makes_call, predecessors, successors
 from schemeopt.cps.ir import Branch, Call, Continuation, End, Function, Jump, Poll, Return, Step
 from schemeopt.kform.ir import Op
-from schemeopt.primitives import lowered, primitive, types
+from schemeopt.primitives import types
 from schemeopt.primitives.row import Flag
 
 # Half of SCM_INLINE_RESERVE: an allocation tested before may be followed by one tested after.
-_RESERVE = 2048
+RESERVE = 2048
 # Larger objects are allocated by a helper.
 LARGEST_INLINE_OBJECT = 256
-
-# The words an inline constructor takes, beyond one for each operand.
-_OVERHEAD = {
-    primitive("cons"): 0,
-    primitive("%record"): 0,
-    primitive("vector"): 1,
-    lowered.BOX: 1,
-    lowered.CLOSURE: 1,
-    lowered.ENVIRONMENT: 1,
-    lowered.MAKE_VALUES: 1,
-}
 
 
 class _Account(NamedTuple):
@@ -46,9 +35,9 @@ class _Account(NamedTuple):
 
 
 def _inline_words(node: Step | End) -> int:
-    if type(node) is not Op or node.primitive not in _OVERHEAD:
+    if type(node) is not Op or node.primitive.allocation is None:
         return 0
-    words = len(node.args) + _OVERHEAD[node.primitive]
+    words = len(node.args) + node.primitive.allocation.overhead
     # The collector may need a second word of an empty object.
     return max(words, 2) if words <= LARGEST_INLINE_OBJECT else 0
 
@@ -95,7 +84,7 @@ def place_polls(function: Function, callers: set[Function], interruptible: bool)
                 end.polls = True
             else:
                 block.steps.append(Poll(function.site))
-            account = _Account(_RESERVE, tested=True)
+            account = _Account(RESERVE, tested=True)
         accounts[block] = account
 
 
@@ -108,7 +97,7 @@ def _settle_rare_paths(
         for source in sources:
             if accounts[source].owing:
                 source.steps.append(Poll(function.site))
-                accounts[source] = _Account(_RESERVE, tested=True, rare=True)
+                accounts[source] = _Account(RESERVE, tested=True, rare=True)
 
 
 def _enter(function: Function, makes_calls: bool, interruptible: bool) -> _Account:
@@ -140,15 +129,15 @@ def _place_in(block: Continuation, account: _Account, function: Function) -> _Ac
     steps: list[Step] = []
     for step in block.steps:
         words = _inline_words(step)
-        if words > credit and returns and remaining <= _RESERVE:
+        if words > credit and returns and remaining <= RESERVE:
             assert type(block.end) is Return
-            block.end.polls, credit = True, _RESERVE
+            block.end.polls, credit = True, RESERVE
         elif words > credit:
             assert type(step) is Op
             steps.append(Poll(step.site))
-            credit, tested, owing = _RESERVE, True, False
+            credit, tested, owing = RESERVE, True, False
         elif type(step) is Poll and step.heap:
-            credit, tested, owing = _RESERVE, True, False
+            credit, tested, owing = RESERVE, True, False
         credit -= words
         remaining -= words
         owing |= not tested and _calls_allocating_helper(step)

@@ -19,10 +19,10 @@ from schemeopt.cps.graph import (
 )
 from schemeopt.cps.ir import Abort, Branch, Call, Continuation, Function, Jump, Return, Step
 from schemeopt.cps.unbox.refine import Refinement, type_in
-from schemeopt.cps.unbox.rules import BOX_FLONUM, COPY_DOUBLE, UNBOX_FLONUM
 from schemeopt.kform.ir import Atom, Check, Const, Op, Var
 from schemeopt.primitives import lowered
 from schemeopt.primitives.types import ANY, DOUBLE, FLONUM, Type
+from schemeopt.primitives.unboxed import BOX_FLONUM, COPY_DOUBLE, UNBOX_FLONUM
 
 # The representations that each function's parameters will have.
 Signatures = dict[Function, list[Type]]

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from schemeopt.cps.graph import nodes
 from schemeopt.cps.ir import Branch, Continuation, Step
-from schemeopt.cps.unbox.rules import FIXNUM_RULES, FLONUM_RULES, TO_DOUBLE, Rule
 from schemeopt.kform.ir import Atom, Const, Op, Var
 from schemeopt.primitives import types
-from schemeopt.primitives.row import Primitive
+from schemeopt.primitives.row import Primitive, Unboxed
 from schemeopt.primitives.types import FIXNUM, FLONUM, Type
+from schemeopt.primitives.unboxed import TO_DOUBLE
 
 _EITHER = FIXNUM | FLONUM
 # Beyond this a fixnum may not equal its double, and comparisons must be exact.
@@ -18,7 +18,7 @@ _LARGEST_EXACT_DOUBLE = 2**53
 
 
 class Guess(NamedTuple):
-    rule: Rule
+    rule: Unboxed
     # FIXNUM or FLONUM, for each operand.
     kinds: list[Type]
 
@@ -61,10 +61,12 @@ def make_guesses(blocks: list[Continuation]) -> dict[Op | Branch, Guess]:
         for node in nodes(block):
             if not isinstance(node, (Op, Branch)):
                 continue
-            key = (row_of(node).name, len(node.args))
-            if key not in FIXNUM_RULES and key not in FLONUM_RULES:
+            row = row_of(node)
+            rule = row.on_fixnums or row.on_flonums
+            # (atan y x) has no unboxed version, though (atan x) has.
+            if rule is None or len(rule.fast.params) != len(node.args):
                 continue
-            guess = _guess(key, node.args, [results.get(arg) or _likely(arg) for arg in node.args])
+            guess = _guess(row, node.args, [results.get(arg) or _likely(arg) for arg in node.args])
             if guess is not None:
                 guesses[node] = guess
                 if isinstance(node, Op) and node.target is not None:
@@ -87,14 +89,14 @@ def _likely(atom: Atom) -> Type:
     return atom.hint & possible
 
 
-def _guess(key: tuple[str, int], args: tuple[Atom, ...], likely: list[Type]) -> Guess | None:
+def _guess(row: Primitive, args: tuple[Atom, ...], likely: list[Type]) -> Guess | None:
     if all(kind in (FIXNUM, types.ANY) for kind in likely):
-        return Guess(FIXNUM_RULES[key], [FIXNUM] * len(args)) if key in FIXNUM_RULES else None
-    if key not in FLONUM_RULES or not {FIXNUM, FLONUM, _EITHER, types.ANY}.issuperset(likely):
+        return Guess(row.on_fixnums, [FIXNUM] * len(args)) if row.on_fixnums else None
+    rule = row.on_flonums
+    if rule is None or not {FIXNUM, FLONUM, _EITHER, types.ANY}.issuperset(likely):
         return None
     if FLONUM not in likely and FIXNUM in likely:
         return None
-    rule = FLONUM_RULES[key]
     kinds = [FIXNUM if kind == FIXNUM else FLONUM for kind in likely]
     if rule.fast.result == types.BOOLEAN:
         for arg, kind in zip(args, kinds, strict=True):

@@ -13,14 +13,17 @@ from schemeopt.cps.ir import Branch, Call, Continuation, Function, Jump, Step
 from schemeopt.cps.liveness import find_liveness
 from schemeopt.kform.ir import Atom, Check, Const, Label, Op, Var
 from schemeopt.primitives import lowered, types
-from schemeopt.primitives.row import Primitive
+from schemeopt.primitives.row import Flag, Primitive
 from schemeopt.primitives.types import Type
 
 # The types of the variables that are narrower here than declared. Other keys are the checks of
 # immutable properties that have passed, such as a record's type or an index's range.
 Knowledge = dict[Hashable, Type]
 
-_IMMUTABLE_TESTS = {"%record?", "%vector-index?", "%string-index?", "%bytevector-index?"}
+
+def _stays_true(predicate: Primitive) -> bool:
+    """No object changes its length or its record type."""
+    return predicate.has(Flag.TESTS_INDEX) or predicate.name == "%record?"
 
 
 def type_in(knowledge: Knowledge, atom: Atom) -> Type:
@@ -95,9 +98,7 @@ class Refinement:
             return (
                 True if not type_ & ~predicate.tests else None if type_ & predicate.tests else False
             )
-        return (
-            True if predicate.name in _IMMUTABLE_TESTS and _fact(predicate, args) in known else None
-        )
+        return True if _stays_true(predicate) and _fact(predicate, args) in known else None
 
     def _assume(
         self, known: Knowledge, predicate: Primitive, args: tuple[Atom, ...], holds: bool
@@ -108,7 +109,7 @@ class Refinement:
             while type(atom) is Var:
                 known[atom] = type_in(known, atom) & mask
                 atom = self.originals.get(atom)
-        elif holds and predicate.name in _IMMUTABLE_TESTS:
+        elif holds and _stays_true(predicate):
             known[_fact(predicate, args)] = types.ANY
 
     def _run(self, block: Continuation) -> tuple[Knowledge, list[Step]]:

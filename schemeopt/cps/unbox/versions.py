@@ -14,6 +14,7 @@ from __future__ import annotations
 
 import copy
 from collections import defaultdict
+from dataclasses import replace
 
 from schemeopt.base.source import Site
 from schemeopt.cps.graph import (
@@ -29,9 +30,9 @@ from schemeopt.cps.graph import (
 from schemeopt.cps.ir import Branch, Continuation, Function, Jump, Return, Step
 from schemeopt.cps.unbox.guess import Guess
 from schemeopt.cps.unbox.refine import Refinement, type_in
-from schemeopt.cps.unbox.rules import OUT_OF_LINE
 from schemeopt.kform.ir import Atom, Op, Var
-from schemeopt.primitives import lowered, primitive
+from schemeopt.primitives import PRIMITIVES, lowered, primitive
+from schemeopt.primitives.row import Flag
 from schemeopt.primitives.types import FIXNUM, FLONUM, Type
 
 _TESTS = {FIXNUM: primitive("%fixnum?"), FLONUM: primitive("%flonum?")}
@@ -39,14 +40,20 @@ _TESTS = {FIXNUM: primitive("%fixnum?"), FLONUM: primitive("%flonum?")}
 _LONGEST_COPIED = 6
 # A return this short is copied too, so that the generic version's poll stays off the fast path.
 _LONGEST_COPIED_RETURN = 4
+# Arithmetic without its inline test for fixnums, for code that runs once or rarely.
+_OUT_OF_LINE = {
+    row: replace(row, c_name=f"{row.c_name}_slowly")
+    for row in PRIMITIVES.values()
+    if row.has(Flag.HAS_SLOW_TWIN)
+}
 
 
 def move_out_of_line(block: Continuation) -> None:
     for step in block.steps:
         if type(step) is Op:
-            step.primitive = OUT_OF_LINE.get(step.primitive, step.primitive)
+            step.primitive = _OUT_OF_LINE.get(step.primitive, step.primitive)
     if type(block.end) is Branch:
-        block.end.predicate = OUT_OF_LINE.get(block.end.predicate, block.end.predicate)
+        block.end.predicate = _OUT_OF_LINE.get(block.end.predicate, block.end.predicate)
 
 
 def split_versions(function: Function, guesses: dict[Op | Branch, Guess]) -> None:

@@ -15,9 +15,6 @@ from schemeopt.kform.ir import Call, Check, Clause, Const, Op, Return, Var
 from schemeopt.kform.lift.census import Census, Use, reachable
 from schemeopt.primitives.row import Flag
 
-_READERS = frozenset(("car", "length", "vector-ref", "vector-length", "%vector-index?"))
-_CARRYING = (("cdr", 0), ("%copy", 0), ("cons", 1))
-
 
 def lift_constants(census: Census, build: Build) -> bool:
     operations = [step for block in census.parents for step in block.steps if isinstance(step, Op)]
@@ -27,7 +24,7 @@ def lift_constants(census: Census, build: Build) -> bool:
         if op.primitive.name in ("cons", "vector") and op.args and isinstance(op.args[0], Const)
     ]
     failures_expose = build.options.module or any(
-        op.primitive.name == "error-object-irritants" for op in operations
+        op.primitive.has(Flag.SHOWS_IRRITANTS) for op in operations
     )
     exposed = _exposed(census, [op.target for op in makers if op.target], failures_expose)
     changed = False
@@ -67,7 +64,7 @@ def _carrier(use: Use) -> Var | None:
     match use:
         case Use(Call(callee=Clause(params)), int(position), _):
             return params[position]
-        case Use(Op(target, row), position, _) if (row.name, position) in _CARRYING:
+        case Use(Op(target, row), int(position), _) if position == row.shares_tail:
             return target
     return None
 
@@ -80,4 +77,4 @@ def _only_reads(use: Use, failures_expose: bool) -> bool:
             may_fail = True
         case _:
             return False
-    return (row.tests is not None or row.name in _READERS) and not (may_fail and failures_expose)
+    return (row.tests is not None or row.has(Flag.INSPECTS)) and not (may_fail and failures_expose)

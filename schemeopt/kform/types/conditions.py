@@ -13,10 +13,9 @@ from schemeopt.kform.types.heap import Heap
 from schemeopt.kform.types.numeric import integer_of, related
 from schemeopt.kform.types.values import NUMERIC, Value
 from schemeopt.primitives import types
-from schemeopt.primitives.row import Primitive
+from schemeopt.primitives.row import Flag, Primitive
 from schemeopt.primitives.types import ANY, EXACT_INTEGER, FLONUM, RATNUM, RECORD, VALUES, Type
 
-INDEX_TESTS = frozenset(("%vector-index?", "%string-index?", "%bytevector-index?"))
 # Among exact integers: NaN makes both a relation and its opposite false.
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!="}
 REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
@@ -67,7 +66,7 @@ class Conditions:
             return _comparison(relation, (args[0], Const(0)), (first, Node(values.of_atom(0))))
         if name in _PARTIAL_TESTS:
             return [self.to_type(args[0], first, _PARTIAL_TESTS[name][not holds])]
-        if name in INDEX_TESTS and holds:
+        if row.has(Flag.TESTS_INDEX) and holds:
             return [_masked(args[1], nodes[1], _INDEXES | values.HINTS)]
         match name:
             case "eq?" | "eqv?" | "equal?":

@@ -32,7 +32,7 @@ from schemeopt.kform.ir import (
     Var,
 )
 from schemeopt.kform.types import values
-from schemeopt.kform.types.conditions import INDEX_TESTS, Conditions, Narrowing
+from schemeopt.kform.types.conditions import Conditions, Narrowing
 from schemeopt.kform.types.graph import Graph, Node, Object
 from schemeopt.kform.types.heap import EMPTY_LIST, Heap
 from schemeopt.kform.types.models import Models
@@ -148,7 +148,7 @@ class Flow:
             self._predicates[op.target] = op
         if not row.has(Flag.INFALLIBLE):
             self._may_irritate(nodes)
-            if row.name == "error-object-irritants":
+            if row.has(Flag.SHOWS_IRRITANTS):
                 self._irritants_escape = True
                 self._may_irritate(())
         return self._bind(op.target, self._models.result(row, op.target, op.args, nodes))
@@ -167,7 +167,7 @@ class Flow:
         given = partial(self._conditions.given, check.predicate, check.args, nodes)
         failure = self.failures[check] = given(False)
         self._may_irritate(failure if failure and check.shown == 1 else nodes)
-        if check.predicate.name in INDEX_TESTS:
+        if check.predicate.has(Flag.TESTS_INDEX):
             self.indexings[check] = nodes
         passed = None
         for narrowing in given(True):

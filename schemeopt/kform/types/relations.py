@@ -22,8 +22,8 @@ from schemeopt.kform.ir import (
     Return,
     Var,
 )
-from schemeopt.kform.types.conditions import INDEX_TESTS, OPPOSITE, REVERSED
-from schemeopt.primitives.row import Primitive
+from schemeopt.kform.types.conditions import OPPOSITE, REVERSED
+from schemeopt.primitives.row import Flag, Primitive
 
 # Older comparisons than these are not consulted.
 _LONGEST_PATH = 32
@@ -93,7 +93,7 @@ class Relations:
                         self._top_level_stores[step.args[0]] = step.args[1]
             elif isinstance(step, Check):
                 self._used_as_values.update(step.args)
-                if step.predicate.name in INDEX_TESTS:
+                if step.predicate.has(Flag.TESTS_INDEX):
                     self.checks[step] = path
                     path = Path(step.args[1], "index", step.args[0], path)
             elif isinstance(step, Let):
@@ -124,7 +124,7 @@ class Relations:
             if isinstance(end.callee, Clause):
                 self.callers[end.callee].append((end, path))
             elif isinstance(end.callee, Primitive):
-                self._captures |= end.callee.name == "%call/cc"
+                self._captures |= end.callee.has(Flag.CAPTURES)
             elif end.operator:
                 self._used_as_values.add(end.operator)
         else:

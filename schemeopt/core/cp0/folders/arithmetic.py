@@ -17,23 +17,20 @@ from schemeopt.core.cp0.state import Operand
 from schemeopt.core.ir import Const, Expr
 
 _COMBINED = "combined its constant operands"
-# The operand that changes nothing, and the one that decides the result.
-_IDENTITY = {"*": 1, "/": 1, "bitwise-and": -1, "bitwise-ior": 0, "bitwise-xor": 0}
-_ABSORBING = {"bitwise-and": 0, "bitwise-ior": -1}
 
 
-def _is_listed(table: dict[str, int], call: PrimitiveCall, value: Datum | None) -> bool:
-    return value is not None and call.row.name in table and eqv(value, table[call.row.name])
+def _is_same(value: Datum | None, wanted: int | None) -> bool:
+    return value is not None and wanted is not None and eqv(value, wanted)
 
 
 def _with_constant(call: PrimitiveCall, constant: Datum, others: Sequence[Operand]) -> Expr | None:
     """The call on `constant` and then `others`, if that is simpler than it was."""
     name, round = call.row.name, call.scope.round
     values = [visit(operand) for operand in others]
-    if round.options.unsafe and _is_listed(_ABSORBING, call, constant):
+    if round.options.unsafe and _is_same(constant, call.row.absorbing):
         return call.becomes(Const(constant))
     # (/ 1 x y) is not (/ x y).
-    if _is_listed(_IDENTITY, call, constant) and (name != "/" or len(values) == 1):
+    if _is_same(constant, call.row.identity) and (name != "/" or len(values) == 1):
         if round.options.unsafe and name != "/" and len(values) == 1:
             return call.becomes(values[0], using=others)
         if call.row.is_direct(len(values)) or not round.linked:
@@ -76,7 +73,7 @@ def fold_leading(call: PrimitiveCall, *operands: Operand) -> Expr | None:
 @folder("*", remark=_COMBINED)
 def times_one(call: PrimitiveCall, *operands: Operand) -> Expr | None:
     """(* x 1) => (* x), which still checks that x is a number."""
-    if len(operands) > 1 and _is_listed(_IDENTITY, call, constant_of(visit(operands[-1]))):
+    if len(operands) > 1 and _is_same(constant_of(visit(operands[-1])), call.row.identity):
         others = operands[:-1]
         if any([constant_of(visit(operand)) is None for operand in others]):
             return _with_constant(call, 1, others)
