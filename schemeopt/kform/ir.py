@@ -20,6 +20,9 @@ from schemeopt.core.ir import Const as Const
 from schemeopt.primitives.row import Primitive
 from schemeopt.primitives.types import ANY, Type
 
+# The site of an operation that the compiler adds and that cannot fail.
+NOWHERE = Site(Position("", 0, 0, library=True))
+
 
 @final
 @dataclass(slots=True, eq=False)

@@ -13,10 +13,11 @@ from collections.abc import Sequence
 
 from schemeopt.base.datum import NULL, UNSPECIFIED
 from schemeopt.base.options import Build
-from schemeopt.base.source import Position, Site
+from schemeopt.base.source import Site
 from schemeopt.core import ir as core
 from schemeopt.core.forms import called_primitive
 from schemeopt.kform.ir import (
+    NOWHERE,
     Abort,
     Atom,
     Block,
@@ -38,13 +39,12 @@ from schemeopt.kform.lower import Lowering
 from schemeopt.kform.usage import find_usage, let_clause
 from schemeopt.primitives import lowered, primitive, types
 
-_NOWHERE = Site(Position("", 0, 0, library=True))
 # The C compiler's time grows with the square of the number of values that are live at once.
 _MOST_LIVE_ITEMS = 64
 
 
 def normalize(program: core.Expr, build: Build) -> Program:
-    return Program(_Normalizer(program, build).block(program), _NOWHERE.position)
+    return Program(_Normalizer(program, build).block(program), NOWHERE.position)
 
 
 class _NeverReturns(Exception):
@@ -70,7 +70,7 @@ class _Normalizer:
             return Block(steps, abort.end)
 
     def lowering(self, steps: list[Step], site: Site | None = None) -> Lowering:
-        return Lowering(steps, site or _NOWHERE, self.safe)
+        return Lowering(steps, site or NOWHERE, self.safe)
 
     def atom(self, expr: core.Expr, steps: list[Step]) -> Atom:
         return self.name(self.end(expr, steps), steps)
