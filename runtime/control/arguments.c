@@ -1,8 +1,8 @@
 /* Arguments and results in numbers that are not known until run time. */
-#include "compiled.h"
+#include "control/compiled.h"
 
 #include "control/arguments.h"
-#include "error.h"
+#include "heap/fail.h"
 
 #include <stdlib.h>
 
@@ -62,11 +62,6 @@ Value scm_rest_arguments(size_t first, Value a0, Value a1, Value a2, Value a3, V
     Value *all = scm.arguments;
     all[0] = a0, all[1] = a1, all[2] = a2, all[3] = a3, all[4] = a4;
     return gather(all, first, scm_argument_count());
-}
-
-void scm_fail_call(Value procedure)
-{
-    scm_fail_arity(procedure, scm_argument_count());
 }
 
 Value scm_values_to_list(Value results)

@@ -9,12 +9,14 @@
  * A call through a closure passes the closure and five arguments as C arguments, argument i of
  * any others in scm.arguments[i], and their count in scm_call.
  */
-#ifndef SCM_COMPILED_H
-#define SCM_COMPILED_H
+#ifndef SCM_CONTROL_COMPILED_H
+#define SCM_CONTROL_COMPILED_H
 
-#include "heap.h"
+#include "heap/heap.h"
 
-#include "program.h"
+#include "control/arguments.h"
+#include "heap/tables.h"
+#include "platform/c_stack.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -30,10 +32,6 @@ typedef Value (*ScmCode4)(Value, Value, Value, Value, Value);
 typedef Value (*ScmCode5)(Value, Value, Value, Value, Value, Value);
 #define scm_code(registers, procedure) ((ScmCode##registers)scm_procedure_code(procedure))
 
-enum { SCM_REGISTER_ARGUMENTS = 5, SCM_MANY_ARGUMENTS = 255 };
-#define scm_has_arguments(count) ((uint8_t)scm_call == (count))
-#define scm_argument_count() \
-    (scm_has_arguments(SCM_MANY_ARGUMENTS) ? scm.argument_count : (size_t)(uint8_t)scm_call)
 #define scm_at(site) (scm_call = SCM_CALL(site, 0))
 
 #define scm_push(size, return_point, live) \
@@ -42,15 +40,8 @@ enum { SCM_REGISTER_ARGUMENTS = 5, SCM_MANY_ARGUMENTS = 255 };
 
 /* The list of the arguments from the one numbered `first`. */
 Value scm_rest_arguments(size_t first, Value a0, Value a1, Value a2, Value a3, Value a4);
-SCM_NORETURN SCM_COLD void scm_fail_call(Value procedure);
 
 /* Polls. */
-
-#if SCM_PINNED
-register uintptr_t scm_c_stack_pointer __asm__("rsp");
-#else
-#define scm_c_stack_pointer ((uintptr_t)__builtin_frame_address(0))
-#endif
 
 #define scm_heap_is_full() (scm_hp > scm.heap_limit)
 #define scm_c_stack_is_full() (scm_c_stack_pointer < scm.c_stack_limit)
@@ -99,35 +90,6 @@ SCM_INLINE Value scm_new_large(Value header, size_t words, int tag)
     object[0] = header;
     return SCM_TAGGED(object, tag);
 }
-
-/* Fields. */
-
-#define scm_is_true(value) ((value) != SCM_FALSE)
-#define scm_set_car(pair, value) scm_store(&scm_car(pair), value)
-#define scm_set_cdr(pair, value) scm_store(&scm_cdr(pair), value)
-#define scm_unbox(box) (scm_fields(box)[0])
-#define scm_set_box(box, value) scm_store(scm_fields(box), value)
-#define scm_shared(environment, index) (scm_fields(environment)[scm_fixnum_value(index)])
-#define scm_set_shared(environment, index, value) scm_store(&scm_shared(environment, index), value)
-#define scm_free(closure, index) (scm_free_variables(closure)[scm_fixnum_value(index)])
-#define scm_set_free(closure, index, value) scm_store(&scm_free(closure, index), value)
-#define scm_field(record, type, index) ((void)(type), scm_fields(record)[scm_fixnum_value(index)])
-#define scm_set_field(record, type, index, value) \
-    ((void)(type), scm_store(&scm_fields(record)[scm_fixnum_value(index)], value))
-Value scm_new_record_type(Value type);
-
-SCM_INLINE void scm_append_pair(Value last, Value next)
-{
-    if (scm_unlikely(!scm_in_nursery(last))) scm_remember(&scm_cdr(last));
-    scm_cdr(last) = next;
-}
-
-/* For `switch`: small consecutive numbers for the values of one type, and huge ones for the rest. */
-
-#define scm_rotate(word, bits) ((word) >> (bits) | (word) << (64 - (bits)))
-#define scm_symbol_key(value) scm_rotate((value) - SCM_SYMBOL, 8)
-#define scm_char_key(value) scm_rotate((value) - SCM_CHAR, 8)
-#define scm_fixnum_key(value) scm_rotate(value, 3)
 
 /* Several values. */
 

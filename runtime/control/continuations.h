@@ -2,8 +2,8 @@
  *
  * The usual cases are inline, since the C compiler then knows the frame that it moves.
  */
-#ifndef SCM_CONTINUATIONS_H
-#define SCM_CONTINUATIONS_H
+#ifndef SCM_CONTROL_CONTINUATIONS_H
+#define SCM_CONTROL_CONTINUATIONS_H
 
 #include "control/stack.h"
 
@@ -24,15 +24,7 @@ SCM_NORETURN void scm_drive(Value procedure, Value value);
 #if SCM_PINNED
 SCM_INLINE SCM_NORETURN void scm_restart(Value procedure, Value value)
 {
-#ifdef __SANITIZE_ADDRESS__
-    __builtin___asan_handle_no_return();
-#endif
-    /* Several times faster than longjmp, and leaves the pinned registers alone. */
-    __asm__ volatile("mov %0, %%rsp\n\tpush $0\n\tjmp %P1"
-                     :
-                     : "r"(scm.driver_stack), "X"(scm_drive), "D"(procedure), "S"(value)
-                     : "memory");
-    __builtin_unreachable();
+    scm_jump_on_c_stack(scm.driver_stack, scm_drive, procedure, value);
 }
 #else
 SCM_NORETURN void scm_restart(Value procedure, Value value);

@@ -1,8 +1,8 @@
 /* Entering and leaving compiled code, as the rest of the runtime and a host see it. */
-#ifndef SCM_CONTROL_H
-#define SCM_CONTROL_H
+#ifndef SCM_CONTROL_CONTROL_H
+#define SCM_CONTROL_CONTROL_H
 
-#include "program.h"
+#include "heap/tables.h"
 
 #pragma GCC visibility push(hidden)
 

@@ -2,26 +2,18 @@
  * frames, and faults. The usual ones are in continuations.h. */
 #define _GNU_SOURCE
 #define SCM_PIN_CALLEE_SAVES
-#include "compiled.h"
+#include "control/compiled.h"
 
-#include "continuations.h"
-#include "control.h"
 #include "control/arguments.h"
+#include "control/continuations.h"
+#include "control/control.h"
 #include "control/stack.h"
-#include "error.h"
-#include "text.h"
+#include "heap/fail.h"
+#include "platform/threads.h"
 
-#include <pthread.h>
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-ScmState scm;
-
-#if !SCM_PINNED
-Value *scm_hp, *scm_sp, scm_cs0, scm_cs1, scm_cs2;
-uint32_t scm_call;
-#endif
 
 /* Left for C helpers below the deepest compiled code. GMP keeps temporaries there. */
 enum { HELPER_STACK_BYTES = 512 << 10 };
@@ -66,9 +58,9 @@ void scm_drive(Value procedure, Value value)
 
 #if SCM_PINNED
 
-static SCM_NORETURN __attribute__((noinline)) void start_driving(Value procedure, Value arguments)
+static SCM_NORETURN SCM_NOINLINE void start_driving(Value procedure, Value arguments)
 {
-    scm.driver_stack = scm_c_stack_pointer & -(uintptr_t)16;
+    scm.driver_stack = scm_c_stack_pointer & -SCM_C_STACK_ALIGNMENT;
     scm_drive(SCM_FALSE, scm_apply(procedure, arguments));
 }
 
@@ -83,7 +75,7 @@ void scm_restart(Value procedure, Value value)
     _longjmp(driver, 1);
 }
 
-static SCM_NORETURN __attribute__((noinline)) void start_driving(Value procedure, Value arguments)
+static SCM_NORETURN SCM_NOINLINE void start_driving(Value procedure, Value arguments)
 {
     scm.driver_stack = scm_c_stack_pointer;
     if (_setjmp(driver)) scm_drive(pending_procedure, pending_value);
@@ -163,18 +155,9 @@ void scm_raise(Value condition)
 /* The lowest address that compiled code may reach on this thread's stack. */
 static uintptr_t find_c_stack_floor(void)
 {
-    static __thread uintptr_t lowest;
+    static _Thread_local uintptr_t lowest;
     uintptr_t here = scm_c_stack_pointer;
-    if (lowest == 0) {
-        pthread_attr_t attributes;
-        void *address = (void *)(here - 2 * HELPER_STACK_BYTES);
-        size_t size;
-        if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
-            pthread_attr_getstack(&attributes, &address, &size);
-            pthread_attr_destroy(&attributes);
-        }
-        lowest = (uintptr_t)address;
-    }
+    if (lowest == 0) lowest = scm_find_c_stack_end(here - 2 * HELPER_STACK_BYTES);
     size_t room = here - lowest;
     size_t usable = room > 2 * HELPER_STACK_BYTES ? room - HELPER_STACK_BYTES : room / 2;
     return here - (usable < c_stack_budget ? usable : c_stack_budget);

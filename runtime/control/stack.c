@@ -1,19 +1,17 @@
 #include "control/stack.h"
 
-#include "control.h"
-#include "text.h"
+#include "control/control.h"
+#include "heap/fail.h"
+#include "platform/pages.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 enum {
     MOST_C_STACK_BYTES = 4 << 20,
     LEAST_C_STACK_BYTES = 16 << 10,
     /* Address space, of which only the part in use is ever touched. */
     USUAL_STACK_WORDS = 4 << 20,
-    /* What a fault may leave on the stack without moving it to the heap. */
-    SPARE_WORDS = 64 << 10,
 };
 
 static size_t stack_bytes;
@@ -27,10 +25,10 @@ size_t scm_stack_start(void)
     if (budget < LEAST_C_STACK_BYTES) budget = LEAST_C_STACK_BYTES;
     size_t most_frames = budget / sizeof(void *) + 4;
 
-    stack_bytes = (most_frames * largest + SPARE_WORDS + SCM_SMALL_FRAME_SLOTS) * sizeof(Value);
-    Value *stack = mmap(NULL, stack_bytes, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (stack == MAP_FAILED) {
+    size_t words = most_frames * largest + SCM_SPARE_WORDS + SCM_SMALL_FRAME_SLOTS;
+    stack_bytes = words * sizeof(Value);
+    Value *stack = scm_reserve_pages(stack_bytes);
+    if (!stack) {
         fputs("out of memory: no room for the stack\n", stderr);
         scm_exit(70);
     }
@@ -41,12 +39,7 @@ size_t scm_stack_start(void)
 
 void scm_stack_stop(void)
 {
-    munmap(scm.stack_bottom, stack_bytes);
-}
-
-bool scm_stack_has_room(void)
-{
-    return scm_sp - scm.stack_bottom <= SPARE_WORDS;
+    scm_unmap_pages(scm.stack_bottom, stack_bytes);
 }
 
 Value scm_move_frame_slowly(const Value *top)

@@ -7,7 +7,7 @@
 #ifndef SCM_CONTROL_STACK_H
 #define SCM_CONTROL_STACK_H
 
-#include "compiled.h"
+#include "control/compiled.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -15,8 +15,10 @@
 size_t scm_stack_start(void);
 void scm_stack_stop(void);
 
+/* What a fault may leave on the stack without moving it to the heap. */
+enum { SCM_SPARE_WORDS = 64 << 10 };
 /* Is there still room for all that a fresh C stack can push? */
-bool scm_stack_has_room(void);
+#define scm_stack_has_room() (scm_sp - scm.stack_bottom <= SCM_SPARE_WORDS)
 
 /* A frame in the heap has the stack's layout, with zeros in its dead slots and flonums for its
  * doubles. */

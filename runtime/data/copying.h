@@ -2,7 +2,7 @@
 #ifndef SCM_DATA_COPYING_H
 #define SCM_DATA_COPYING_H
 
-#include "text/range.h"
+#include "data/range.h"
 
 /* `at`, if `count` items fit there in a target of `size`. */
 SCM_INLINE size_t scm_copy_offset(Value at, size_t count, size_t size)

@@ -2,10 +2,10 @@
  * graphs". Small data is compared by plain recursion. The rest is walked with a stack in memory,
  * in turns: a long quick one, then a short careful one that records in a union-find structure
  * which objects it has assumed equal, and lasts for as long as it keeps meeting them again. */
-#include "equivalence.h"
+#include "data/equivalence.h"
 
-#include "error.h"
-#include "numeric_vector.h"
+#include "data/numeric_vectors.h"
+#include "heap/fail.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -201,7 +201,7 @@ static bool compare_fully(Walk *walk, Value left, Value right)
     }
 }
 
-static __attribute__((noinline)) bool graphs_equal(Value left, Value right)
+static SCM_NOINLINE bool graphs_equal(Value left, Value right)
 {
     Walk walk = {0};
     bool equal = compare_fully(&walk, left, right);

@@ -1,9 +1,9 @@
 /* eq?, eqv? and equal?. */
-#ifndef SCM_EQUIVALENCE_H
-#define SCM_EQUIVALENCE_H
+#ifndef SCM_DATA_EQUIVALENCE_H
+#define SCM_DATA_EQUIVALENCE_H
 
-#include "hashing.h"
-#include "numbers.h"
+#include "data/hashing.h"
+#include "numbers/numbers.h"
 
 #pragma GCC visibility push(hidden)
 

@@ -1,7 +1,7 @@
-#include "hashing.h"
+#include "data/hashing.h"
 
-#include "numeric_vector.h"
-#include "program.h"
+#include "data/numeric_vectors.h"
+#include "heap/tables.h"
 
 #include <stdlib.h>
 #include <string.h>

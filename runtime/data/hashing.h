@@ -1,8 +1,8 @@
 /* Hash functions. Each returns a fixnum that is not negative and that no collection changes. */
-#ifndef SCM_HASHING_H
-#define SCM_HASHING_H
+#ifndef SCM_DATA_HASHING_H
+#define SCM_DATA_HASHING_H
 
-#include "heap.h"
+#include "heap/heap.h"
 
 #pragma GCC visibility push(hidden)
 

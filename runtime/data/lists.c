@@ -1,8 +1,8 @@
-#include "lists.h"
+#include "data/lists.h"
 
-#include "equivalence.h"
-#include "error.h"
-#include "numbers.h"
+#include "data/equivalence.h"
+#include "heap/fail.h"
+#include "numbers/numbers.h"
 
 /* Brent's cycle test. It adds no load to a walk, so it hides behind the wait for each cdr. */
 typedef struct {

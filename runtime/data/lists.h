@@ -1,8 +1,8 @@
 /* The list procedures that call no procedure. Each ends, with an error, on a circular list. */
-#ifndef SCM_LISTS_H
-#define SCM_LISTS_H
+#ifndef SCM_DATA_LISTS_H
+#define SCM_DATA_LISTS_H
 
-#include "heap.h"
+#include "heap/heap.h"
 
 #pragma GCC visibility push(hidden)
 

@@ -1,7 +1,7 @@
-#include "numeric_vector.h"
+#include "data/numeric_vectors.h"
 
-#include "lists.h"
-#include "text/range.h"
+#include "data/lists.h"
+#include "data/range.h"
 
 #include <string.h>
 

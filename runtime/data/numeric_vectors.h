@@ -1,9 +1,9 @@
 /* SRFI 4's vectors. The elements follow the fields below, or lie in memory that is a host's.
  * A u8vector is a bytevector, unless it is external. */
-#ifndef SCM_NUMERIC_VECTOR_H
-#define SCM_NUMERIC_VECTOR_H
+#ifndef SCM_DATA_NUMERIC_VECTORS_H
+#define SCM_DATA_NUMERIC_VECTORS_H
 
-#include "numbers.h"
+#include "numbers/numbers.h"
 
 #pragma GCC visibility push(hidden)
 

@@ -1,10 +1,10 @@
 /* Counts, and the optional `start` and `end` of a sequence. */
-#ifndef SCM_RANGE_H
-#define SCM_RANGE_H
+#ifndef SCM_DATA_RANGE_H
+#define SCM_DATA_RANGE_H
 
-#include "heap.h"
+#include "heap/heap.h"
 
-#include "error.h"
+#include "heap/fail.h"
 
 #pragma GCC visibility push(hidden)
 

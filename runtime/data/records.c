@@ -1,7 +1,7 @@
 /* Record types that are defined inside a procedure are new each time. */
-#include "compiled.h"
+#include "data/fields.h"
 
-#include "error.h"
+#include "heap/fail.h"
 
 Value scm_new_record_type(Value type)
 {

@@ -1,4 +1,4 @@
-#include "scratch.h"
+#include "data/scratch.h"
 
 #include <stdlib.h>
 

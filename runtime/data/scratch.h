@@ -1,9 +1,9 @@
 /* Growable storage outside the heap. Users keep it in static variables and reset it before use,
  * so that a failure, which never returns, leaks nothing. */
-#ifndef SCM_SCRATCH_H
-#define SCM_SCRATCH_H
+#ifndef SCM_DATA_SCRATCH_H
+#define SCM_DATA_SCRATCH_H
 
-#include "heap.h"
+#include "heap/heap.h"
 
 #pragma GCC visibility push(hidden)
 

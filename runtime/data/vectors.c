@@ -1,7 +1,7 @@
-#include "vectors.h"
+#include "data/vectors.h"
 
 #include "data/copying.h"
-#include "lists.h"
+#include "data/lists.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Vectors and bytevectors. Compiled code has checked the inline functions' arguments. */
-#ifndef SCM_VECTORS_H
-#define SCM_VECTORS_H
+#ifndef SCM_DATA_VECTORS_H
+#define SCM_DATA_VECTORS_H
 
-#include "numeric_vector.h"
+#include "data/numeric_vectors.h"
 
 #pragma GCC visibility push(hidden)
 

@@ -1,9 +1,9 @@
-#include "heap.h"
+#include "heap/heap.h"
 
-#include "control.h"
-#include "error.h"
+#include "control/control.h"
 #include "error/backtrace.h"
-#include "text.h"
+#include "error/error.h"
+#include "text/utf8.h"
 
 #include <string.h>
 

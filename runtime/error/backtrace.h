@@ -3,7 +3,7 @@
 #ifndef SCM_ERROR_BACKTRACE_H
 #define SCM_ERROR_BACKTRACE_H
 
-#include "program.h"
+#include "heap/tables.h"
 
 #include <stdio.h>
 

@@ -1,14 +1,20 @@
 /* Making error objects and raising them. */
-#include "heap.h"
+#include "heap/heap.h"
 
-#include "control.h"
-#include "error.h"
+#include "control/arguments.h"
+#include "control/control.h"
 #include "error/backtrace.h"
-#include "text.h"
+#include "error/error.h"
+#include "io/ports.h"
+#include "text/symbols.h"
+#include "text/utf8.h"
 
 #include <stdio.h>
 #include <string.h>
 
+enum { FAILURE_STATUS = 70 };
+
+/* Where the condition that is now being raised came from. */
 static uint32_t fault_origin;
 
 static SCM_NORETURN void raise_from(uint32_t origin, Value condition)
@@ -30,6 +36,17 @@ Value scm_current_origin(void)
 void scm_raise_here(Value condition)
 {
     raise_from(scm_find_origin(), condition);
+}
+
+void (*scm_die_hook)(Value condition, uint32_t origin);
+
+void scm_die(Value condition)
+{
+    uint32_t origin = fault_origin;
+    if (scm_die_hook) scm_die_hook(condition, origin);
+    scm_flush_all();
+    scm_report(stderr, condition, origin);
+    scm_exit(FAILURE_STATUS);
 }
 
 void scm_unhandled(Value condition, Value origin)
@@ -88,7 +105,7 @@ static const char *current_operation(void)
     return operation[0] == '%' ? operation + 1 : operation;
 }
 
-static Value only(Value irritant)
+SCM_INLINE Value only(Value irritant)
 {
     return scm_make_pair(irritant, SCM_NULL);
 }
@@ -142,6 +159,11 @@ void scm_fail_arity(Value procedure, size_t given)
         name = anonymous;
     }
     fail_in(name, SCM_PLAIN_ERROR, "", cause, SCM_NULL);
+}
+
+void scm_fail_call(Value procedure)
+{
+    scm_fail_arity(procedure, scm_argument_count());
 }
 
 void scm_fail_uninitialized(Value name)

@@ -4,16 +4,16 @@
  *       shapes.scm:4:20: in width
  *       shapes.scm:9:1: at top level
  */
-#include "heap.h"
+#include "heap/heap.h"
 
-#include "error.h"
 #include "error/backtrace.h"
-#include "text.h"
+#include "error/error.h"
+#include "io/printer/printer.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { MESSAGE_BYTES = 4096, VALUE_BYTES = 200, MOST_IRRITANTS = 16, FAILURE_STATUS = 70 };
+enum { MESSAGE_BYTES = 4096, VALUE_BYTES = 200, MOST_IRRITANTS = 16 };
 
 static void print_position(FILE *out, uint32_t site)
 {
@@ -88,15 +88,4 @@ void scm_report(FILE *out, Value condition, uint32_t origin)
     print_backtrace(out, origin);
     if (scm_is_error(condition) && scm_error_kind(condition) == scm_fixnum(SCM_MEMORY_ERROR))
         fputs("note: SCHEMEOPT_HEAP_LIMIT (as in 8G) sets how much live data is allowed\n", out);
-}
-
-void (*scm_die_hook)(Value condition, uint32_t origin);
-
-void scm_die(Value condition)
-{
-    uint32_t origin = scm_fixnum_value(scm_fault_origin());
-    if (scm_die_hook) scm_die_hook(condition, origin);
-    scm_flush_all();
-    scm_report(stderr, condition, origin);
-    scm_exit(FAILURE_STATUS);
 }

@@ -1,19 +1,8 @@
 /* Allocation off the fast path. Nothing here collects: it asks the next poll to. */
-#include "heap.h"
+#include "heap/heap.h"
 
-#include "error.h"
 #include "heap/collection.h"
-#include "text.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-
-void scm_die_of_memory(void)
-{
-    scm_flush_all();
-    fputs("error: out of memory: the system has no room for the collector to work in\n", stderr);
-    exit(70);
-}
+#include "heap/fail.h"
 
 static SCM_NORETURN SCM_COLD void refuse(void)
 {

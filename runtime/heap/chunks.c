@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 /* A heap that needs no more chunks than this is not worth the memory that huge pages round up. */
 enum { SMALL_HEAP_CHUNKS = 2 };
@@ -15,28 +14,6 @@ uint8_t *scm_chunk_states[REGION_COUNT];
 
 static ScmChunk *spare;
 static size_t spare_count, mapped_count;
-
-void *scm_map_pages(size_t bytes, bool huge)
-{
-    char *mapped = mmap(NULL, bytes + CHUNK_BYTES, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapped == MAP_FAILED) return NULL;
-    size_t after = (uintptr_t)mapped % CHUNK_BYTES, before = CHUNK_BYTES - after;
-    char *aligned = mapped + before;
-    munmap(mapped, before);
-    if (after) munmap(aligned + bytes, after);
-#ifdef MADV_HUGEPAGE
-    madvise(aligned, bytes, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
-#else
-    (void)huge;
-#endif
-    return aligned;
-}
-
-void scm_unmap_pages(void *pages, size_t bytes)
-{
-    if (pages) munmap(pages, bytes);
-}
 
 static uint8_t **region_of(ScmChunk *chunk)
 {

@@ -1,8 +1,8 @@
 /* The collector's interface. It pins no register; heap.h adds allocation and the barrier. */
-#ifndef SCM_COLLECTOR_H
-#define SCM_COLLECTOR_H
+#ifndef SCM_HEAP_COLLECTOR_H
+#define SCM_HEAP_COLLECTOR_H
 
-#include "state.h"
+#include "heap/state.h"
 
 #pragma GCC visibility push(hidden)
 

@@ -4,12 +4,12 @@
  * roots, and nothing moves under them. The stores that first fill a new object need no barrier,
  * whatever its size; every word must be filled before the helper returns or fails.
  */
-#ifndef SCM_HEAP_H
-#define SCM_HEAP_H
+#ifndef SCM_HEAP_HEAP_H
+#define SCM_HEAP_HEAP_H
 
-#include "registers.h"
+#include "platform/registers.h"
 
-#include "collector.h"
+#include "heap/collector.h"
 
 #pragma GCC visibility push(hidden)
 

@@ -3,19 +3,8 @@
 #include "heap/spaces.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
 ScmLargeSpace scm_large;
-
-static void prefer_huge_pages(Value *first, Value *end)
-{
-    uintptr_t low = ((uintptr_t)first + CHUNK_BYTES - 1) & -CHUNK_BYTES;
-    uintptr_t high = (uintptr_t)end & -CHUNK_BYTES;
-    if (low >= high) return;
-#ifdef MADV_HUGEPAGE
-    madvise((void *)low, high - low, MADV_HUGEPAGE);
-#endif
-}
 
 Value *scm_allocate_block(size_t words)
 {
@@ -28,7 +17,7 @@ Value *scm_allocate_block(size_t words)
     }
     Value *first = malloc(words * sizeof(Value));
     if (!first) return NULL;
-    prefer_huge_pages(first, first + words);
+    scm_prefer_huge_pages(first, first + words);
     scm_large.blocks[scm_large.count++] = (ScmBlock){.first = first, .end = first + words};
     scm_large.bytes += words * sizeof(Value);
     return first;

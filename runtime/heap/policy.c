@@ -1,7 +1,7 @@
 /* When to collect, which generation, and how big the spaces are. */
 #include "heap/collection.h"
 
-#include "program.h"
+#include "heap/tables.h"
 
 /* The nursery starts within the cache, and grows only while much of it survives. */
 #define LEAST_NURSERY (1 * MIB)

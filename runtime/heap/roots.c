@@ -1,9 +1,11 @@
 /* The roots: the machine's state, the stack, the program's data, and what the runtime adds. */
 #include "heap/collection.h"
 
-#include "program.h"
+#include "heap/tables.h"
 
 #include <stdlib.h>
+
+ScmState scm;
 
 /* In a frame's last word: the frame has not run since a collection saw it. Neither have those
  * below it, so none of them points into the nursery. */

@@ -1,14 +1,12 @@
 /* The collector's settings, from the environment and from the limits of the process. */
 #include "heap/collection.h"
 
-#include "text.h"
+#include "platform/resources.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #define MOST_DEFAULT_LIMIT (2048 * MIB)
 #define LEAST_LIMIT MIB
@@ -21,33 +19,10 @@ bool scm_read_switch(const char *name)
     return setting && *setting && strcmp(setting, "0") != 0;
 }
 
-static size_t read_number(const char *path, size_t otherwise)
-{
-    FILE *file = fopen(path, "re");
-    if (!file) return otherwise;
-    size_t number;
-    if (fscanf(file, "%zu", &number) != 1) number = otherwise;
-    fclose(file);
-    return number;
-}
-
-static size_t address_space_left(int resource, size_t page_bytes)
-{
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return SIZE_MAX;
-    size_t used = read_number("/proc/self/statm", 0) * page_bytes;
-    return limit.rlim_cur - smaller(used, limit.rlim_cur);
-}
-
 /* A major collection needs room for the heap, with its garbage, and for a copy of what lives. */
 static size_t default_limit(void)
 {
-    size_t page_bytes = sysconf(_SC_PAGESIZE);
-    size_t room = sysconf(_SC_PHYS_PAGES) * page_bytes;
-    room = smaller(room, read_number("/sys/fs/cgroup/memory.max", SIZE_MAX));
-    room = smaller(room, address_space_left(RLIMIT_AS, page_bytes));
-    room = smaller(room, address_space_left(RLIMIT_DATA, page_bytes));
-    return larger(smaller(room / 10 * 3, MOST_DEFAULT_LIMIT), LEAST_LIMIT);
+    return larger(smaller(scm_available_memory() / 10 * 3, MOST_DEFAULT_LIMIT), LEAST_LIMIT);
 }
 
 /* Zero for anything but digits and then, perhaps, a unit. */

@@ -15,13 +15,15 @@
 #ifndef SCM_HEAP_SPACES_H
 #define SCM_HEAP_SPACES_H
 
-#include "collector.h"
+#include "heap/collector.h"
+#include "heap/fail.h"
+#include "platform/pages.h"
 
 #pragma GCC visibility push(hidden)
 
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
-#define CHUNK_SHIFT 21 /* one huge page */
+#define CHUNK_SHIFT SCM_HUGE_PAGE_SHIFT
 #define CHUNK_BYTES ((size_t)1 << CHUNK_SHIFT)
 #define LARGE_WORDS (128 * KIB / sizeof(Value))
 
@@ -56,14 +58,6 @@ SCM_INLINE Value *skip_header(Value *word)
     if (kind == SCM_FORWARDED) return (Value *)forwarding_destination(*word);
     return word + object_words(*word);
 }
-
-/* Pages (chunks.c) */
-
-/* Aligned to a chunk; `huge` asks for huge pages. NULL if the system has no room. */
-void *scm_map_pages(size_t bytes, bool huge);
-void scm_unmap_pages(void *pages, size_t bytes);
-/* For a collector that cannot go on, and so cannot raise a condition. */
-SCM_NORETURN SCM_COLD void scm_die_of_memory(void);
 
 /* The nursery (nursery.c) */
 
@@ -127,9 +121,9 @@ typedef enum {
     CHUNK_KEPT,
 } ScmChunkState;
 
-/* A table in two levels, with a byte for each place in 48 bits where a chunk could be. */
+/* A table in two levels, with a byte for each place in the address space where a chunk could be. */
 #define REGION_SHIFT 35
-#define REGION_COUNT ((size_t)1 << (48 - REGION_SHIFT))
+#define REGION_COUNT ((size_t)1 << (SCM_ADDRESS_BITS - REGION_SHIFT))
 #define CHUNKS_PER_REGION ((size_t)1 << (REGION_SHIFT - CHUNK_SHIFT))
 extern uint8_t *scm_chunk_states[REGION_COUNT];
 

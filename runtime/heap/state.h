@@ -1,8 +1,8 @@
 /* The machine's state in memory. A file that includes this, but not registers.h, pins nothing. */
-#ifndef SCM_STATE_H
-#define SCM_STATE_H
+#ifndef SCM_HEAP_STATE_H
+#define SCM_HEAP_STATE_H
 
-#include "value.h"
+#include "heap/value.h"
 
 #pragma GCC visibility push(hidden)
 

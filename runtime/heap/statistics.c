@@ -1,23 +1,17 @@
 /* The report that SCHEMEOPT_STATS asks for. */
 #include "heap/collection.h"
 
+#include "platform/clocks.h"
+#include "platform/resources.h"
+
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <time.h>
 
 ScmStatistics scm_statistics;
 
-static double seconds_on(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return now.tv_sec + now.tv_nsec * 1e-9;
-}
-
 double scm_statistics_clock(void)
 {
-    return scm_statistics.wanted ? seconds_on(CLOCK_THREAD_CPUTIME_ID) : 0;
+    return scm_statistics.wanted ? scm_clock_seconds(SCM_THREAD_CLOCK) : 0;
 }
 
 static void print_size(const char *label, size_t bytes)
@@ -40,10 +34,8 @@ static void report(void)
     print_size("most found live", scm_statistics.most_live_bytes);
     print_size("largest nursery", scm_statistics.largest_nursery);
     print_size("heap limit", scm_policy.limit);
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    print_size("peak resident", usage.ru_maxrss * KIB);
-    fprintf(stderr, "%-18s %10.3f s\n", "processor time", seconds_on(CLOCK_PROCESS_CPUTIME_ID));
+    print_size("peak resident", scm_peak_resident_memory());
+    fprintf(stderr, "%-18s %10.3f s\n", "processor time", scm_clock_seconds(SCM_PROCESS_CLOCK));
 }
 
 void scm_start_statistics(void)

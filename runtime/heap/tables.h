@@ -1,8 +1,8 @@
 /* What a compiled program tells the runtime about itself. One runtime serves one program. */
-#ifndef SCM_PROGRAM_H
-#define SCM_PROGRAM_H
+#ifndef SCM_HEAP_TABLES_H
+#define SCM_HEAP_TABLES_H
 
-#include "value.h"
+#include "heap/value.h"
 
 #pragma GCC visibility push(hidden)
 

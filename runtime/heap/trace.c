@@ -96,7 +96,7 @@ SCM_INLINE Value move(Tracer *tracer, Value pointer)
     return scm_is_pair(pointer) ? move_list(tracer, pointer) : move_object(tracer, pointer);
 }
 
-static __attribute__((noinline)) void mark_block(Value pointer)
+static SCM_NOINLINE void mark_block(Value pointer)
 {
     ScmBlock *block = scm_find_block(pointer);
     if (!block || block->marked) return;
@@ -172,7 +172,7 @@ SCM_INLINE void scan_old_space(bool major)
     scm_old.scanned = scm_old.top;
 }
 
-static __attribute__((noinline)) void scan_grey_objects(void)
+static SCM_NOINLINE void scan_grey_objects(void)
 {
     Tracer tracer = load_tracer(true);
     while (tracer.grey_top != grey.bottom) {

@@ -4,8 +4,10 @@
  * A pair is two bare words. Every other object starts with a header, whose tag no value has,
  * so that a region of objects can be scanned word by word. Objects are aligned to one word.
  */
-#ifndef SCM_VALUE_H
-#define SCM_VALUE_H
+#ifndef SCM_HEAP_VALUE_H
+#define SCM_HEAP_VALUE_H
+
+#include "platform/compiler.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -13,12 +15,6 @@
 
 typedef uintptr_t Value;
 _Static_assert(sizeof(Value) == 8, "schemeopt needs a 64-bit target");
-
-#define SCM_INLINE static inline __attribute__((always_inline, unused))
-#define SCM_COLD __attribute__((cold, noinline))
-#define SCM_NORETURN __attribute__((noreturn))
-#define scm_likely(test) __builtin_expect(!!(test), 1)
-#define scm_unlikely(test) __builtin_expect(!!(test), 0)
 
 enum {
     SCM_TAG_FIXNUM = 0,
@@ -80,7 +76,7 @@ typedef enum {
     SCM_BOX = SCM_KIND(2),          /* an assigned variable */
     SCM_RATNUM = SCM_KIND(3),       /* numerator, denominator */
     SCM_COMPNUM = SCM_KIND(4),      /* real part, imaginary part */
-    SCM_ERROR = SCM_KIND(5),        /* see error.h */
+    SCM_ERROR = SCM_KIND(5),        /* see below */
     SCM_FRAME = SCM_KIND(6),        /* a stack frame moved to the heap */
     SCM_CONTINUATION = SCM_KIND(7),
     SCM_ENVIRONMENT = SCM_KIND(8),  /* free variables that closures share */
@@ -95,8 +91,8 @@ typedef enum {
     SCM_BOXED_FLONUM = SCM_KIND(18),
     SCM_POSITIVE_BIGNUM = SCM_KIND(20), /* limbs, least first; never in fixnum range */
     SCM_NEGATIVE_BIGNUM = SCM_KIND(21),
-    SCM_PORT = SCM_KIND(22),            /* see port.h */
-    SCM_NUMERIC_VECTOR = SCM_KIND(23),  /* see numeric_vector.h */
+    SCM_PORT = SCM_KIND(22),            /* see io/ports.h */
+    SCM_NUMERIC_VECTOR = SCM_KIND(23),  /* see data/numeric_vectors.h */
     SCM_FORWARDED = SCM_KIND(31),       /* the collector's own */
 } ScmKind;
 
@@ -134,6 +130,24 @@ typedef enum {
 } ScmElement;
 
 #define scm_is_port(value) scm_is_kind(value, SCM_PORT)
+
+/* Error objects. The origin is the innermost site in the user's code at the time when the object
+ * was made. The message of a failed operation reads "operation: cause". */
+
+typedef enum {
+    SCM_PLAIN_ERROR,
+    SCM_FILE_ERROR,
+    SCM_READ_ERROR,
+    SCM_MEMORY_ERROR,
+    SCM_PROGRAM_ERROR, /* made by `error` */
+} ScmErrorKind;
+
+#define SCM_ERROR_FIELDS 4
+#define scm_is_error(value) scm_is_kind(value, SCM_ERROR)
+#define scm_error_kind(error) (scm_fields(error)[0]) /* a fixnum */
+#define scm_error_message(error) (scm_fields(error)[1])
+#define scm_error_irritants(error) (scm_fields(error)[2])
+#define scm_error_origin(error) (scm_fields(error)[3]) /* a fixnum */
 
 /* Records. The header holds the field count (10 bits), the index of the defining form in
  * scm_program.record_types (14 bits), and a serial number that tells apart the evaluations of

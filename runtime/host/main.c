@@ -1,6 +1,7 @@
 /* The entry point of an executable. */
-#include "control.h"
-#include "text.h"
+#include "control/control.h"
+#include "heap/fail.h"
+#include "io/process.h"
 
 int main(int count, char **arguments)
 {

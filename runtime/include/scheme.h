@@ -1,24 +1,27 @@
-/* All that generated C includes. Keep it light: every unit of every program parses it, and it
+/* What a unit of generated functions includes. Keep it light: every such unit parses it, and it
  * needs neither GMP's headers nor libc's. */
-#ifndef SCM_SCHEME_H
-#define SCM_SCHEME_H
+#ifndef SCM_INCLUDE_SCHEME_H
+#define SCM_INCLUDE_SCHEME_H
 
 #define SCM_PIN_CALLEE_SAVES
-#include "registers.h"
+#include "platform/registers.h"
 
-#include "compiled.h"
-
-#include "bitwise.h"
-#include "characters.h"
-#include "continuations.h"
-#include "equivalence.h"
-#include "error.h"
-#include "lists.h"
-#include "numbers.h"
-#include "port.h"
-#include "scheme_strings.h"
-#include "system.h"
-#include "unboxed.h"
-#include "vectors.h"
+#include "control/compiled.h"
+#include "control/continuations.h"
+#include "data/equivalence.h"
+#include "data/fields.h"
+#include "data/lists.h"
+#include "data/vectors.h"
+#include "error/error.h"
+#include "io/ports.h"
+#include "io/printer/printer.h"
+#include "io/process.h"
+#include "io/reader/reader.h"
+#include "numbers/bitwise.h"
+#include "numbers/numbers.h"
+#include "numbers/unboxed.h"
+#include "text/characters.h"
+#include "text/strings.h"
+#include "text/symbols.h"
 
 #endif

@@ -1,10 +1,10 @@
 /* What the parts of the port system, the reader and the printer share. */
-#ifndef SCM_BUFFERS_H
-#define SCM_BUFFERS_H
+#ifndef SCM_IO_BUFFERS_H
+#define SCM_IO_BUFFERS_H
 
-#include "port.h"
+#include "io/ports.h"
 
-#include "error.h"
+#include "heap/fail.h"
 
 #include <string.h>
 

@@ -3,9 +3,10 @@
  * Output that cannot be written is reported once: as a file error where the program is at hand
  * to catch one, and otherwise on standard error, with a failing exit status to follow.
  */
-#include "buffers.h"
+#include "io/buffers.h"
 
-#include "text.h"
+#include "platform/resources.h"
+#include "text/utf8.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +14,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -183,10 +183,8 @@ static const char *checked_path(Value name)
 /* A helper cannot collect, so dead ports must be made to give up their descriptors in advance. */
 static void keep_descriptors_spare(int latest)
 {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) < 0) return;
     size_t used = open_file_count > (size_t)latest ? open_file_count : (size_t)latest;
-    if (used + SPARE_DESCRIPTORS >= limit.rlim_cur) scm_request_full_collection();
+    if (used + SPARE_DESCRIPTORS >= scm_descriptor_limit()) scm_request_full_collection();
 }
 
 static int open_descriptor(const char *path, ScmPortUse use)

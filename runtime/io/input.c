@@ -4,10 +4,10 @@
  * is always in one piece, and the buffer grows to hold it. Lines are counted only as text leaves
  * the buffer.
  */
-#include "buffers.h"
+#include "io/buffers.h"
 
-#include "range.h"
-#include "utf8.h"
+#include "data/range.h"
+#include "text/utf8.h"
 
 #include <stdio.h>
 

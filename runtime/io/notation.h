@@ -1,13 +1,15 @@
 /* The parts of Scheme's notation that the reader and the printer must agree on. */
-#ifndef SCM_NOTATION_H
-#define SCM_NOTATION_H
+#ifndef SCM_IO_NOTATION_H
+#define SCM_IO_NOTATION_H
+
+#include "platform/compiler.h"
 
 #include <stdint.h>
 
 static const struct {
     char name[10];
     uint8_t code;
-} scm_char_names[] __attribute__((unused)) = {
+} scm_char_names[] SCM_UNUSED = {
     {"null", 0},    {"alarm", 7},   {"backspace", 8}, {"tab", 9},      {"newline", 10},
     {"return", 13}, {"escape", 27}, {"space", 32},    {"delete", 127},
 };

@@ -1,8 +1,8 @@
 /* Writing characters, strings and bytes. */
-#include "buffers.h"
+#include "io/buffers.h"
 
-#include "range.h"
-#include "utf8.h"
+#include "data/range.h"
+#include "text/utf8.h"
 
 /* False if the buffer is fixed, so that there can be no more room. */
 static bool make_room(ScmPort *port)

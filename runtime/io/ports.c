@@ -1,8 +1,7 @@
 /* The life of a port, the current ports, and ports in memory. */
-#include "buffers.h"
+#include "io/buffers.h"
 
-#include "text.h"
-#include "utf8.h"
+#include "text/utf8.h"
 
 #include <stdlib.h>
 

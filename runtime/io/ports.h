@@ -4,10 +4,10 @@
  * the cursor is below the limit for that use. The limit is NULL wherever more must be done: for
  * a use that the port does not allow, once it is closed, and on output that is flushed eagerly.
  */
-#ifndef SCM_PORT_H
-#define SCM_PORT_H
+#ifndef SCM_IO_PORTS_H
+#define SCM_IO_PORTS_H
 
-#include "heap.h"
+#include "heap/heap.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -112,7 +112,6 @@ Value scm_read_bytevector(Value count, Value port);
 Value scm_read_bytevector_into(Value bytevector, Value port, Value start, Value end);
 bool scm_char_ready(Value port);
 bool scm_u8_ready(Value port);
-Value scm_read(Value port);
 
 /* Output. */
 
@@ -145,10 +144,10 @@ void scm_write_string(Value string, Value port, Value start, Value end);
 void scm_write_bytevector(Value bytevector, Value port, Value start, Value end);
 void scm_flush_output_port(Value port);
 
-void scm_display(Value value, Value port);
-void scm_write(Value value, Value port);
-void scm_write_shared(Value value, Value port);
-void scm_write_simple(Value value, Value port);
+/* Flushes every open output port. False, with a message on standard error, if output was lost. */
+bool scm_flush_all(void);
+/* If a host sets this, it gets what is written to standard output and standard error. */
+extern void (*scm_output_hook)(int descriptor, const uint8_t *bytes, size_t size);
 
 #pragma GCC visibility pop
 

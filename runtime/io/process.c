@@ -1,11 +1,15 @@
 /* The command line, the environment, exit and the clocks. */
-#include "system.h"
+#include "heap/heap.h"
 
-#include "text.h"
+#include "heap/fail.h"
+#include "io/ports.h"
+#include "io/process.h"
+#include "platform/clocks.h"
+#include "text/utf8.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { LOST_OUTPUT_STATUS = 70 };
 
@@ -62,6 +66,13 @@ void scm_exit(int status)
     exit(status);
 }
 
+void scm_die_of_memory(void)
+{
+    scm_flush_all();
+    fputs("error: out of memory: the system has no room for the collector to work in\n", stderr);
+    exit(70);
+}
+
 void scm_exit_with(Value status)
 {
     if (scm_is_fixnum(status)) scm_exit(scm_fixnum_value(status) & 0xff);
@@ -76,14 +87,11 @@ void scm_exit_to_host(Value status)
 
 Value scm_current_second(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return scm_flonum(now.tv_sec + now.tv_nsec / 1e9);
+    return scm_flonum(scm_clock_seconds(SCM_CALENDAR_CLOCK));
 }
 
 Value scm_current_jiffy(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    struct timespec now = scm_read_clock(SCM_STEADY_CLOCK);
     return now.tv_sec * scm_jiffies_per_second() + scm_fixnum(now.tv_nsec);
 }

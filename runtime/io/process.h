@@ -1,11 +1,13 @@
 /* The process and its clocks. */
-#ifndef SCM_SYSTEM_H
-#define SCM_SYSTEM_H
+#ifndef SCM_IO_PROCESS_H
+#define SCM_IO_PROCESS_H
 
-#include "heap.h"
+#include "heap/value.h"
 
 #pragma GCC visibility push(hidden)
 
+/* The host calls this before the program starts. The strings are not copied. */
+void scm_set_command_line(int count, char **arguments);
 Value scm_command_line(void);
 Value scm_get_environment_variable(Value name);
 Value scm_get_environment_variables(void);
@@ -14,6 +16,8 @@ Value scm_get_environment_variables(void);
 SCM_NORETURN void scm_exit_with(Value status);
 /* The same if there is a host, and otherwise nothing. */
 void scm_exit_to_host(Value status);
+/* If a host sets this, scm_exit calls it in place of ending the process. It must not return. */
+extern void (*scm_exit_hook)(int status);
 
 Value scm_current_second(void);
 Value scm_current_jiffy(void);

@@ -1,6 +1,6 @@
 /* The four operations on numbers of any kind. Each first tries the common operands, in a
  * function so small that it needs no stack frame. */
-#include "tower.h"
+#include "numbers/tower.h"
 
 #define FLONUM(x) scm_immediate_flonum_value(x)
 #define FIXNUM(n) scm_fixnum_value(n)
@@ -15,7 +15,7 @@
             return scm_flonum((double)FIXNUM(a) operator FLONUM(b)); \
     } while (0)
 
-OUT_OF_LINE Value add(Value a, Value b)
+static SCM_NOINLINE Value add(Value a, Value b)
 {
     switch (scm_common_level(a, b)) {
     case SCM_INTEGER_LEVEL: return scm_add_integers(a, b);
@@ -25,7 +25,7 @@ OUT_OF_LINE Value add(Value a, Value b)
     }
 }
 
-OUT_OF_LINE Value subtract(Value a, Value b)
+static SCM_NOINLINE Value subtract(Value a, Value b)
 {
     switch (scm_common_level(a, b)) {
     case SCM_INTEGER_LEVEL: return scm_subtract_integers(a, b);
@@ -35,7 +35,7 @@ OUT_OF_LINE Value subtract(Value a, Value b)
     }
 }
 
-OUT_OF_LINE Value multiply(Value a, Value b)
+static SCM_NOINLINE Value multiply(Value a, Value b)
 {
     switch (scm_common_level(a, b)) {
     case SCM_INTEGER_LEVEL: return scm_multiply_integers(a, b);
@@ -45,7 +45,7 @@ OUT_OF_LINE Value multiply(Value a, Value b)
     }
 }
 
-OUT_OF_LINE Value divide(Value a, Value b)
+static SCM_NOINLINE Value divide(Value a, Value b)
 {
     switch (scm_common_level(a, b)) {
     case SCM_INTEGER_LEVEL: return scm_divide_integers(a, b);

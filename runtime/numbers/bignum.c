@@ -1,5 +1,5 @@
 /* Memory for bignums, and their conversion to and from C's integers. */
-#include "bignum.h"
+#include "numbers/bignum.h"
 
 #include <stdlib.h>
 

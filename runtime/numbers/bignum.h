@@ -1,11 +1,11 @@
 /* Exact integers as GMP sees them. Operands are read where they lie, and results are written
  * straight into the heap, which is safe because nothing moves while a helper runs. */
-#ifndef SCM_BIGNUM_H
-#define SCM_BIGNUM_H
+#ifndef SCM_NUMBERS_BIGNUM_H
+#define SCM_NUMBERS_BIGNUM_H
 
-#include "numbers.h"
+#include "numbers/numbers.h"
 
-#include "error.h"
+#include "heap/fail.h"
 
 #include <gmp.h>
 

@@ -1,7 +1,7 @@
 /* Bitwise operations on integers of any size. */
-#include "tower.h"
+#include "numbers/tower.h"
 
-#include "bitwise.h"
+#include "numbers/bitwise.h"
 
 SCM_INLINE Value logical(void operation(mpz_ptr, mpz_srcptr, mpz_srcptr), Value a, Value b)
 {

@@ -1,8 +1,8 @@
 /* Exact integers as strings of bits, in two's complement. */
-#ifndef SCM_BITWISE_H
-#define SCM_BITWISE_H
+#ifndef SCM_NUMBERS_BITWISE_H
+#define SCM_NUMBERS_BITWISE_H
 
-#include "numbers.h"
+#include "numbers/numbers.h"
 
 #pragma GCC visibility push(hidden)
 

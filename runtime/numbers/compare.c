@@ -1,6 +1,6 @@
 /* Predicates and comparisons. They are exact, so that = and < are transitive, and they allocate
  * nothing in the heap. */
-#include "tower.h"
+#include "numbers/tower.h"
 
 #include <string.h>
 
@@ -104,7 +104,7 @@ static Order order_exact_and_double(Value exact, double y)
     return order_of_sign(sign);
 }
 
-OUT_OF_LINE Order order_reals(Value a, Value b)
+static SCM_NOINLINE Order order_reals(Value a, Value b)
 {
     if (scm_is_exact_integer(a) && scm_is_exact_integer(b))
         return order_of_sign(scm_compare_integers(a, b));
@@ -117,7 +117,7 @@ OUT_OF_LINE Order order_reals(Value a, Value b)
     return order_ratios(scm_ratio(a), scm_ratio(b));
 }
 
-OUT_OF_LINE bool numbers_equal(Value a, Value b)
+static SCM_NOINLINE bool numbers_equal(Value a, Value b)
 {
     if (scm_common_level(a, b) != SCM_COMPLEX_LEVEL) return order_reals(a, b) == EQUAL;
     ScmParts x = scm_parts(a), y = scm_parts(b);

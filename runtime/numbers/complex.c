@@ -1,8 +1,8 @@
 /* Complex numbers. A real operand acts on each part alone: giving it an imaginary part of 0.0
  * would turn infinities into NaNs and lose the signs of zeros. */
-#include "tower.h"
+#include "numbers/tower.h"
 
-OUT_OF_LINE Value pack_slowly(double real, double imaginary)
+static SCM_NOINLINE Value pack_slowly(double real, double imaginary)
 {
     return scm_make_parts(SCM_COMPNUM, scm_flonum(real), scm_flonum(imaginary));
 }
@@ -67,7 +67,7 @@ Value scm_angle(Value z)
     return scm_atan(scm_parts(z).imaginary, scm_parts(z).real);
 }
 
-OUT_OF_LINE Value add_parts(Value a, Value b)
+static SCM_NOINLINE Value add_parts(Value a, Value b)
 {
     ScmParts x = scm_parts(a), y = scm_parts(b);
     Value imaginary = !scm_is_compnum(a)   ? y.imaginary
@@ -76,7 +76,7 @@ OUT_OF_LINE Value add_parts(Value a, Value b)
     return scm_make_rectangular(scm_add(x.real, y.real), imaginary);
 }
 
-OUT_OF_LINE Value subtract_parts(Value a, Value b)
+static SCM_NOINLINE Value subtract_parts(Value a, Value b)
 {
     ScmParts x = scm_parts(a), y = scm_parts(b);
     Value imaginary =
@@ -89,7 +89,7 @@ static Value scale(ScmParts z, Value factor)
     return scm_make_rectangular(scm_multiply(z.real, factor), scm_multiply(z.imaginary, factor));
 }
 
-OUT_OF_LINE Value multiply_parts(Value a, Value b)
+static SCM_NOINLINE Value multiply_parts(Value a, Value b)
 {
     ScmParts x = scm_parts(a), y = scm_parts(b);
     if (!scm_is_compnum(a)) return scale(y, a);

@@ -1,5 +1,5 @@
 /* Operations whose result is an integer: division, divisors and rounding. */
-#include "tower.h"
+#include "numbers/tower.h"
 
 typedef Value Operation(Value, Value);
 

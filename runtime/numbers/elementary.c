@@ -1,5 +1,5 @@
 /* Roots, powers, logarithms and trigonometry. Only sqrt and expt have exact results. */
-#include "tower.h"
+#include "numbers/tower.h"
 
 /* About the binary logarithm of an exact rational's magnitude, give or take one. */
 static long binary_order(Value q)

@@ -1,5 +1,5 @@
 /* Between exact numbers and doubles. Rounding is to the nearest, and to even on a tie. */
-#include "tower.h"
+#include "numbers/tower.h"
 
 #include <float.h>
 

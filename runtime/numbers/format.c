@@ -1,7 +1,7 @@
 /* Numbers to text. Each `put_` function writes at `out` and returns the end of what it wrote. */
-#include "tower.h"
+#include "numbers/tower.h"
 
-#include "number_text.h"
+#include "numbers/number_text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Arithmetic on exact integers of any size. */
-#include "bignum.h"
+#include "numbers/bignum.h"
 
 #include <math.h>
 

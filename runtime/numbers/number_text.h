@@ -1,8 +1,8 @@
 /* Numbers to and from text, for the reader and the printer. */
-#ifndef SCM_NUMBER_TEXT_H
-#define SCM_NUMBER_TEXT_H
+#ifndef SCM_NUMBERS_NUMBER_TEXT_H
+#define SCM_NUMBERS_NUMBER_TEXT_H
 
-#include "value.h"
+#include "heap/value.h"
 
 #pragma GCC visibility push(hidden)
 

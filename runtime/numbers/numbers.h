@@ -4,10 +4,10 @@
  *
  * Each inline operation handles fixnums only. Its `_slowly` twin handles every case.
  */
-#ifndef SCM_NUMBERS_H
-#define SCM_NUMBERS_H
+#ifndef SCM_NUMBERS_NUMBERS_H
+#define SCM_NUMBERS_NUMBERS_H
 
-#include "heap.h"
+#include "heap/heap.h"
 
 #pragma GCC visibility push(hidden)
 

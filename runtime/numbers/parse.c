@@ -1,8 +1,8 @@
 /* Text to numbers, by R7RS's grammar. Beyond it, the exponent markers of R5RS are accepted, and so
  * is a point in a radix that the caller gives, since number->string writes one. */
-#include "tower.h"
+#include "numbers/tower.h"
 
-#include "number_text.h"
+#include "numbers/number_text.h"
 
 #include <stdio.h>
 #include <stdlib.h>

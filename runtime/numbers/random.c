@@ -1,7 +1,7 @@
 /* Random numbers, from Blackman and Vigna's xoshiro256++. Its four words lie in a bytevector. */
-#include "tower.h"
+#include "numbers/tower.h"
 
-#include <sys/random.h>
+#include "platform/entropy.h"
 
 #define STATE_WORDS 4
 
@@ -83,7 +83,7 @@ void scm_random_stir(Value state, Value seed)
     uint64_t *words = words_of(state);
     if (scm_is_false(seed)) {
         mp_limb_t entropy[STATE_WORDS];
-        if (getentropy(entropy, sizeof entropy) != 0)
+        if (!scm_read_entropy(entropy, sizeof entropy))
             scm_fail("the system has no source of entropy");
         absorb(words, entropy, STATE_WORDS);
     } else {

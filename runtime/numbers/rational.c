@@ -1,6 +1,6 @@
 /* Exact ratios. Common factors are cancelled before multiplying, so that each gcd works on the
  * smallest numbers it can (Henrici's method). */
-#include "tower.h"
+#include "numbers/tower.h"
 
 void scm_fail_division(void) { scm_fail("division by zero"); }
 

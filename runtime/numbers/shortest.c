@@ -4,7 +4,7 @@
  * width between 1 and 10: it then holds at most one multiple of ten, which is the answer, and
  * otherwise the nearest integer inside it is.
  */
-#include "tower.h"
+#include "numbers/tower.h"
 
 typedef unsigned __int128 Wide;
 

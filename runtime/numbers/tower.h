@@ -1,20 +1,11 @@
 /* What the files of the numeric tower share, above the integers. */
-#ifndef SCM_TOWER_H
-#define SCM_TOWER_H
+#ifndef SCM_NUMBERS_TOWER_H
+#define SCM_NUMBERS_TOWER_H
 
-#include "bignum.h"
-
-#include <complex.h>
-#include <math.h>
-
-/* glibc defines this for GCC only. */
-#ifndef CMPLX
-#define CMPLX(real, imaginary) __builtin_complex((double)(real), (double)(imaginary))
-#endif
+#include "numbers/bignum.h"
+#include "platform/libm.h"
 
 #pragma GCC visibility push(hidden)
-
-#define OUT_OF_LINE static __attribute__((noinline))
 
 /* An operation on two numbers happens at the higher of their levels. */
 typedef enum { SCM_INTEGER_LEVEL, SCM_RATIO_LEVEL, SCM_FLONUM_LEVEL, SCM_COMPLEX_LEVEL } ScmLevel;

@@ -1,9 +1,9 @@
 /* Arithmetic on operands whose type is known: tagged fixnums, and raw doubles. Each operation
  * must agree with the generic one wherever its scm_..._can_ or _is_ guard holds. */
-#ifndef SCM_UNBOXED_H
-#define SCM_UNBOXED_H
+#ifndef SCM_NUMBERS_UNBOXED_H
+#define SCM_NUMBERS_UNBOXED_H
 
-#include "numbers.h"
+#include "numbers/numbers.h"
 
 #define SCM_OVERFLOW_TEST(name, overflows, a)                    \
     SCM_INLINE bool name(Value left, Value right)                \
@@ -91,11 +91,11 @@ SCM_INLINE double scm_fl_divide(double a, double b) { return a / b; }
 #define scm_fl_round __builtin_rint
 
 /* Under other names, so that the C compiler cannot fold them with a rounding other than libm's. */
-double scm_fl_exp(double) __asm__("exp") __attribute__((const));
-double scm_fl_log(double) __asm__("log") __attribute__((const));
-double scm_fl_sin(double) __asm__("sin") __attribute__((const));
-double scm_fl_cos(double) __asm__("cos") __attribute__((const));
-double scm_fl_tan(double) __asm__("tan") __attribute__((const));
-double scm_fl_atan(double) __asm__("atan") __attribute__((const));
+SCM_CONST double scm_fl_exp(double) SCM_LINKED_AS("exp");
+SCM_CONST double scm_fl_log(double) SCM_LINKED_AS("log");
+SCM_CONST double scm_fl_sin(double) SCM_LINKED_AS("sin");
+SCM_CONST double scm_fl_cos(double) SCM_LINKED_AS("cos");
+SCM_CONST double scm_fl_tan(double) SCM_LINKED_AS("tan");
+SCM_CONST double scm_fl_atan(double) SCM_LINKED_AS("atan");
 
 #endif

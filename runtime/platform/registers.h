@@ -3,8 +3,8 @@
  * Pinned registers hold garbage in signal handlers and in callbacks from libc or GMP, so those
  * may neither allocate nor fail. Include this header before any that defines a function.
  */
-#ifndef SCM_REGISTERS_H
-#define SCM_REGISTERS_H
+#ifndef SCM_PLATFORM_REGISTERS_H
+#define SCM_PLATFORM_REGISTERS_H
 
 #include <stdint.h>
 

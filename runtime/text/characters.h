@@ -1,8 +1,8 @@
 /* Characters. ASCII is handled inline, and the rest by Unicode's tables. */
-#ifndef SCM_CHARACTERS_H
-#define SCM_CHARACTERS_H
+#ifndef SCM_TEXT_CHARACTERS_H
+#define SCM_TEXT_CHARACTERS_H
 
-#include "heap.h"
+#include "heap/heap.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -20,10 +20,10 @@ typedef enum {
 
 typedef enum { SCM_UPCASE, SCM_DOWNCASE, SCM_FOLDCASE } ScmCase;
 
-__attribute__((const)) bool scm_unicode_has(uint32_t code, ScmProperty property);
-__attribute__((const)) uint32_t scm_unicode_simple_case(uint32_t code, ScmCase mapping);
+SCM_CONST bool scm_unicode_has(uint32_t code, ScmProperty property);
+SCM_CONST uint32_t scm_unicode_simple_case(uint32_t code, ScmCase mapping);
 /* A fixnum, or #f. */
-__attribute__((const)) Value scm_unicode_digit(uint32_t code);
+SCM_CONST Value scm_unicode_digit(uint32_t code);
 
 #define scm_is_ascii(c) scm_likely((c) < scm_char(128))
 #define scm_char_within(c, first, last) ((c) - scm_char(first) <= (Value)((last) - (first)) << 8)

@@ -1,7 +1,7 @@
 /* Case conversion and caseless comparison, by Unicode's full, language-neutral mappings. */
-#include "scheme_strings.h"
+#include "text/strings.h"
 
-#include "unicode.h"
+#include "text/unicode.h"
 
 enum { CAPITAL_SIGMA = 0x3a3, FINAL_SIGMA = 0x3c2 };
 

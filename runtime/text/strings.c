@@ -1,18 +1,12 @@
 /* Making, copying, comparing and converting strings. */
-#include "scheme_strings.h"
+#include "text/strings.h"
 
 #include "data/copying.h"
-#include "lists.h"
-#include "range.h"
-#include "utf8.h"
+#include "data/lists.h"
+#include "data/range.h"
+#include "text/utf8.h"
 
 #include <string.h>
-
-void scm_fail_span(Value sequence, Value start, Value end)
-{
-    Value bounds = scm_make_pair(start, scm_make_pair(end, SCM_NULL));
-    scm_fail_as(SCM_PLAIN_ERROR, "start and end out of range", scm_make_pair(sequence, bounds));
-}
 
 static inline Value new_string(size_t length)
 {

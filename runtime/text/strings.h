@@ -1,14 +1,10 @@
-/* Strings and symbols. A string holds one Unicode scalar value in each uint32_t. */
-#ifndef SCM_SCHEME_STRINGS_H
-#define SCM_SCHEME_STRINGS_H
+/* Strings. A string holds one Unicode scalar value in each uint32_t. */
+#ifndef SCM_TEXT_STRINGS_H
+#define SCM_TEXT_STRINGS_H
 
-#include "heap.h"
+#include "heap/heap.h"
 
 #pragma GCC visibility push(hidden)
-
-SCM_INLINE bool scm_symbol_equal(Value left, Value right) { return left == right; }
-Value scm_symbol_to_string(Value symbol);
-Value scm_string_to_symbol(Value string);
 
 /* The header counts bytes, four to a character, so a shift makes the length a fixnum. */
 #define scm_string_length(string) ((Value)scm_length(string) << 1)
@@ -24,8 +20,8 @@ void scm_string_fill(Value string, Value c, Value start, Value end);
 void scm_string_copy_into(Value to, Value at, Value from, Value start, Value end);
 
 /* Negative, zero or positive, as from strcmp. */
-__attribute__((pure)) int scm_string_compare(Value left, Value right);
-__attribute__((pure)) int scm_string_ci_compare(Value left, Value right);
+SCM_PURE int scm_string_compare(Value left, Value right);
+SCM_PURE int scm_string_ci_compare(Value left, Value right);
 
 SCM_INLINE bool scm_string_equal(Value left, Value right)
 {

@@ -1,12 +1,12 @@
 /* The symbol table: the program's own symbols, then those made while it runs, which are kept for
  * ever. The index from names to symbols is built only when a name is first looked up. */
-#include "scheme_strings.h"
+#include "heap/heap.h"
 
-#include "error.h"
-#include "program.h"
-#include "scratch.h"
-#include "text.h"
-#include "utf8.h"
+#include "data/scratch.h"
+#include "heap/fail.h"
+#include "heap/tables.h"
+#include "text/symbols.h"
+#include "text/utf8.h"
 
 #include <stdlib.h>
 #include <string.h>

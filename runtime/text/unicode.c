@@ -3,7 +3,7 @@
  * Characters with the same properties and the same distances to their other cases form a class.
  * Each entry of `runs` holds the first code of a run of one class, above that class's index.
  */
-#include "unicode.h"
+#include "text/unicode.h"
 
 typedef struct {
     uint16_t properties;
@@ -15,7 +15,7 @@ typedef struct {
     uint16_t results[3][SCM_LONGEST_CASE]; /* by ScmCase, and padded with zeros */
 } SpecialCase;
 
-#include "unicode_tables.h"
+#include "text/unicode_tables.h"
 
 #define CLASS_MASK ((1u << CLASS_BITS) - 1)
 

@@ -1,8 +1,8 @@
 /* Full case mappings, under which one character may become several. */
-#ifndef SCM_UNICODE_H
-#define SCM_UNICODE_H
+#ifndef SCM_TEXT_UNICODE_H
+#define SCM_TEXT_UNICODE_H
 
-#include "characters.h"
+#include "text/characters.h"
 
 #pragma GCC visibility push(hidden)
 

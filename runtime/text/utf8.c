@@ -1,9 +1,8 @@
 /* Leading ASCII is taken in blocks of a fixed size, which C compilers turn into vector code.
  * The last block may overlap the one before it. */
-#include "utf8.h"
+#include "text/utf8.h"
 
-#include "characters.h"
-#include "text.h"
+#include "text/characters.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* UTF-8, the form that text has everywhere but in a string. */
-#ifndef SCM_UTF8_H
-#define SCM_UTF8_H
+#ifndef SCM_TEXT_UTF8_H
+#define SCM_TEXT_UTF8_H
 
-#include "heap.h"
+#include "heap/heap.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -25,6 +25,13 @@ size_t scm_utf8_count(const uint8_t *bytes, size_t size);
 /* A new string; or #f, with the offset of the first invalid byte in `fault`. */
 Value scm_utf8_string(const uint8_t *bytes, size_t size, size_t *fault);
 
+/* A new string, in which each byte that is not part of valid UTF-8 becomes U+FFFD. */
+Value scm_string_from_utf8(const char *bytes, size_t size);
+
+/* A new bytevector, followed by a zero byte that its length does not count. */
+Value scm_string_as_utf8(Value string);
+
+/* How many bytes these characters take. */
 size_t scm_utf8_size(const uint32_t *chars, size_t count);
 
 /* Returns the end of what it stored. */

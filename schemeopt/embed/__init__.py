@@ -17,7 +17,7 @@ from schemeopt.toolchain.products import build_product
 
 __all__ = ["CompileError", "SchemeError", "Symbol", "compile", "load"]
 
-# A built module carries its own runtime/embed/, which has to agree with the Runtime class.
+# A built module carries its own runtime/host/python/, which has to agree with the Runtime class.
 _PROTOCOL = 1
 
 

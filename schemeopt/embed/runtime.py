@@ -1,4 +1,4 @@
-"""One running copy of a compiled module, and the services that runtime/embed/ asks of Python."""
+"""One running copy of a compiled module, and what its C (runtime/host/python/) asks of Python."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Symbols and errors. The types of handles are native: see runtime/embed/handles.c."""
+"""Symbols and errors. The types of handles are native: see runtime/host/python/handles.c."""
 
 from __future__ import annotations
 

@@ -18,7 +18,7 @@ from schemeopt.toolchain.objects import (
     unit_objects,
 )
 
-_MODULE_HEADER = "embed/module.h"
+_MODULE_HEADER = "host/python/module.h"
 
 
 def make_executable(source: Source, build: Build, shop: Workshop) -> bytes:

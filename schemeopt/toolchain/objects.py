@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import posixpath
 import re
 import shlex
 import sys
@@ -20,6 +19,10 @@ from schemeopt.toolchain.jobs import processors, run_jobs
 
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*"([^"]+)"')
 
+# Generated C includes these by their bare names. They name other headers from the runtime's root.
+_UNIT_HEADERS = ("include/scheme.h", "include/program.h")
+_UNIT_SEARCH_PATH = ("-iquote", str(RUNTIME / "include"), "-iquote", str(RUNTIME))
+
 
 @dataclass(frozen=True, slots=True)
 class Workshop:
@@ -32,9 +35,9 @@ class Workshop:
 
 
 def runtime_sources(module: bool) -> list[str]:
-    """An executable is entered through main.c, and a module through embed/."""
-    foreign = "main.c" if module else "embed/"
-    return [n for n in contents(RUNTIME) if n.endswith(".c") and not n.startswith(foreign)]
+    """An executable is entered through host/main.c, and a module through host/python/."""
+    other_host = "host/main.c" if module else "host/python/"
+    return [n for n in contents(RUNTIME) if n.endswith(".c") and not n.startswith(other_host)]
 
 
 def runtime_objects(sources: Iterable[str], shop: Workshop) -> list[Path]:
@@ -61,7 +64,7 @@ def unit_objects(
     unit_flags = [*unit_flags, *(flags.GCC_UNIT if compiler.is_gcc else ())]
     # Debugging information names folders.
     places = [str(Path.cwd()), str(RUNTIME)] if debug else []
-    common = cache.key(compiler.identity, *unit_flags, *places, _digest("scheme.h"))
+    common = cache.key(compiler.identity, *unit_flags, *places, *map(_digest, _UNIT_HEADERS))
     keys = [cache.key(common, text) for text in texts]
     objects = {key: shop.folder / f"{key}.o" for key in keys}
     stale = {
@@ -69,7 +72,7 @@ def unit_objects(
     }
     # The longest first, so that the processors finish together.
     order = sorted(stale, key=lambda key: -len(stale[key]))
-    command = [*compiler.command, "-c", *unit_flags, "-iquote", str(RUNTIME), *compiler.user_flags]
+    command = [*compiler.command, "-c", *unit_flags, *_UNIT_SEARCH_PATH, *compiler.user_flags]
     if debug:
         command += ["-g", f"-fdebug-prefix-map={shop.folder}=."]
     commands = []
@@ -144,13 +147,8 @@ def _compile_runtime(names: list[str], shop: Workshop) -> Iterable[tuple[str, Pa
 
 @memoize
 def _includes(name: str) -> list[str]:
-    files = contents(RUNTIME)
-    candidates = [
-        posixpath.normpath(posixpath.join(folder, header.decode()))
-        for header in _INCLUDE.findall(files[name])
-        for folder in (posixpath.dirname(name), "")
-    ]
-    return [candidate for candidate in candidates if candidate in files]
+    """The runtime's own headers that a file includes. It names each from the runtime's root."""
+    return [header.decode() for header in _INCLUDE.findall(contents(RUNTIME)[name])]
 
 
 @memoize

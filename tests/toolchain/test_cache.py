@@ -73,15 +73,15 @@ def test_an_object_depends_on_what_its_source_includes(monkeypatch):
         sources[changed] += b"/* changed */"
         monkeypatch.setattr(objects, "contents", lambda root: sources)
         objects._file_digest.cache_clear()
-        found = [objects._digest(name) for name in ("main.c", "embed/callable.c")]
+        found = [objects._digest(name) for name in ("host/main.c", "host/python/callable.c")]
         objects._file_digest.cache_clear()
         return found
 
     plain = digests("__init__.py")
     for changed, affected in [
-        ("main.c", [True, False]),
-        ("embed/callable.h", [False, True]),
-        ("value.h", [True, True]),
+        ("host/main.c", [True, False]),
+        ("host/python/callable.h", [False, True]),
+        ("heap/value.h", [True, True]),
     ]:
         assert [new != old for new, old in zip(digests(changed), plain, strict=True)] == affected
 

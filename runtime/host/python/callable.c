@@ -1,8 +1,8 @@
 /* This is called as compiled code is, so it has to pin the same registers. */
 #define SCM_PIN_CALLEE_SAVES
-#include "compiled.h"
+#include "control/compiled.h"
 
-#include "embed/callable.h"
+#include "host/python/callable.h"
 
 Value scm_entries[SCM_ENTRY_COUNT];
 

@@ -1,8 +1,8 @@
 /* A Python callable as a Scheme procedure. */
-#ifndef SCM_EMBED_CALLABLE_H
-#define SCM_EMBED_CALLABLE_H
+#ifndef SCM_HOST_PYTHON_CALLABLE_H
+#define SCM_HOST_PYTHON_CALLABLE_H
 
-#include "value.h"
+#include "heap/value.h"
 
 #pragma GCC visibility push(hidden)
 

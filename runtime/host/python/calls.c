@@ -1,10 +1,11 @@
 /* One call from Python: entering Scheme, serving its callbacks, and unwinding it if it fails. */
-#include "embed/embed.h"
+#include "host/python/embed.h"
 
-#include "compiled.h"
-#include "embed/callable.h"
-#include "error.h"
-#include "text.h"
+#include "control/compiled.h"
+#include "error/error.h"
+#include "host/python/callable.h"
+#include "io/ports.h"
+#include "io/process.h"
 
 /* As lib/schemeopt/internal/embed.sld numbers them. */
 typedef enum { RETURNED, ABORTED, CALLING_BACK, ESCAPING } Outcome;

@@ -5,18 +5,18 @@
  * variable is good until Scheme runs, the heap is collected or `busy` is cleared.
  * A function that returns NULL or false has set a Python exception.
  */
-#ifndef SCM_EMBED_H
-#define SCM_EMBED_H
+#ifndef SCM_HOST_PYTHON_EMBED_H
+#define SCM_HOST_PYTHON_EMBED_H
 
 #define _GNU_SOURCE 1
-#include "registers.h"
+#include "platform/registers.h"
 
 #define PY_SSIZE_T_CLEAN
 #define Py_LIMITED_API 0x030b0000
 #include <Python.h>
 
-#include "control.h"
-#include "heap.h"
+#include "control/control.h"
+#include "heap/heap.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +24,7 @@
 #pragma GCC visibility push(hidden)
 
 typedef struct {
-    /* The Runtime of embed/runtime.py. Borrowed: every handle keeps it alive. */
+    /* The Runtime of schemeopt/embed/runtime.py. Borrowed: every handle keeps it alive. */
     PyObject *runtime;
     PyObject *symbol_type, *fraction_type, *error_type;
     /* The exception that unwinds Python's frames for a continuation. */

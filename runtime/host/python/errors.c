@@ -1,9 +1,9 @@
 /* Conditions as exceptions, and exceptions as conditions. Each survives the round trip. */
-#include "embed/embed.h"
+#include "host/python/embed.h"
 
-#include "error.h"
 #include "error/backtrace.h"
-#include "text.h"
+#include "error/error.h"
+#include "text/utf8.h"
 
 /* An error object that stands for a Python exception has it in one more field. */
 #define EXCEPTION_FIELD SCM_ERROR_FIELDS

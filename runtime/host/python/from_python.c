@@ -1,10 +1,10 @@
 /* Python's objects as Scheme's values. Lists and tuples may nest to any depth, so the walk keeps
  * its own stack. What is shared stays shared, and a list that contains itself is refused. */
-#include "embed/embed.h"
+#include "host/python/embed.h"
 
-#include "embed/callable.h"
-#include "numbers.h"
-#include "text.h"
+#include "host/python/callable.h"
+#include "numbers/numbers.h"
+#include "text/symbols.h"
 
 enum { FEW_ARGUMENTS = 8 };
 

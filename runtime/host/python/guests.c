@@ -2,12 +2,11 @@
  *
  * The collector finds them dead while the GIL is released, so they wait in a list until Python
  * may be called again. */
-#include "embed/embed.h"
+#include "host/python/embed.h"
 
-#include "error.h"
-#include "numeric_vector.h"
-
-#include <time.h>
+#include "data/numeric_vectors.h"
+#include "heap/fail.h"
+#include "platform/clocks.h"
 
 typedef struct Guest {
     PyObject *object;
@@ -116,12 +115,7 @@ void scm_python_release_dead_guests(void)
     }
 }
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec + time.tv_nsec * 1e-9;
-}
+static double now(void) { return scm_clock_seconds(SCM_STEADY_CLOCK); }
 
 /* A buffer cannot be resized while it is lent, so finding it dead is worth a full collection. */
 void scm_python_find_dead_guests(void)

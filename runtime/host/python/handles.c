@@ -1,7 +1,7 @@
 /* The Python types of values that stay in the Scheme heap. Each module has its own pair. */
-#include "embed/embed.h"
+#include "host/python/embed.h"
 
-#include "text.h"
+#include "io/printer/printer.h"
 
 #include <structmember.h>
 

@@ -1,9 +1,9 @@
 /* What `import` finds in a module from `schemeopt build --module`. */
-#include "embed/embed.h"
+#include "host/python/embed.h"
 
-#include "embed/module.h"
+#include "host/python/module.h"
 
-/* See embed/__init__.py. */
+/* See schemeopt/embed/__init__.py. */
 enum { PROTOCOL = 1 };
 
 static PyObject *create(PyObject *spec, PyModuleDef *Py_UNUSED(definition))

@@ -1,8 +1,9 @@
 /* Opening and closing a module, and what it needs of the Runtime. */
-#include "embed/embed.h"
+#include "host/python/embed.h"
 
-#include "embed/module.h"
-#include "text.h"
+#include "host/python/module.h"
+#include "io/ports.h"
+#include "io/process.h"
 
 #include <setjmp.h>
 

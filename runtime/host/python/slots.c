@@ -1,7 +1,7 @@
 /* The values that Python holds, each in a slot of one vector in the heap. */
-#include "embed/embed.h"
+#include "host/python/embed.h"
 
-#include "error.h"
+#include "heap/fail.h"
 
 enum { FIRST_CAPACITY = 64 };
 #define NONE SIZE_MAX

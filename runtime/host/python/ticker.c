@@ -1,20 +1,19 @@
 /* Python's signal handlers only set a flag, and a handler of ours would last only until the next
  * signal.signal. So a thread asks Scheme to poll now and then. It ends when the module is idle. */
-#include "embed/embed.h"
+#include "host/python/embed.h"
 
-#include <pthread.h>
-#include <signal.h>
+#include "platform/threads.h"
+
 #include <stdatomic.h>
-#include <time.h>
 
-static const struct timespec PERIOD = {.tv_nsec = 50 * 1000 * 1000};
+enum { PERIOD_NANOSECONDS = 50 * 1000 * 1000 };
 
 static atomic_bool wanted, alive;
 
 static void *tick(void *unused)
 {
     for (;;) {
-        nanosleep(&PERIOD, NULL);
+        scm_sleep(PERIOD_NANOSECONDS);
         if (!wanted) {
             alive = false;
             /* A call that began just now may have seen this thread still alive. */
@@ -30,17 +29,9 @@ static void after_fork(void) { alive = false; }
 static bool launch(void)
 {
     static bool forks_are_watched;
-    if (!forks_are_watched) forks_are_watched = pthread_atfork(NULL, NULL, after_fork) == 0;
-
+    if (!forks_are_watched) forks_are_watched = scm_watch_forks(after_fork);
     /* Signals must keep going to Python's threads. */
-    sigset_t all, usual;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &usual);
-    pthread_t thread;
-    bool launched = pthread_create(&thread, NULL, tick, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &usual, NULL);
-    if (launched) pthread_detach(thread);
-    return launched;
+    return scm_start_background_thread(tick);
 }
 
 void scm_python_start_ticks(void)

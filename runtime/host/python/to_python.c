@@ -1,10 +1,10 @@
 /* Scheme's values as Python's objects. Lists and vectors may nest to any depth, so the walk keeps
  * its own stack. What is shared stays shared, and what is on a cycle becomes a handle. */
-#include "embed/embed.h"
+#include "host/python/embed.h"
 
-#include "embed/callable.h"
-#include "numbers.h"
-#include "text.h"
+#include "host/python/callable.h"
+#include "numbers/numbers.h"
+#include "text/symbols.h"
 
 /* A list, vector or set of values that is being copied. */
 typedef struct {

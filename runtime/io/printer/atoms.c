@@ -1,13 +1,13 @@
 /* Printing the values that hold no others. */
-#include "printer.h"
+#include "io/printer/parts.h"
 
-#include "characters.h"
-#include "notation.h"
-#include "number_text.h"
-#include "numeric_vector.h"
-#include "program.h"
-#include "text.h"
-#include "utf8.h"
+#include "data/numeric_vectors.h"
+#include "heap/tables.h"
+#include "io/notation.h"
+#include "numbers/number_text.h"
+#include "text/characters.h"
+#include "text/symbols.h"
+#include "text/utf8.h"
 
 #include <strings.h>
 

@@ -1,5 +1,5 @@
 /* Finding the objects that need datum labels. */
-#include "printer.h"
+#include "io/printer/parts.h"
 
 typedef struct {
     ScmParts rest;

@@ -1,9 +1,9 @@
 /* The parts of the printer. None allocates in the heap or recurses on the C stack. */
-#ifndef SCM_PRINTER_H
-#define SCM_PRINTER_H
+#ifndef SCM_IO_PRINTER_PARTS_H
+#define SCM_IO_PRINTER_PARTS_H
 
-#include "buffers.h"
-#include "scratch.h"
+#include "data/scratch.h"
+#include "io/buffers.h"
 
 #pragma GCC visibility push(hidden)
 

@@ -1,9 +1,9 @@
 /* `write`, `display` and their kin: the structure of what is printed. */
-#include "printer.h"
+#include "io/printer/parts.h"
 
-#include "program.h"
-#include "text.h"
-#include "utf8.h"
+#include "heap/tables.h"
+#include "io/printer/printer.h"
+#include "text/utf8.h"
 
 /* An object whose closing bracket is still to come. */
 typedef struct {

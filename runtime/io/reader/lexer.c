@@ -1,13 +1,14 @@
-#include "lexer.h"
+#include "io/reader/lexer.h"
 
-#include "characters.h"
-#include "notation.h"
-#include "number_text.h"
-#include "numeric_vector.h"
-#include "scheme_strings.h"
-#include "scratch.h"
-#include "text.h"
-#include "utf8.h"
+#include "data/numeric_vectors.h"
+#include "data/scratch.h"
+#include "io/notation.h"
+#include "io/printer/printer.h"
+#include "numbers/number_text.h"
+#include "text/characters.h"
+#include "text/strings.h"
+#include "text/symbols.h"
+#include "text/utf8.h"
 
 #include <stdio.h>
 #include <strings.h>

@@ -1,8 +1,8 @@
 /* The tokens of Scheme's notation. */
-#ifndef SCM_LEXER_H
-#define SCM_LEXER_H
+#ifndef SCM_IO_READER_LEXER_H
+#define SCM_IO_READER_LEXER_H
 
-#include "buffers.h"
+#include "io/buffers.h"
 
 #pragma GCC visibility push(hidden)
 

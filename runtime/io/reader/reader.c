@@ -2,10 +2,11 @@
  *
  * All that it stores into is new since the last poll, so no store needs the write barrier.
  */
-#include "lexer.h"
+#include "io/reader/lexer.h"
 
-#include "numeric_vector.h"
-#include "scratch.h"
+#include "data/numeric_vectors.h"
+#include "data/scratch.h"
+#include "io/reader/reader.h"
 
 /* Stands for a labelled datum that is still being read. It never leaves the reader. */
 #define PLACEHOLDER 0xfc

@@ -1,4 +1,4 @@
-;; The Scheme side of a Python module; runtime/embed/calls.c is the other.
+;; The Scheme side of a Python module; runtime/host/python/calls.c is the other.
 ;;
 ;; Scheme never calls Python from within. It saves its continuation and leaves with a request, and
 ;; the host enters again to resume it. So no C frame is ever in the way of a continuation.

@@ -1,0 +1,39 @@
+/* Reading and writing the fields of pairs, boxes, environments, closures and records, as compiled
+ * code does once it has checked their types. An index is a fixnum. */
+#ifndef SCM_DATA_FIELDS_H
+#define SCM_DATA_FIELDS_H
+
+#include "heap/heap.h"
+
+#pragma GCC visibility push(hidden)
+
+#define scm_is_true(value) ((value) != SCM_FALSE)
+#define scm_set_car(pair, value) scm_store(&scm_car(pair), value)
+#define scm_set_cdr(pair, value) scm_store(&scm_cdr(pair), value)
+#define scm_unbox(box) (scm_fields(box)[0])
+#define scm_set_box(box, value) scm_store(scm_fields(box), value)
+#define scm_shared(environment, index) (scm_fields(environment)[scm_fixnum_value(index)])
+#define scm_set_shared(environment, index, value) scm_store(&scm_shared(environment, index), value)
+#define scm_free(closure, index) (scm_free_variables(closure)[scm_fixnum_value(index)])
+#define scm_set_free(closure, index, value) scm_store(&scm_free(closure, index), value)
+#define scm_field(record, type, index) ((void)(type), scm_fields(record)[scm_fixnum_value(index)])
+#define scm_set_field(record, type, index, value) \
+    ((void)(type), scm_store(&scm_fields(record)[scm_fixnum_value(index)], value))
+Value scm_new_record_type(Value type);
+
+SCM_INLINE void scm_append_pair(Value last, Value next)
+{
+    if (scm_unlikely(!scm_in_nursery(last))) scm_remember(&scm_cdr(last));
+    scm_cdr(last) = next;
+}
+
+/* For `switch`: small consecutive numbers for the values of one type, and huge ones for the rest. */
+
+#define scm_rotate(word, bits) ((word) >> (bits) | (word) << (64 - (bits)))
+#define scm_symbol_key(value) scm_rotate((value) - SCM_SYMBOL, 8)
+#define scm_char_key(value) scm_rotate((value) - SCM_CHAR, 8)
+#define scm_fixnum_key(value) scm_rotate(value, 3)
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,14 @@
+/* Reading data. */
+#ifndef SCM_IO_READER_READER_H
+#define SCM_IO_READER_READER_H
+
+#include "heap/value.h"
+
+#pragma GCC visibility push(hidden)
+
+/* The next datum, or the end-of-file object. Bad notation raises a read error. */
+Value scm_read(Value port);
+
+#pragma GCC visibility pop
+
+#endif

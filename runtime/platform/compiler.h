@@ -1,0 +1,25 @@
+/* What the runtime asks of the C compiler.
+ *
+ * The runtime is written in the GNU C that both GCC and Clang accept. Its attributes are named
+ * here. Other folders use only that dialect's built-in functions, __int128, case ranges in
+ * initializers, and the pragmas for visibility and unrolling.
+ */
+#ifndef SCM_PLATFORM_COMPILER_H
+#define SCM_PLATFORM_COMPILER_H
+
+#define SCM_INLINE static inline __attribute__((always_inline, unused))
+#define SCM_NOINLINE __attribute__((noinline))
+/* Seldom called: compiled for size, and kept out of the way of its callers' usual paths. */
+#define SCM_COLD __attribute__((cold, noinline))
+#define SCM_NORETURN __attribute__((noreturn))
+#define SCM_UNUSED __attribute__((unused))
+/* Without effects. A pure function may read memory; a const one depends on its arguments alone. */
+#define SCM_PURE __attribute__((pure))
+#define SCM_CONST __attribute__((const))
+/* Follows a function's declaration, and gives the name under which the linker knows it. */
+#define SCM_LINKED_AS(name) __asm__(name)
+
+#define scm_likely(test) __builtin_expect(!!(test), 1)
+#define scm_unlikely(test) __builtin_expect(!!(test), 0)
+
+#endif

@@ -1,0 +1,41 @@
+#include "platform/resources.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static size_t smaller(size_t left, size_t right) { return left < right ? left : right; }
+
+/* The number with which a file begins. */
+static size_t read_number(const char *path, size_t otherwise)
+{
+    FILE *file = fopen(path, "re");
+    if (!file) return otherwise;
+    size_t number;
+    if (fscanf(file, "%zu", &number) != 1) number = otherwise;
+    fclose(file);
+    return number;
+}
+
+static size_t address_space_left(int resource, size_t page_bytes)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return SIZE_MAX;
+    size_t used = read_number("/proc/self/statm", 0) * page_bytes;
+    return limit.rlim_cur - smaller(used, limit.rlim_cur);
+}
+
+size_t scm_available_memory(void)
+{
+    size_t page_bytes = sysconf(_SC_PAGESIZE);
+    size_t room = sysconf(_SC_PHYS_PAGES) * page_bytes;
+    room = smaller(room, read_number("/sys/fs/cgroup/memory.max", SIZE_MAX));
+    room = smaller(room, address_space_left(RLIMIT_AS, page_bytes));
+    return smaller(room, address_space_left(RLIMIT_DATA, page_bytes));
+}
+
+size_t scm_descriptor_limit(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_NOFILE, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
+}
