@@ -14,7 +14,7 @@ from schemeopt.base.datum import Bytevector, Datum, String, eqv
 from schemeopt.front.expander.budget import PART_WORK
 from schemeopt.front.expander.environment import Scope
 from schemeopt.front.expander.faults import fault
-from schemeopt.front.expander.macro_use import MacroUse
+from schemeopt.front.expander.macros import MacroUse
 from schemeopt.front.reader.syntax import (
     Form,
     Identifier,

@@ -15,7 +15,7 @@ from schemeopt.front.expander.faults import (
     expect_pairs,
     fault,
 )
-from schemeopt.front.expander.macro_use import MacroUse
+from schemeopt.front.expander.macros import MacroUse
 from schemeopt.front.expander.patterns import Pattern, PatternCompiler
 from schemeopt.front.expander.templates import Template, compile_template
 from schemeopt.front.reader.syntax import Alias, Form, Identifier, Syntax, make_form, show

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias, final
 from schemeopt.base.source import CompileError
 from schemeopt.front.expander.budget import PART_WORK
 from schemeopt.front.expander.faults import fault
-from schemeopt.front.expander.macro_use import MacroUse
+from schemeopt.front.expander.macros import MacroUse
 from schemeopt.front.expander.patterns import PatternCompiler, PatternVariable
 from schemeopt.front.reader.syntax import (
     Form,
