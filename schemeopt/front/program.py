@@ -11,7 +11,7 @@ from schemeopt.base.options import Build
 from schemeopt.base.source import CompileError, Position, Source, excerpt
 from schemeopt.core.forms import NOWHERE, call_primitive, subexpressions
 from schemeopt.core.ir import Clause, Const, Expr, Lambda, Letrec, PrimRef, Ref, Set, Variable
-from schemeopt.front.expander.body import Body, Definition, statements
+from schemeopt.front.expander.body import Definition, statements
 from schemeopt.front.expander.environment import Binding, Environment
 from schemeopt.front.expander.expander import Expander, make_sequence
 from schemeopt.front.expander.faults import fault
@@ -43,9 +43,7 @@ def expand_program(source: Source, build: Build) -> Expr:
             import_into(environment, form, libraries.exports_of)
         if not imports:
             _import_standard_libraries(environment, libraries)
-        body = Body(Expander(environment, libraries), top_level=True)
-        body.scan(code)
-        definitions, expressions = body.expand()
+        definitions, expressions = Expander(environment, libraries).top_level(code)
 
     imported = [definition for library in libraries.loaded for definition in library.definitions]
     definitions = imported + definitions

@@ -1,87 +1,83 @@
-"""Bodies and top levels: find every definition first, then expand what they all can see.
+"""The definitions and expressions of a body or a top level, between finding and expanding them.
+
+Every definition is visible in the whole body, so a body is expanded in two passes. The expander
+first scans it, which binds each name and defers each value. `Body.expand` then expands the values.
 
 Definitions and expressions may alternate. The result is the parts of one `letrec*`, in which an
-expression before a definition is the value of a variable that nothing uses.
+expression before a definition is the value of a variable that nothing uses:
+
+    (define a 1) (f a) (define b 2) (g b)  =>  (letrec* ((a 1) (_ (f a)) (b 2)) (g b))
+
+Only a top level may define a name again. If the name is a variable, `define` assigns it. If it is
+or becomes a macro, the new meaning holds from that point of the text on, and the first meaning
+holds in all that comes before.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
+from schemeopt.base.source import Site
 from schemeopt.core.ir import Expr, Set, Variable
-from schemeopt.front.expander.environment import Binding
+from schemeopt.front.expander.environment import Binding, Environment
 from schemeopt.front.expander.faults import fault
-from schemeopt.front.reader.syntax import Form, Identifier, Key, Syntax
+from schemeopt.front.reader.syntax import Identifier, Key
 from schemeopt.primitives.row import Primitive
 
-if TYPE_CHECKING:
-    from schemeopt.front.expander.expander import Expander
-
 Definition: TypeAlias = tuple[Variable, Expr]
-
-STATEMENT = "_"
+# Expands an expression. It is called once the whole body has been scanned.
+Deferred: TypeAlias = Callable[[], Expr]
 
 
 class _Step(NamedTuple):
-    # None for an expression.
+    """A definition of `variable`, or an expression if that is None."""
+
     variable: Variable | None
-    expand: Callable[[], Expr]
+    expand: Deferred
 
 
 class _Redefinition(NamedTuple):
-    """From here on a top-level name means another macro, or has become or ceased to be one."""
+    """The point at which a top-level name takes a new meaning."""
 
     key: Key
     binding: Binding
 
 
 class Body:
-    def __init__(self, expander: Expander, top_level: bool) -> None:
-        self.expander = expander
-        self.environment = expander.environment
+    def __init__(self, environment: Environment, top_level: bool) -> None:
+        self.environment = environment
         self.top_level = top_level
         self._steps: list[_Step | _Redefinition] = []
         self._first_bindings: dict[Key, Binding] = {}
 
-    def scan(self, forms: Sequence[Syntax]) -> None:
-        expander = self.expander
-        pending = list(reversed(forms))
-        while pending:
-            form, keyword = expander.expand_head(pending.pop())
-            if type(form) is Form and keyword and keyword.define:
-                expander.special_form(keyword, keyword.define, self, form)
-            elif type(form) is Form and keyword and keyword.splice:
-                pending += reversed(expander.special_form(keyword, keyword.splice, expander, form))
-            else:
-                self._steps.append(_Step(None, partial(expander.expression, form)))
+    def add_expression(self, value: Deferred) -> None:
+        self._steps.append(_Step(None, value))
 
-    def define(self, name: Identifier, value: Callable[[], Expr]) -> None:
-        """`value` is called once the whole body has been scanned."""
+    def define(self, name: Identifier, value: Deferred) -> None:
         earlier = self.environment.definitions.get(name.key) if self.top_level else None
         if type(earlier) is Variable:
-            site = self.expander.site(name)
-            self._steps.append(_Step(None, lambda: Set(earlier, value(), site)))
+            self.add_expression(lambda: Set(earlier, value(), Site(name.position)))
             return
         variable = self.define_hidden(name.name, value)
         imported = self.environment.imports.get(name.key) if self.top_level else None
         if isinstance(imported, Variable | Primitive):
-            self.expander.hidden_imports[variable] = imported
+            self.environment.hidden_imports[variable] = imported
         self.bind(name, variable)
 
-    def define_hidden(self, name: str, value: Callable[[], Expr]) -> Variable:
-        """A variable that no identifier refers to."""
+    def define_hidden(self, name: str, value: Deferred) -> Variable:
+        """Define a variable without binding any identifier to it."""
         variable = Variable(name, self.top_level)
         self._steps.append(_Step(variable, value))
         return variable
 
     def bind(self, name: Identifier, binding: Binding) -> None:
+        """Give `name` a meaning: a keyword, or the variable that the latest step defines."""
         if name.key not in self._first_bindings:
             self._first_bindings[name.key] = binding
         elif self.top_level:
-            # Before the step that defines it, so that a procedure can call itself.
-            index = len(self._steps) - (type(binding) is Variable)
+            # A variable is bound before the step that defines it, so that it can call itself.
+            index = len(self._steps) - 1 if type(binding) is Variable else len(self._steps)
             self._steps.insert(index, _Redefinition(name.key, binding))
         else:
             raise fault(name, f"`{name.name}` is defined twice in one body")
@@ -90,6 +86,7 @@ class Body:
     def expand(self) -> tuple[list[Definition], list[Expr]]:
         """The definitions, and the expressions after the last of them."""
         if self.top_level:
+            # The scan left each name with its last meaning. Go back, and replay the changes.
             self.environment.definitions.update(self._first_bindings)
         definitions: list[Definition] = []
         expressions: list[Expr] = []
@@ -102,9 +99,10 @@ class Body:
                 definitions += statements(expressions)
                 definitions.append((step.variable, step.expand()))
                 expressions = []
-                self.expander.hidden_imports.pop(step.variable, None)
+                self.environment.hidden_imports.pop(step.variable, None)
         return definitions, expressions
 
 
 def statements(expressions: Sequence[Expr]) -> list[Definition]:
-    return [(Variable(STATEMENT), expression) for expression in expressions]
+    """Bindings that run `expressions` for their effects, as definitions of unused variables."""
+    return [(Variable("_"), expression) for expression in expressions]

@@ -1,58 +1,81 @@
-"""What identifiers mean."""
+"""What identifiers mean, and how macros are kept hygienic.
+
+Hygiene is by renaming, after Clinger and Rees, "Macros That Work". Each use of a macro gives each
+identifier that it introduces a fresh key, an `Alias`. The invariant has two halves:
+
+- A binding form binds a key, not a spelling. So a binding that a macro introduces is seen only by
+  identifiers from the same use of that macro, and the user's bindings are not seen by those.
+- An alias that nothing binds means what its original means where the macro was defined.
+
+    (define-syntax m (syntax-rules () ((_ x) (let ((t 1)) (list t x)))))
+    (let ((t 2) (list 3)) (m t))  =>  (let ((t 2) (list 3)) (let' ((t' 1)) (list' t' t)))
+
+Here t' does not capture the user's t, and list' is looked up where `m` was defined.
+"""
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias, final
+from typing import NamedTuple, TypeAlias, final
 
-from schemeopt.core.ir import Expr, Variable
-from schemeopt.front.reader.syntax import Form, Identifier, Key, Syntax
+from schemeopt.core.ir import Variable
+from schemeopt.front.reader.syntax import Identifier, Key, Syntax, UniqueKey
 from schemeopt.primitives.row import Primitive
 
-if TYPE_CHECKING:
-    from schemeopt.front.expander.body import Body
-    from schemeopt.front.expander.expander import Expander
-    from schemeopt.front.expander.syntax_rules import Macro
 
-
-@final
-@dataclass(slots=True, eq=False)
 class Keyword:
-    """A special form. It has one of the three functions; auxiliary syntax like `else` has none."""
+    """The meaning of a name that is syntax rather than a value: a `Macro`, or else built in."""
 
-    name: str
-    usage: str = ""
-    expand: Callable[[Expander, Form], Expr] | None = None
-    define: Callable[[Body, Form], None] | None = None
-    # Gives the forms that stand in this one's place, be they definitions or expressions.
-    splice: Callable[[Expander, Form], list[Syntax]] | None = None
+    def __init__(self, name: str) -> None:
+        self.name = name
 
 
-Binding: TypeAlias = "Variable | Primitive | Keyword | Macro"
+class BuiltInKeyword(Keyword):
+    """Auxiliary syntax such as `else`, or a `SpecialForm`. No two of these have the same name."""
+
+
+Binding: TypeAlias = Variable | Primitive | Keyword
 
 
 class Scope(NamedTuple):
-    """Where a macro was defined: it sees the local bindings of `environment` down to `depth`."""
+    """Where a macro was defined: inside the outermost `depth` open scopes of `environment`."""
 
     environment: Environment
     depth: int
 
 
-class Environment:
-    """The names of one program or library.
+@final
+@dataclass(slots=True, eq=False)
+class Alias(UniqueKey):
+    """The key that one use of a macro gave to an identifier that it introduced."""
 
-    Expansion is depth first, so the scopes that are open form one chain, and it includes the scope
-    of every macro that can still be used. Each key therefore has just a stack of local bindings,
-    and looking one up does not get slower as scopes nest.
+    # The identifier's key in the macro's definition. It is an alias too, if a macro wrote that.
+    original: Key
+    # Where the macro was defined.
+    scope: Scope
+    # The macro's name, for messages.
+    macro: str
+
+
+class Environment:
+    """The bindings of one program or library, at the point that its expansion has reached.
+
+    Expansion is depth first, so the open scopes form one chain. No macro can be used outside the
+    scope that defines it, so the chain includes that scope, and a depth is enough to name it. Each
+    key therefore needs only a stack of local bindings, and nesting does not slow its lookup.
     """
 
     def __init__(self) -> None:
         self.imports: dict[Key, Binding] = {}
         self.definitions: dict[Key, Binding] = {}
+        # For a top-level variable whose definition has not run yet, the import that it hides.
+        self.hidden_imports: dict[Variable, Variable | Primitive] = {}
+        # The local bindings of each key, innermost last, each with the depth of its scope.
         self._locals: dict[Key, list[tuple[int, Binding]]] = {}
+        # The keys that each open scope binds.
         self._open_scopes: list[list[Key]] = []
 
     def here(self) -> Scope:
@@ -69,7 +92,7 @@ class Environment:
                 del self._locals[key]
 
     def bind(self, key: Key, binding: Binding) -> None:
-        """In the innermost scope."""
+        """Bind `key` in the innermost open scope, or at the top level if none is open."""
         if self._open_scopes:
             self._open_scopes[-1].append(key)
             self._locals.setdefault(key, []).append((len(self._open_scopes), binding))
@@ -77,33 +100,34 @@ class Environment:
             self.definitions[key] = binding
 
     def lookup(self, key: Key, depth: int = sys.maxsize) -> Binding | None:
+        """What `key` means inside the outermost `depth` scopes; None if it is unbound."""
         if key in self._locals:
             for level, local in reversed(self._locals[key]):
                 if level <= depth:
                     return local
         binding = self.definitions.get(key) or self.imports.get(key)
-        if binding is not None or isinstance(key, str):
+        if binding is not None or type(key) is not Alias:
             return binding
         environment, depth = key.scope
         return environment.lookup(key.original, depth)
 
     def is_imported(self, key: Key, depth: int = sys.maxsize) -> bool:
-        """Does the code that wrote this name get it from another library?"""
+        """Given that `key` is bound, did the code that wrote it get it from another library?"""
         if key in self.definitions or any(level <= depth for level, _ in self._locals.get(key, ())):
             return False
-        if isinstance(key, str):
+        if type(key) is not Alias:
             return True
         environment, depth = key.scope
         return environment.is_imported(key.original, depth)
 
     def is_keyword(self, syntax: Syntax, name: str) -> bool:
-        """Is this `else`, `=>` or the like? They also work when they were not imported."""
+        """Does `syntax` mean the built-in `name`? An unbound `else`, `=>` or the like does."""
         if type(syntax) is not Identifier:
             return False
         binding = self.lookup(syntax.key)
         if binding is None:
             return syntax.name == name
-        return type(binding) is Keyword and binding.name == name
+        return isinstance(binding, BuiltInKeyword) and binding.name == name
 
     def visible_names(self) -> list[str]:
         keys = [*self._locals, *self.definitions, *self.imports]

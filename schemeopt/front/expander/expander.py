@@ -1,54 +1,88 @@
-"""Expand expressions into the core tree. The special forms themselves are in `forms`."""
+"""Expand expressions and bodies into the core tree.
+
+The expander applies macros, resolves names and builds calls. It knows the four kinds of special
+form, but no particular one: those are in forms/, and reach it as the bindings of their names.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import Generic, Protocol, TypeVar, final
 
 from schemeopt.base.source import CompileError, Site
 from schemeopt.core.forms import VOID, call_primitive, make_let
 from schemeopt.core.ir import Call, Clause, Const, Expr, Lambda, Letrec, PrimRef, Ref, Seq, Variable
-from schemeopt.front.expander.body import Body
+from schemeopt.front.expander.body import Body, Deferred, Definition
 from schemeopt.front.expander.budget import Budgets
-from schemeopt.front.expander.environment import Binding, Environment, Keyword, Scope
-from schemeopt.front.expander.faults import (
-    Malformed,
-    expect_distinct,
-    expect_identifier,
-    fault,
-    near_name,
+from schemeopt.front.expander.environment import (
+    Alias,
+    Binding,
+    BuiltInKeyword,
+    Environment,
+    Keyword,
+    Scope,
 )
-from schemeopt.front.expander.syntax_rules import Macro, compile_macro
-from schemeopt.front.reader.syntax import Alias, Form, Identifier, Reference, Syntax, show, to_datum
+from schemeopt.front.expander.faults import Malformed, fault, near_name
+from schemeopt.front.expander.formals import Formals
+from schemeopt.front.expander.macros import Macro, MacroUse, Transformer
+from schemeopt.front.reader.syntax import Form, Identifier, Reference, Syntax, show, to_datum
 from schemeopt.primitives.row import Primitive
 
-if TYPE_CHECKING:
-    from schemeopt.front.libraries.loader import Libraries
-
-Context = TypeVar("Context")
-Result = TypeVar("Result")
+Handler = TypeVar("Handler")
 
 
-class Formals(NamedTuple):
-    required: list[Identifier]
-    rest: Identifier | None
+class SpecialForm(BuiltInKeyword, Generic[Handler]):
+    """A keyword that Python expands. If `handler` raises Malformed, the message shows `usage`."""
 
-    @staticmethod
-    def parse(syntax: Syntax) -> Formals:
-        if type(syntax) is not Form:
-            return Formals([], expect_identifier(syntax))
-        required = [expect_identifier(item) for item in syntax.items]
-        formals = Formals(required, syntax.tail and expect_identifier(syntax.tail))
-        expect_distinct(formals.names())
-        return formals
+    def __init__(self, name: str, usage: str, handler: Handler) -> None:
+        super().__init__(name)
+        self.usage = usage
+        self.handler = handler
 
-    def names(self) -> list[Identifier]:
-        return self.required if self.rest is None else [*self.required, self.rest]
 
-    def clause(self, variables: Sequence[Variable], body: Expr) -> Clause:
-        """`variables` has one for each of the names."""
-        count = len(self.required)
-        return Clause(tuple(variables[:count]), variables[count] if self.rest else None, body)
+@final
+class ExpressionForm(SpecialForm[Callable[["Expander", Form], Expr]]):
+    """Like `if`: it gives an expression."""
+
+
+@final
+class DefinitionForm(SpecialForm[Callable[["Expander", Body, Form], None]]):
+    """Like `define`: it adds to the body in which it stands."""
+
+
+@final
+class SplicingForm(SpecialForm[Callable[["Expander", Form], list[Syntax]]]):
+    """Like `begin`: it gives the forms, definitions or expressions, that stand in its place."""
+
+
+@final
+class TransformerForm(SpecialForm[Callable[[Form, Scope], Transformer]]):
+    """Like `syntax-rules`: it gives the transformer of a macro that is defined in the scope."""
+
+
+class Loader(Protocol):
+    """What expansion needs to know about files and other libraries."""
+
+    def exists(self, syntax: Syntax) -> bool:
+        """Can the library that `syntax` names be found?"""
+
+    def include(self, form: Form, fold_case: bool) -> list[Syntax]:
+        """The contents of the files that (include "file" ...) names."""
+
+    def missing_import(self, name: str) -> list[str]:
+        """Notes for the message about an unbound name, which say where it can be had."""
+
+
+def _undotted(form: Form) -> Form:
+    if form.tail is not None:
+        raise Malformed(form)
+    return form
+
+
+def _misuse(keyword: Keyword, form: Form, malformed: Malformed) -> CompileError:
+    assert isinstance(keyword, SpecialForm)
+    error = fault(form, f"malformed `{keyword.name}`", f"expected {keyword.usage}")
+    return CompileError(malformed.part.position, error.cause, error.notes)
 
 
 def make_sequence(exprs: Sequence[Expr]) -> Expr:
@@ -61,23 +95,22 @@ def make_sequence(exprs: Sequence[Expr]) -> Expr:
 class Expander:
     """Expands the code of one program or library."""
 
-    def __init__(self, environment: Environment, libraries: Libraries) -> None:
+    def __init__(self, environment: Environment, loader: Loader) -> None:
         self.environment = environment
-        self.libraries = libraries
-        # The procedure whose text is being expanded, as sites name it.
+        self.loader = loader
+        # The name of the procedure whose text is being expanded, for sites; "" at the top level.
         self.procedure = ""
-        # The name that the special form just entered is the value of, or "".
+        # The `name` given to `expression`, for the special form that it has just entered.
         self.defined_name = ""
-        # The imports that top-level definitions hide, until those definitions have run.
-        self.hidden_imports: dict[Variable, Variable | Primitive] = {}
         self._budgets = Budgets()
+        # The references to datum labels that are being expanded, to detect circular code.
         self._open_labels: set[Reference] = set()
 
     # Expressions
 
     def expression(self, syntax: Syntax, name: str = "") -> Expr:
-        """If the result is a lambda, it is called `name`."""
-        syntax, keyword = self.expand_head(syntax)
+        """Expand one expression. If it is written as a lambda, that is called `name`."""
+        syntax, keyword = self._expand_head(syntax)
         if type(syntax) is Identifier:
             return self._reference(syntax)
         if type(syntax) is Reference:
@@ -86,12 +119,15 @@ class Expander:
             return Const(to_datum(syntax))
         if keyword is None:
             return self._call(syntax)
-        if keyword.expand is not None:
-            self.defined_name = name
-            return self.special_form(keyword, keyword.expand, self, syntax)
-        if keyword.splice is not None:
-            return self.sequence(self.special_form(keyword, keyword.splice, self, syntax))
-        if keyword.define is not None:
+        try:
+            if type(keyword) is ExpressionForm:
+                self.defined_name = name
+                return keyword.handler(self, _undotted(syntax))
+            if type(keyword) is SplicingForm:
+                return self.sequence(keyword.handler(self, _undotted(syntax)))
+        except Malformed as malformed:
+            raise _misuse(keyword, syntax, malformed) from None
+        if type(keyword) is DefinitionForm:
             note = "definitions belong at the top level or directly in a body"
             raise fault(syntax, f"`{keyword.name}` stands where an expression is needed", note)
         raise fault(syntax, f"`{keyword.name}` has no meaning here")
@@ -102,32 +138,21 @@ class Expander:
     def sequence(self, forms: Sequence[Syntax]) -> Expr:
         return make_sequence(self.expressions(forms))
 
-    def expand_head(self, syntax: Syntax) -> tuple[Syntax, Keyword | None]:
-        """Apply macros until `syntax` is no macro's use; and say if it is a special form."""
+    def _expand_head(self, syntax: Syntax) -> tuple[Syntax, Keyword | None]:
+        """Apply macros until `syntax` is not a use of one.
+
+        Gives the result, and the built-in keyword that it starts with, if there is one.
+        """
         while type(syntax) is Form and syntax.items:
             head = syntax.items[0]
             binding = self.environment.lookup(head.key) if type(head) is Identifier else None
             if type(binding) is not Macro:
                 self._budgets.charge_form(syntax)
-                return syntax, binding if type(binding) is Keyword else None
+                return syntax, binding if isinstance(binding, Keyword) else None
             budget = self._budgets.charge_step(syntax, binding.name)
-            syntax = binding.expand(syntax, self.environment, budget)
+            use = MacroUse(binding, syntax.position, self.environment, budget)
+            syntax = binding.transformer.transform(syntax, use)
         return syntax, None
-
-    def special_form(
-        self,
-        keyword: Keyword,
-        function: Callable[[Context, Form], Result],
-        context: Context,
-        form: Form,
-    ) -> Result:
-        try:
-            if form.tail is not None:
-                raise Malformed(form)
-            return function(context, form)
-        except Malformed as malformed:
-            error = fault(form, f"malformed `{keyword.name}`", f"expected {keyword.usage}")
-            raise CompileError(malformed.part.position, error.cause, error.notes) from None
 
     def _call(self, form: Form) -> Expr:
         if not form.items:
@@ -140,8 +165,9 @@ class Expander:
     def _reference(self, name: Identifier) -> Expr:
         binding = self.resolve(name)
         if type(binding) is Variable and not self.procedure:
-            # (define old-assoc assoc) (define (assoc ...) ...) could otherwise only fail.
-            binding = self.hidden_imports.get(binding, binding)
+            # Top-level code that runs before a definition still sees the import that it hides.
+            # Otherwise (define old-assoc assoc) (define (assoc ...) ...) could only fail.
+            binding = self.environment.hidden_imports.get(binding, binding)
         if type(binding) is Variable:
             return Ref(binding, self.site(name))
         if type(binding) is Primitive:
@@ -158,33 +184,62 @@ class Expander:
         return result
 
     def resolve(self, name: Identifier) -> Binding:
+        """What `name` means here. If it is unbound, the fault suggests an import or a name."""
         binding = self.environment.lookup(name.key)
         if binding is not None:
             return binding
         key, home = name.key, self.environment
         while isinstance(key, Alias):
             home, key = key.scope.environment, key.original
-        notes = self.libraries.missing_import(key) or near_name(key, home.visible_names())
+        notes = self.loader.missing_import(name.name) or near_name(name.name, home.visible_names())
         raise fault(name, f"`{name.name}` is not defined", *notes)
 
-    # Scopes
+    # Scopes and bodies
 
     def bind(self, names: Sequence[Identifier]) -> list[Variable]:
-        """New variables in the innermost scope."""
+        """Bind each name to a new variable, in the innermost scope."""
         variables = [Variable(name.name) for name in names]
         for name, variable in zip(names, variables, strict=True):
             self.environment.bind(name.key, variable)
         return variables
 
+    def top_level(self, forms: Sequence[Syntax]) -> tuple[list[Definition], list[Expr]]:
+        """The definitions of a program or library, and the expressions after the last of them."""
+        body = Body(self.environment, top_level=True)
+        self._scan(forms, body)
+        return body.expand()
+
     def body(self, forms: Sequence[Syntax], owner: Form) -> Expr:
+        """Expand the body of the form `owner`, in a scope of its own."""
         with self.environment.scope():
-            body = Body(self, top_level=False)
-            body.scan(forms)
+            body = Body(self.environment, top_level=False)
+            self._scan(forms, body)
             bindings, results = body.expand()
         if not results:
             raise fault(owner, "a body must end with an expression")
         result = make_sequence(results)
         return Letrec(tuple(bindings), result, ordered=True) if bindings else result
+
+    def _scan(self, forms: Sequence[Syntax], body: Body) -> None:
+        """Add `forms` to `body`, expanding each only far enough to tell if it is a definition."""
+        pending = list(reversed(forms))
+        while pending:
+            form, keyword = self._expand_head(pending.pop())
+            if type(form) is not Form or keyword is None:
+                body.add_expression(self.defer(form))
+                continue
+            try:
+                if type(keyword) is DefinitionForm:
+                    keyword.handler(self, body, _undotted(form))
+                elif type(keyword) is SplicingForm:
+                    pending += reversed(keyword.handler(self, _undotted(form)))
+                else:
+                    body.add_expression(self.defer(form))
+            except Malformed as malformed:
+                raise _misuse(keyword, form, malformed) from None
+
+    def defer(self, syntax: Syntax, name: str = "") -> Deferred:
+        return lambda: self.expression(syntax, name)
 
     def clause(self, formals: Formals, forms: Sequence[Syntax], owner: Form) -> Clause:
         with self.environment.scope():
@@ -193,22 +248,27 @@ class Expander:
     def make_procedure(
         self, name: str, clauses: Sequence[tuple[Formals, Sequence[Syntax]]], owner: Form
     ) -> Lambda:
-        """A lambda that the user wrote as a procedure."""
+        """A lambda that the user wrote as a procedure, so that backtraces name it."""
         if owner.position.library:
+            # An internal library defines the primitive `map` as `$map`.
             name = name.removeprefix("$")
         outer, self.procedure = self.procedure, name or "lambda"
         expanded = [self.clause(formals, forms, owner) for formals, forms in clauses]
         self.procedure = outer
         return Lambda(tuple(expanded), name, owner.position)
 
-    def transformer(self, name: Identifier, syntax: Syntax, scope: Scope) -> Binding:
-        """What `define-syntax` and its kin bind `name` to."""
-        syntax, keyword = self.expand_head(syntax)
-        if type(syntax) is Form and keyword is not None and keyword.name == "syntax-rules":
-            return self.special_form(
-                keyword, lambda _, form: compile_macro(name.name, form, scope), self, syntax
-            )
-        if type(syntax) is Identifier and isinstance(same := self.resolve(syntax), Keyword | Macro):
+    def keyword(self, name: Identifier, syntax: Syntax, scope: Scope) -> Keyword:
+        """The meaning that (define-syntax name syntax), in `scope`, gives to `name`.
+
+        That is a new macro, unless `syntax` is itself a keyword, which then gets a second name.
+        """
+        syntax, keyword = self._expand_head(syntax)
+        if type(syntax) is Form and type(keyword) is TransformerForm:
+            try:
+                return Macro(name.name, scope, keyword.handler(_undotted(syntax), scope))
+            except Malformed as malformed:
+                raise _misuse(keyword, syntax, malformed) from None
+        if type(syntax) is Identifier and isinstance(same := self.resolve(syntax), Keyword):
             return same
         cause = f"expected `syntax-rules`, the only kind of macro in R7RS, not {show(syntax)}"
         raise fault(syntax, cause)
@@ -227,6 +287,7 @@ class Expander:
         return make_let(variables, values, body, self.site(origin))
 
     def inner_lambda(self, clause: Clause, origin: Syntax, name: str = "") -> Lambda:
+        """A lambda that only implements a form such as `do`, and that backtraces leave out."""
         return Lambda((clause,), name, origin.position, inner=True)
 
     def thunk(self, body: Expr, origin: Syntax) -> Lambda:

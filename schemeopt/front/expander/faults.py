@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from schemeopt.base.source import CompileError
-from schemeopt.front.reader.syntax import Alias, Form, Identifier, Key, Syntax, list_of
+from schemeopt.front.expander.environment import Alias
+from schemeopt.front.reader.syntax import Form, Identifier, Key, Syntax, list_of
 
 
 class Malformed(Exception):

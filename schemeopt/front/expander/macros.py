@@ -1,38 +1,68 @@
-"""One use of a macro: the state that its patterns and templates share."""
+"""Macros of any kind: what the expander asks of a transformer, and what it gives one."""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Protocol, final
 
 from schemeopt.base.source import Position
 from schemeopt.front.expander.budget import PART_WORK, Budget
-from schemeopt.front.expander.environment import Environment, Scope
-from schemeopt.front.reader.syntax import Alias, Identifier, Key
+from schemeopt.front.expander.environment import Alias, Environment, Keyword, Scope
+from schemeopt.front.reader.syntax import Form, Identifier, Key, Syntax
+
+
+class Transformer(Protocol):
+    def transform(self, form: Form, use: MacroUse) -> Syntax:
+        """Rewrite `form`, a use of the macro, by one step.
+
+        Each identifier that it introduces must come from `use.rename`, and each form must have
+        `use.position`. Work that grows with the input must be reported to `use.spend`.
+        """
+
+
+@final
+class Macro(Keyword):
+    """A keyword that the program defined, in `scope`."""
+
+    def __init__(self, name: str, scope: Scope, transformer: Transformer) -> None:
+        super().__init__(name)
+        self.scope = scope
+        self.transformer = transformer
 
 
 class MacroUse:
+    """One use of a macro, at `position` in `environment`.
+
+    `rename` and `matches_literal` are the two operations of Clinger's explicit renaming.
+    """
+
     def __init__(
-        self, macro: str, scope: Scope, position: Position, environment: Environment, budget: Budget
+        self, macro: Macro, position: Position, environment: Environment, budget: Budget
     ) -> None:
         self.macro = macro
-        # Where the macro was defined.
-        self.scope = scope
-        # All that the use introduces takes its position.
         self.position = position
-        self.environment = environment
         self.spend = budget.spend
-        # What each pattern variable matched: syntax, in one list for each of its ellipses.
-        self.slots: list[Any] = []
+        self._environment = environment
         self._renamed: dict[Key, Identifier] = {}
 
     def rename(self, name: Identifier) -> Identifier:
+        """The identifier that stands for `name`, from the macro's definition, in this use."""
         renamed = self._renamed.get(name.key)
         if renamed is None:
             key = name.key
-            # Macros that define macros rename a name again, and each time its lookup gets longer.
+            # Macros that define macros make chains of aliases, and a lookup follows the chain.
             while isinstance(key, Alias):
                 self.spend(2 * PART_WORK)
                 key = key.original
-            alias = Alias(name.key, self.scope, self.macro)
+            alias = Alias(name.key, self.macro.scope, self.macro.name)
             renamed = self._renamed[name.key] = Identifier(name.name, alias, self.position)
         return renamed
+
+    def matches_literal(self, given: Identifier, literal: Identifier) -> bool:
+        """Does `given` mean at the use what `literal` means at the macro's definition?
+
+        Two unbound identifiers match if they are spelled alike.
+        """
+        home, depth = self.macro.scope
+        binding = self._environment.lookup(given.key)
+        wanted = home.lookup(literal.key, depth)
+        return binding is wanted and (binding is not None or given.name == literal.name)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias, final
+from typing import Any, NamedTuple, TypeAlias, final
 
 from schemeopt.base.datum import Bytevector, Datum, String, eqv
 from schemeopt.front.expander.budget import PART_WORK
@@ -26,14 +26,17 @@ from schemeopt.front.reader.syntax import (
     make_form,
 )
 
+# What each pattern variable matched: syntax, nested in one list for each of its ellipses.
+Slots: TypeAlias = list[Any]
+
 
 @final
 @dataclass(slots=True, eq=False)
 class Capture:
     slot: int
 
-    def match(self, syntax: Syntax, use: MacroUse) -> bool:
-        use.slots[self.slot] = syntax
+    def match(self, syntax: Syntax, slots: Slots, use: MacroUse) -> bool:
+        slots[self.slot] = syntax
         return True
 
 
@@ -44,12 +47,8 @@ class SameBinding:
 
     literal: Identifier
 
-    def match(self, syntax: Syntax, use: MacroUse) -> bool:
-        if type(syntax) is not Identifier:
-            return False
-        binding = use.environment.lookup(syntax.key)
-        wanted = use.scope.environment.lookup(self.literal.key, use.scope.depth)
-        return binding is wanted and (binding is not None or syntax.name == self.literal.name)
+    def match(self, syntax: Syntax, slots: Slots, use: MacroUse) -> bool:
+        return type(syntax) is Identifier and use.matches_literal(syntax, self.literal)
 
 
 @final
@@ -57,7 +56,7 @@ class SameBinding:
 class SameValue:
     value: Datum
 
-    def match(self, syntax: Syntax, use: MacroUse) -> bool:
+    def match(self, syntax: Syntax, slots: Slots, use: MacroUse) -> bool:
         if type(syntax) is not Literal:
             return False
         match self.value, syntax.value:
@@ -76,8 +75,7 @@ class Repetition:
     element: Pattern
     captured: range
 
-    def match_all(self, items: list[Syntax], use: MacroUse) -> bool:
-        slots = use.slots
+    def match_all(self, items: list[Syntax], slots: Slots, use: MacroUse) -> bool:
         if type(self.element) is Capture:
             slots[self.element.slot] = items
             return True
@@ -85,7 +83,7 @@ class Repetition:
         use.spend(PART_WORK * len(items) * (1 + len(self.captured)))
         rows = []
         for item in items:
-            if not self.element.match(item, use):
+            if not self.element.match(item, slots, use):
                 return False
             rows.append(slots[start:stop])
         for column, slot in enumerate(self.captured):
@@ -104,7 +102,7 @@ class Sequence:
     after: list[Pattern]
     tail: Pattern | None
 
-    def match(self, syntax: Syntax, use: MacroUse) -> bool:
+    def match(self, syntax: Syntax, slots: Slots, use: MacroUse) -> bool:
         items: list[Syntax]
         if type(syntax) is Form and self.kind is Form:
             items, tail = syntax.items, syntax.tail
@@ -122,19 +120,19 @@ class Sequence:
         if self.tail is None and (tail is not None or (stop > start and not self.repetition)):
             return False
         for pattern, item in zip(self.before, items, strict=False):
-            if not pattern.match(item, use):
+            if not pattern.match(item, slots, use):
                 return False
         if self.repetition is not None:
             for pattern, item in zip(self.after, items[stop:], strict=True):
-                if not pattern.match(item, use):
+                if not pattern.match(item, slots, use):
                     return False
-            if not self.repetition.match_all(items[start:stop], use):
+            if not self.repetition.match_all(items[start:stop], slots, use):
                 return False
         if self.tail is None:
             return True
         rest = [] if self.repetition else items[start:]
         position = rest[0].position if rest else syntax.position
-        return self.tail.match(make_form(rest, tail, position), use)
+        return self.tail.match(make_form(rest, tail, position), slots, use)
 
 
 Pattern: TypeAlias = Capture | SameBinding | SameValue | Sequence

@@ -10,7 +10,7 @@ from schemeopt.base.source import CompileError
 from schemeopt.front.expander.budget import PART_WORK
 from schemeopt.front.expander.faults import fault
 from schemeopt.front.expander.macros import MacroUse
-from schemeopt.front.expander.patterns import PatternCompiler, PatternVariable
+from schemeopt.front.expander.patterns import PatternCompiler, PatternVariable, Slots
 from schemeopt.front.reader.syntax import (
     Form,
     Identifier,
@@ -27,8 +27,8 @@ from schemeopt.front.reader.syntax import (
 class Substitute:
     slot: int
 
-    def build(self, use: MacroUse) -> Syntax:
-        syntax: Syntax = use.slots[self.slot]
+    def build(self, slots: Slots, use: MacroUse) -> Syntax:
+        syntax: Syntax = slots[self.slot]
         return syntax
 
 
@@ -37,7 +37,7 @@ class Substitute:
 class Introduce:
     syntax: Identifier | Literal | Reference
 
-    def build(self, use: MacroUse) -> Syntax:
+    def build(self, slots: Slots, use: MacroUse) -> Syntax:
         syntax = self.syntax
         if isinstance(syntax, Literal):
             return Literal(syntax.value, use.position)
@@ -62,8 +62,8 @@ class Repeat:
     element: Template | Repeat
     drivers: list[Driver]
 
-    def build_all(self, use: MacroUse) -> list[Syntax]:
-        element, slots = self.element, use.slots
+    def build_all(self, slots: Slots, use: MacroUse) -> list[Syntax]:
+        element = self.element
         if type(element) is Substitute:
             matches: list[Syntax] = slots[self.drivers[0].source]
             use.spend(len(matches))
@@ -74,7 +74,7 @@ class Repeat:
             if len(slots[driver.source]) != count:
                 raise CompileError(
                     use.position,
-                    f"the macro `{use.macro}` needs as many of `{first.name}` as of "
+                    f"the macro `{use.macro.name}` needs as many of `{first.name}` as of "
                     f"`{driver.name}`, but got {count} and {len(slots[driver.source])}",
                 )
         use.spend(count * PART_WORK * len(self.drivers))
@@ -83,9 +83,9 @@ class Repeat:
             for driver in self.drivers:
                 slots[driver.target] = slots[driver.source][index]
             if isinstance(element, Repeat):
-                items += element.build_all(use)
+                items += element.build_all(slots, use)
             else:
-                items.append(element.build(use))
+                items.append(element.build(slots, use))
         return items
 
 
@@ -96,19 +96,19 @@ class Construct:
     parts: list[Template | Repeat]
     tail: Template | None
 
-    def build(self, use: MacroUse) -> Syntax:
+    def build(self, slots: Slots, use: MacroUse) -> Syntax:
         use.spend(PART_WORK * len(self.parts))
         items: list[Syntax] = []
         for part in self.parts:
             if isinstance(part, Repeat):
-                items += part.build_all(use)
+                items += part.build_all(slots, use)
             else:
-                items.append(part.build(use))
+                items.append(part.build(slots, use))
         if self.vector:
             return VectorForm(items, use.position)
         if self.tail is None:
             return Form(items, None, use.position)
-        tail = self.tail.build(use)
+        tail = self.tail.build(slots, use)
         if type(tail) is Form:
             use.spend(len(tail.items))
         return make_form(items, tail, use.position)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import TypeAlias
+from collections.abc import Callable
 
-from schemeopt.front.expander.environment import Binding, Environment
+from schemeopt.front.expander.environment import Environment
 from schemeopt.front.expander.faults import (
     Malformed,
     expect_identifier,
@@ -13,18 +12,15 @@ from schemeopt.front.expander.faults import (
     fault,
     near_name,
 )
+from schemeopt.front.libraries.library import Exports
 from schemeopt.front.reader.syntax import (
     Form,
     Identifier,
-    Literal,
     Syntax,
     head_name,
     list_of,
     show,
 )
-
-LibraryName: TypeAlias = tuple[str, ...]
-Exports: TypeAlias = Mapping[str, Binding]
 
 _USAGES = {
     "only": "(only import-set name ...)",
@@ -32,26 +28,6 @@ _USAGES = {
     "prefix": "(prefix import-set prefix)",
     "rename": "(rename import-set (old new) ...)",
 }
-
-
-def parse_library_name(syntax: Syntax) -> LibraryName:
-    parts = []
-    for item in list_of(syntax) or ():
-        if type(item) is Identifier:
-            parts.append(item.name)
-        elif type(item) is Literal and type(item.value) is int and item.value >= 0:
-            parts.append(show(item))
-        else:
-            break
-    else:
-        if parts:
-            return tuple(parts)
-    note = "expected a list of names and unsigned integers, such as (scheme base) or (srfi 1)"
-    raise fault(syntax, f"{show(syntax)} is not a library name", note)
-
-
-def show_library_name(name: LibraryName) -> str:
-    return f"({' '.join(name)})"
 
 
 def import_into(environment: Environment, form: Form, load: Callable[[Syntax], Exports]) -> None:

@@ -7,21 +7,20 @@ implement primitives: only linking loads them, so that their state exists once.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from pathlib import Path
 
-from schemeopt.front.expander.body import Body, Definition, statements
-from schemeopt.front.expander.environment import Binding, Environment
+from schemeopt.front.expander.body import statements
 from schemeopt.front.expander.expander import Expander
 from schemeopt.front.expander.faults import fault, near_name
 from schemeopt.front.expander.features import select_clause
 from schemeopt.front.expander.forms import KEYWORDS
 from schemeopt.front.libraries import stored
 from schemeopt.front.libraries.files import SHIPPED, Files, searched
-from schemeopt.front.libraries.imports import (
+from schemeopt.front.libraries.imports import import_into
+from schemeopt.front.libraries.library import (
     Exports,
+    Library,
     LibraryName,
-    import_into,
     parse_library_name,
     show_library_name,
 )
@@ -46,14 +45,6 @@ _UNSUPPORTED_NAMES = {
     *("scheme-report-environment", "null-environment"),
 }
 _NO_EVAL = "schemeopt compiles a whole program at once, so it cannot evaluate code at run time"
-
-
-@dataclass(slots=True, eq=False)
-class Library:
-    name: LibraryName
-    environment: Environment = field(default_factory=Environment)
-    exports: dict[str, Binding] = field(default_factory=dict)
-    definitions: list[Definition] = field(default_factory=list)
 
 
 def _file_name(name: LibraryName) -> str:
@@ -82,6 +73,9 @@ class Libraries:
         if name in BUILT_IN or name in self._declared or self._is_shipped(name):
             return True
         return self._find_own(name) is not None
+
+    def include(self, form: Form, fold_case: bool) -> list[Syntax]:
+        return self.files.include(form, fold_case)
 
     def exports_of(self, syntax: Syntax) -> Exports:
         """The library that `syntax` names, loaded if need be."""
@@ -212,9 +206,7 @@ class Libraries:
                     cause = "expected `export`, `import`, `begin`, `include` or `cond-expand`"
                     raise fault(declaration, cause, "a library's code goes inside (begin ...)")
         expander = Expander(library.environment, self)
-        body = Body(expander, top_level=True)
-        body.scan(code)
-        definitions, expressions = body.expand()
+        definitions, expressions = expander.top_level(code)
         library.definitions = definitions + statements(expressions)
         for specification in exports:
             internal, external = _parse_export(specification)

@@ -10,15 +10,12 @@ import io
 import pickle
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from schemeopt.base import cache, files
-from schemeopt.front.expander.environment import Keyword
+from schemeopt.front.expander.environment import BuiltInKeyword
 from schemeopt.front.expander.forms import KEYWORDS
-from schemeopt.front.libraries.imports import LibraryName
-
-if TYPE_CHECKING:
-    from schemeopt.front.libraries.loader import Library
+from schemeopt.front.libraries.library import Library, LibraryName
 
 
 def _key(name: LibraryName) -> str:
@@ -41,7 +38,7 @@ def store(library: Library, others: Iterable[Library]) -> None:
 
     class Pickler(pickle.Pickler):
         def persistent_id(self, part: Any) -> object:
-            return part.name if type(part) is Keyword else foreign.get(id(part))
+            return part.name if isinstance(part, BuiltInKeyword) else foreign.get(id(part))
 
     output = io.BytesIO()
     Pickler(output, pickle.HIGHEST_PROTOCOL).dump(library)

@@ -1,40 +1,37 @@
-"""Syntax objects: data that know their place in the source, and their names' origin.
+"""Syntax objects: data that know their place in the source.
 
     syntax = Identifier | Literal | Form | VectorForm | Reference
 
-Hygiene is by renaming, after Clinger and Rees, "Macros That Work". Each use of a macro gives each
-name in its template a fresh Alias. An alias that nothing binds means what its original meant
-where the macro was defined.
+The reader makes them, and so do macros. They compare by identity.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias, final
+from typing import TypeAlias, final
 
 from schemeopt.base.datum import NULL, Datum, Pair, Symbol, Vector, make_list
 from schemeopt.base.notation import write_datum
 from schemeopt.base.source import Position
 
-if TYPE_CHECKING:
-    from schemeopt.front.expander.environment import Scope
+
+class UniqueKey:
+    """A key that no source text can spell. The expander's `Alias` is the one kind."""
+
+    __slots__ = ()
 
 
-@final
-@dataclass(slots=True, eq=False)
-class Alias:
-    original: Key
-    scope: Scope
-    macro: str
-
-
-# What a binding form binds: a name as the user wrote it, or as one use of a macro introduced it.
-Key: TypeAlias = str | Alias
+Key: TypeAlias = str | UniqueKey
 
 
 @final
 @dataclass(slots=True, eq=False)
 class Identifier:
+    """`name` is how it is spelled. `key` is what a binding form binds, and a reference looks up.
+
+    The reader uses the name as the key. An identifier that a macro introduced has a unique key.
+    """
+
     name: str
     key: Key
     position: Position

@@ -8,9 +8,19 @@ from schemeopt.front.expander.forms import (
     binding,
     conditionals,
     control,
+    keywords,
     quasiquote,
     records,
 )
 from schemeopt.front.expander.forms.table import KEYWORDS
 
-__all__ = ["KEYWORDS", "basic", "binding", "conditionals", "control", "quasiquote", "records"]
+__all__ = [
+    "KEYWORDS",
+    "basic",
+    "binding",
+    "conditionals",
+    "control",
+    "keywords",
+    "quasiquote",
+    "records",
+]

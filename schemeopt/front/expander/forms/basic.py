@@ -1,24 +1,20 @@
-"""Constants, procedures, assignment, definitions, macros, and forms that stand for other forms."""
+"""Constants, procedures, assignment, `define`, and the forms that stand for other forms."""
 
 from __future__ import annotations
 
-from functools import partial
-
-from schemeopt.base.datum import String, Symbol, make_list
+from schemeopt.base.datum import Symbol, make_list
 from schemeopt.core.ir import Const, Expr, Set, Variable
 from schemeopt.front.expander.body import Body
-from schemeopt.front.expander.expander import Expander, Formals
+from schemeopt.front.expander.expander import Expander
 from schemeopt.front.expander.faults import (
     Malformed,
-    expect_distinct,
     expect_identifier,
     expect_list,
-    expect_pairs,
     fault,
 )
 from schemeopt.front.expander.features import FEATURES, select_clause
+from schemeopt.front.expander.formals import Formals
 from schemeopt.front.expander.forms.table import (
-    declare,
     definition_form,
     expression_form,
     splicing_form,
@@ -26,10 +22,8 @@ from schemeopt.front.expander.forms.table import (
 from schemeopt.front.reader.syntax import (
     Form,
     Identifier,
-    Literal,
     Syntax,
     make_form,
-    show,
     to_datum,
 )
 from schemeopt.primitives.row import Primitive
@@ -70,60 +64,16 @@ def _set(expander: Expander, form: Form) -> Expr:
 
 
 @definition_form("(define name expression) or (define (name . formals) body ...)")
-def _define(body: Body, form: Form) -> None:
-    expander = body.expander
+def _define(expander: Expander, body: Body, form: Form) -> None:
     _, target, *forms = expect_list(form, 3)
     if type(target) is Identifier and len(forms) == 1:
-        body.define(target, partial(expander.expression, forms[0], target.name))
+        body.define(target, expander.defer(forms[0], target.name))
     elif type(target) is Form and target.items:
         name = expect_identifier(target.items[0])
         formals = Formals.parse(make_form(target.items[1:], target.tail, target.position))
-        body.define(name, partial(expander.make_procedure, name.name, [(formals, forms)], form))
+        body.define(name, lambda: expander.make_procedure(name.name, [(formals, forms)], form))
     else:
         raise Malformed(form)
-
-
-declare("(syntax-rules [ellipsis] (literal ...) ((keyword . pattern) template) ...)")
-
-
-@definition_form("(define-syntax keyword (syntax-rules ...))")
-def _define_syntax(body: Body, form: Form) -> None:
-    if len(form.items) != 3:
-        raise Malformed(form)
-    name = expect_identifier(form.items[1])
-    body.bind(name, body.expander.transformer(name, form.items[2], body.environment.here()))
-
-
-@expression_form("(let-syntax ((keyword (syntax-rules ...)) ...) body ...)")
-def _let_syntax(expander: Expander, form: Form) -> Expr:
-    return _with_macros(expander, form, recursive=False)
-
-
-@expression_form("(letrec-syntax ((keyword (syntax-rules ...)) ...) body ...)")
-def _letrec_syntax(expander: Expander, form: Form) -> Expr:
-    return _with_macros(expander, form, recursive=True)
-
-
-def _with_macros(expander: Expander, form: Form, recursive: bool) -> Expr:
-    _, bindings, *body = expect_list(form, 3)
-    pairs = [(expect_identifier(name), rules) for name, rules in expect_pairs(bindings)]
-    expect_distinct([name for name, _ in pairs])
-    environment = expander.environment
-    outside = environment.here()
-    with environment.scope():
-        scope = environment.here() if recursive else outside
-        macros = [(name, expander.transformer(name, rules, scope)) for name, rules in pairs]
-        for name, macro in macros:
-            environment.bind(name.key, macro)
-        return expander.body(body, form)
-
-
-@splicing_form('(syntax-error "message" datum ...)')
-def _syntax_error(expander: Expander, form: Form) -> list[Syntax]:
-    match form.items:
-        case [_, Literal(String(message)), *details]:
-            raise fault(form, " ".join([message, *[show(detail) for detail in details]]))
-    raise Malformed(form)
 
 
 @splicing_form("(begin form ...)")
@@ -133,7 +83,7 @@ def _begin(expander: Expander, form: Form) -> list[Syntax]:
 
 @splicing_form("(cond-expand (requirement form ...) ...)")
 def _cond_expand(expander: Expander, form: Form) -> list[Syntax]:
-    return select_clause(form, expander.libraries.exists)
+    return select_clause(form, expander.loader.exists)
 
 
 @expression_form("(%features)")
@@ -143,9 +93,9 @@ def _features(expander: Expander, form: Form) -> Expr:
 
 @splicing_form('(include "file" ...)')
 def _include(expander: Expander, form: Form) -> list[Syntax]:
-    return expander.libraries.files.include(form)
+    return expander.loader.include(form, fold_case=False)
 
 
 @splicing_form('(include-ci "file" ...)')
 def _include_ci(expander: Expander, form: Form) -> list[Syntax]:
-    return expander.libraries.files.include(form, fold_case=True)
+    return expander.loader.include(form, fold_case=True)

@@ -8,7 +8,7 @@ from functools import partial
 from schemeopt.core.forms import VOID
 from schemeopt.core.ir import Call, Clause, Const, Expr, If, Letrec, Ref, Variable
 from schemeopt.front.expander.body import Body
-from schemeopt.front.expander.expander import Expander, Formals, make_sequence
+from schemeopt.front.expander.expander import Expander, make_sequence
 from schemeopt.front.expander.faults import (
     Malformed,
     expect_distinct,
@@ -16,6 +16,7 @@ from schemeopt.front.expander.faults import (
     expect_list,
     expect_pairs,
 )
+from schemeopt.front.expander.formals import Formals
 from schemeopt.front.expander.forms.table import definition_form, expression_form
 from schemeopt.front.reader.syntax import Form, Identifier, Syntax
 
@@ -74,7 +75,16 @@ def _let_star(expander: Expander, form: Form) -> Expr:
 
 
 @expression_form("(letrec ((name expression) ...) body ...)")
-def _letrec(expander: Expander, form: Form, ordered: bool = False) -> Expr:
+def _letrec(expander: Expander, form: Form) -> Expr:
+    return _bind_recursively(expander, form, ordered=False)
+
+
+@expression_form("(letrec* ((name expression) ...) body ...)")
+def _letrec_star(expander: Expander, form: Form) -> Expr:
+    return _bind_recursively(expander, form, ordered=True)
+
+
+def _bind_recursively(expander: Expander, form: Form, ordered: bool) -> Expr:
     _, written, *body = expect_list(form, 3)
     bindings = _bindings(written)
     with expander.environment.scope():
@@ -82,11 +92,6 @@ def _letrec(expander: Expander, form: Form, ordered: bool = False) -> Expr:
         pairs = tuple(zip(variables, _values(expander, bindings), strict=True))
         result = expander.body(body, form)
     return Letrec(pairs, result, ordered) if pairs else result
-
-
-@expression_form("(letrec* ((name expression) ...) body ...)")
-def _letrec_star(expander: Expander, form: Form) -> Expr:
-    return _letrec(expander, form, ordered=True)
 
 
 @expression_form("(do ((name start [step]) ...) (test result ...) command ...)")
@@ -123,7 +128,16 @@ def _receive(
 
 
 @expression_form("(let-values ((formals expression) ...) body ...)")
-def _let_values(expander: Expander, form: Form, sequential: bool = False) -> Expr:
+def _let_values(expander: Expander, form: Form) -> Expr:
+    return _bind_values(expander, form, sequential=False)
+
+
+@expression_form("(let*-values ((formals expression) ...) body ...)")
+def _let_star_values(expander: Expander, form: Form) -> Expr:
+    return _bind_values(expander, form, sequential=True)
+
+
+def _bind_values(expander: Expander, form: Form, sequential: bool) -> Expr:
     _, written, *body = expect_list(form, 3)
     bindings = [(Formals.parse(formals), value) for formals, value in expect_pairs(written)]
     producers, variables = [], []
@@ -142,17 +156,12 @@ def _let_values(expander: Expander, form: Form, sequential: bool = False) -> Exp
     return result
 
 
-@expression_form("(let*-values ((formals expression) ...) body ...)")
-def _let_star_values(expander: Expander, form: Form) -> Expr:
-    return _let_values(expander, form, sequential=True)
-
-
 @definition_form("(define-values formals expression)")
-def _define_values(body: Body, form: Form) -> None:
+def _define_values(expander: Expander, body: Body, form: Form) -> None:
     """The values go into a hidden vector, from which each name takes its own."""
     if len(form.items) != 3:
         raise Malformed(form)
-    expander, formals = body.expander, Formals.parse(form.items[1])
+    formals = Formals.parse(form.items[1])
     site = expander.site(form)
 
     def collect() -> Expr:

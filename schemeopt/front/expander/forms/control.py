@@ -41,16 +41,22 @@ def _parameterize(expander: Expander, form: Form) -> Expr:
 
 
 @expression_form("(delay expression)")
-def _delay(expander: Expander, form: Form, primitive: str = "%delay") -> Expr:
-    if len(form.items) != 2:
-        raise Malformed(form)
-    # The code runs later, when every definition may have run.
-    hidden, expander.hidden_imports = expander.hidden_imports, {}
-    delayed = expander.thunk(expander.expression(form.items[1]), form)
-    expander.hidden_imports = hidden
-    return expander.primitive_call(primitive, [delayed], form)
+def _delay(expander: Expander, form: Form) -> Expr:
+    return _promise(expander, form, "%delay")
 
 
 @expression_form("(delay-force expression)")
 def _delay_force(expander: Expander, form: Form) -> Expr:
-    return _delay(expander, form, "%delay-force")
+    return _promise(expander, form, "%delay-force")
+
+
+def _promise(expander: Expander, form: Form, primitive: str) -> Expr:
+    if len(form.items) != 2:
+        raise Malformed(form)
+    # Like a procedure's body, this code runs later, so it sees definitions and not the imports
+    # that they hide.
+    environment = expander.environment
+    hidden, environment.hidden_imports = environment.hidden_imports, {}
+    delayed = expander.thunk(expander.expression(form.items[1]), form)
+    environment.hidden_imports = hidden
+    return expander.primitive_call(primitive, [delayed], form)

@@ -52,7 +52,7 @@ def _record_type(name: Identifier, fields: Sequence[Identifier], mutable: set[in
 @definition_form(
     "(define-record-type name (constructor field ...) predicate (field accessor [modifier]) ...)"
 )
-def _define_record_type(body: Body, form: Form) -> None:
+def _define_record_type(expander: Expander, body: Body, form: Form) -> None:
     _, type_name, constructor, predicate, *written = expect_list(form, 4)
     name = expect_identifier(type_name)
     fields = [_parse_field(field) for field in written]
@@ -62,8 +62,8 @@ def _define_record_type(body: Body, form: Form) -> None:
     type_: Const | Ref = Const(_record_type(name, field_names, mutable))
     if not body.top_level:
         # Each evaluation of the form makes a type of its own.
-        fresh = body.expander.primitive_call("%new-record-type", [type_], form)
-        type_ = Ref(body.define_hidden(name.name, lambda: fresh), body.expander.site(form))
+        fresh = expander.primitive_call("%new-record-type", [type_], form)
+        type_ = Ref(body.define_hidden(name.name, lambda: fresh), expander.site(form))
 
     procedures: list[tuple[Identifier, Lambda]] = []
     if not _is_omitted(constructor):
