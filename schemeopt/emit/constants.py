@@ -1,4 +1,9 @@
-"""Constants as static data: no code runs to build them."""
+"""Constants as static data: no code runs to build them.
+
+Constants that hold other values (pairs, vectors, ratios, complex numbers) lie side by side in the
+array `scm_constants`, laid out as in the heap. Each of the others is a C struct of its own. One
+Python object is placed once, so shared and circular literals keep their shape.
+"""
 
 from __future__ import annotations
 
@@ -19,11 +24,13 @@ _SPECIALS = {
     datum.EOF: "SCM_EOF",
     datum.UNSPECIFIED: "SCM_UNSPECIFIED",
 }
-# The width of the field in a record's header: see value.h.
-_MOST_RECORD_TYPES = 1 << 14
+# A record's header has 14 bits for the index of its type.
+MOST_RECORD_TYPES = 1 << 14
 
 
 class RawConstant(NamedTuple):
+    """A constant that holds bytes and no values: a header, and then a C array."""
+
     name: str
     kind: str
     item_type: str
@@ -36,6 +43,7 @@ def _bits(real: float) -> str:
 
 
 def c_double(real: float) -> str:
+    """A C expression with exactly these bits. C has no literal for an infinity or a NaN."""
     if not math.isfinite(real):
         return f"scm_bits_to_double({_bits(real)})"
     return f"({real!r})" if math.copysign(1, real) < 0 else repr(real)
@@ -48,13 +56,13 @@ class Constants:
         self.record_types: dict[datum.RecordType, int] = {}
         self.raw: list[RawConstant] = []
         self.word_count = 0
-        # Objects that hold values, each with its header if it has one.
+        # The objects in scm_constants, in order: the header if there is one, and the items.
         self._objects: list[tuple[list[str], list[Datum]]] = []
         # By identity; each entry keeps its datum alive, so that no identity is reused.
         self._placed: dict[int, tuple[Datum, str]] = {}
 
     def value(self, value: Datum) -> str:
-        """A C constant expression."""
+        """A C constant expression for `value`, which is placed in static data if need be."""
         if isinstance(value, bool):
             return "SCM_TRUE" if value else "SCM_FALSE"
         if isinstance(value, int) and datum.FIXNUM_MIN <= value <= datum.FIXNUM_MAX:
@@ -74,6 +82,7 @@ class Constants:
         return self._placed[id(value)][1]
 
     def _place(self, value: Datum) -> str:
+        """Reserves static data for a value that fits in no word, and gives its tagged address."""
         match value:
             case datum.Pair():
                 return self._object("PAIR", [], [value.car, value.cdr])
@@ -97,6 +106,7 @@ class Constants:
                 fields = (f"SCM_{element.upper()}", count, 0, *words)
                 return self._raw("NUMERIC_VECTOR", "uint64_t", len(fields), c_struct(fields))
             case float():
+                # Only the runtime's macro knows if it fits in a word, so it gets a box to spare.
                 boxed = self._raw("BOXED_FLONUM", "uint64_t", 1, c_struct((_bits(value),)))
                 return f"SCM_STATIC_FLONUM({_bits(value)}, {boxed}) /* {value!r} */"
         assert isinstance(value, int)
@@ -119,13 +129,17 @@ class Constants:
         return f"SCM_TAGGED(&{name}, SCM_TAG_OBJECT)"
 
     def finish(self, main: Position) -> dict[str, object]:
-        """The template's share of the data. Writing an object places those it refers to."""
+        """What the template of the data unit needs to know about the constants.
+
+        Writing an object's items may place further objects, which the same loop then reaches. So
+        long lists need no recursion, and a circular literal finds its own address reserved.
+        """
         objects = [
             ", ".join([*header, *[self.value(item) for item in items]])
             for header, items in self._objects
         ]
-        if len(self.record_types) > _MOST_RECORD_TYPES:
-            raise CompileError(main, f"more than {_MOST_RECORD_TYPES} record types")
+        if len(self.record_types) > MOST_RECORD_TYPES:
+            raise CompileError(main, f"more than {MOST_RECORD_TYPES} record types")
         text = self.tables.text
         return {
             "constants": objects,

@@ -10,6 +10,7 @@ _REGISTERS = [f"a{index}" for index in range(CLOSURE_CALL_REGISTERS)]
 
 
 def count_test(function: Function) -> str:
+    """A C condition: does the current call have a number of arguments that `function` accepts?"""
     if function.rest:
         return f"scm_argument_count() >= {function.required}" if function.required else "true"
     if function.required < MANY_ARGUMENTS:
@@ -18,6 +19,11 @@ def count_test(function: Function) -> str:
 
 
 def emit_entry(procedure: Procedure, linkage: Linkage, debug: bool) -> CFunction:
+    """A C function that tail-calls the first clause which accepts the arguments, or else fails.
+
+    It converts from the convention of calls through a closure to that of known calls, and gathers
+    the rest list on the way.
+    """
     body = []
     for function in procedure.functions:
         args = [f"a{index}" for index in range(function.required)]

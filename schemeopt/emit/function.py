@@ -1,7 +1,19 @@
-"""One closed function as one C function: continuations are labels, and loops are `goto`s."""
+"""One closed function as one C function: continuations are labels, and loops are `goto`s.
+
+A tail call is `return f(...)`, which the C compiler makes a jump. Any other call is a C call
+between a push and a pop of its frame on the Scheme stack, and a *resume point* follows it:
+
+    scm_push(2, 4, 0x1);  result = f(x);  scm_pop(2);  resume_4: ...
+
+The runtime may drop the C stack during the call. To return, it then calls this function again with
+scm.resume_point set, and with garbage for arguments. The function's test of the C stack fails, on
+purpose, and its slow path jumps to the resume point. That is right because the closure pass has
+made the code after a call load all that it needs from the frame or the callee-save registers.
+"""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from schemeopt.base.source import Site
@@ -19,6 +31,7 @@ from schemeopt.cps.ir import (
     Return,
     Step,
 )
+from schemeopt.emit.body import BlockLabel
 from schemeopt.emit.entry import count_test
 from schemeopt.emit.linkage import (
     CLOSURE_CALL_REGISTERS,
@@ -45,22 +58,20 @@ class _FunctionWriter(Statements):
         super().__init__(linkage, debug)
         self.function = function
         self.name = linkage.names[function]
-        self.labels: dict[Continuation, str] = {}
+        self.labels: defaultdict[Continuation, BlockLabel] = defaultdict(BlockLabel)
+        # The block after the one that is being written, which needs no `goto` to be reached.
         self.following: Continuation | None = None
-        self.resume_points: list[int] = []
-        # Where the `switch` goes that resumes the function at those points.
-        self.dispatch_at: int | None = None
 
     def write(self) -> CFunction:
+        """The blocks in order, after the code that receives the arguments."""
         function = self.function
         self.locate(function.site)
         params = self.receive_arguments()
         order = continuations(function)
         switches, replaced = find_switches(order)
         order = [block for block in order if block not in replaced]
-        starts = {}
         for block, self.following in zip(order, [*order[1:], None], strict=True):
-            starts[block] = len(self.lines)
+            self.body.place(self.labels[block])
             for step in block.steps:
                 self.step(step)
             if block in switches:
@@ -68,28 +79,25 @@ class _FunctionWriter(Statements):
             else:
                 self.end(block)
         declared = self.declarations(params)
-        for block in reversed(order):
-            if block in self.labels:
-                self.lines.insert(starts[block], f"{self.labels[block]}:")
-        if self.dispatch_at is not None:
+        if self.body.resume_points:
             declared["Value"].append("result")
-            self.lines[self.dispatch_at : self.dispatch_at] = [
-                f"        case {point}: goto resume_{point};" for point in self.resume_points
-            ]
         typed = ", ".join([f"{c_type(param.type)} {self.atom(param)}" for param in params])
         position = function.procedure.position
         title = f"{function.procedure.name or 'lambda'}, {position}" if position.line else "main"
         signature = f"Value {self.name}({typed or 'void'})"
-        start = next((line for line in self.lines if line.startswith("#line")), "")
-        return CFunction(title, signature, declared, self.lines, start)
+        return CFunction(title, signature, declared, self.body.lines(), self.body.first_directive)
 
     def label(self, block: Continuation) -> str:
-        if block not in self.labels:
-            self.labels[block] = self.names.fresh(block.name or "k")
-        return self.labels[block]
+        label = self.labels[block]
+        label.name = label.name or self.names.fresh(block.name or "k")
+        return label.name
 
     def receive_arguments(self) -> list[Var]:
-        """Returns the parameters that are C's own."""
+        """Loads the arguments that arrive in the buffer, and gives those that are C parameters.
+
+        A function that closures point to is called by their convention: the closure comes first,
+        and the function must count its arguments.
+        """
         function = self.function
         params = function.entry.params
         fits = in_registers([param.type for param in params])
@@ -98,14 +106,14 @@ class _FunctionWriter(Statements):
             closure = [Var("self") if function.procedure.static else params[-1]]
             params = params[: function.required]
             fits = [index < CLOSURE_CALL_REGISTERS for index in range(len(params))]
+            # A function that is being resumed has no arguments to count.
             first = next(iter(function.entry.steps), None)
             unless = " && !scm.resume_point" if type(first) is Poll and first.stack else ""
             fail = f"scm_fail_call({self.atom(closure[0])});"
             self.emit(f"if (scm_unlikely(!({count_test(function)})){unless}) {fail}")
         for index, param in enumerate(params):
             if not fits[index]:
-                word = self.linkage.buffer(index)
-                self.emit(f"{self.atom(param)} = {from_word(word, param.type)};")
+                self.load(param, self.linkage.buffer(index))
         return closure + [param for param, fit in zip(params, fits, strict=True) if fit]
 
     def step(self, step: Step) -> None:
@@ -129,51 +137,48 @@ class _FunctionWriter(Statements):
     def load(self, variable: Var, place: str) -> None:
         self.emit(f"{self.atom(variable)} = {from_word(place, variable.type)};")
 
-    def call_under(self, frame: Frame, site: int, call: str, resumable: bool) -> None:
+    def call_under(self, frame: Frame, site: int, call: str) -> int:
+        """Makes a C call while `frame` is on the Scheme stack. Gives the return point's index."""
         size, point = self.linkage.tables.return_point(self.name, frame, site)
         self.emit(
             f"scm_push({size}, {point}, {live_mask(frame)});", f"{call};", f"scm_pop({size});"
         )
-        if resumable:
-            self.resume_points.append(point)
-            self.lines.append(f"resume_{point}:;")
+        return point
 
     def poll(self, poll: Poll) -> None:
+        """Tests the limits, and only on the slow path builds the frame that a collection needs.
+
+        The slow path of the stack's test is also where the function is resumed. It may drop the C
+        stack itself, so it has a resume point of its own.
+        """
         assert poll.frame is not None
         slots = poll.frame.slots
         tests = ["scm_c_stack_is_full()"] * poll.stack + ["scm_heap_is_full()"] * poll.heap
-        self.emit(f"if ({' || '.join([f'scm_unlikely({test})' for test in tests])}) {{")
-        self.depth += 1
-        if poll.stack:
-            self.emit("result = scm.result;", "switch (scm_take_resume_point()) {")
-            self.dispatch_at = len(self.lines)
-            self.emit("}")
-        for variable in poll.spilled:
-            self.store(variable, f"scm_sp[{slots[variable]}]")
-        call = "scm_poll_on_entry()" if poll.stack else "scm_poll()"
-        self.call_under(poll.frame, self.linkage.tables.site(poll.site), call, poll.stack)
-        for variable in poll.reloaded:
-            self.load(variable, f"scm_sp[{slots[variable]}]")
-        self.depth -= 1
-        self.emit("}")
+        with self.body.when(" || ".join([f"scm_unlikely({test})" for test in tests])):
+            if poll.stack:
+                self.emit("result = scm.result;")
+                self.body.dispatch("scm_take_resume_point()")
+            for variable in poll.spilled:
+                self.store(variable, f"scm_sp[{slots[variable]}]")
+            call = "scm_poll_on_entry()" if poll.stack else "scm_poll()"
+            point = self.call_under(poll.frame, self.linkage.tables.site(poll.site), call)
+            if poll.stack:
+                self.body.place_resume_point(point)
+            for variable in poll.reloaded:
+                self.load(variable, f"scm_sp[{slots[variable]}]")
 
     def goto(self, target: Continuation) -> None:
         if target is not self.following:
             self.emit(f"goto {self.label(target)};")
 
     def end(self, block: Continuation) -> None:
+        """Writes the transfer of control that ends `block`."""
         end = block.end
         if type(end) is Jump:
             self.assign(end.target.params, end)
             self.goto(end.target)
         elif type(end) is Return:
-            results = [
-                to_word(self.atom(arg, type_), type_)
-                for arg, type_ in zip(end.args, self.function.results, strict=True)
-            ]
-            for index, result in enumerate(results[1:], start=1):
-                self.emit(f"{self.linkage.buffer(index)} = {result};")
-            self.emit(f"return {f'scm_polled({results[0]})' if end.polls else results[0]};")
+            self.return_(end)
         elif type(end) is Branch:
             self.locate(end.site)
             self.branch(end)
@@ -185,8 +190,21 @@ class _FunctionWriter(Statements):
             self.locate(end.site)
             self.call(end)
 
+    def return_(self, end: Return) -> None:
+        """The first result is the C function's, and result i of the others is in the buffer."""
+        first, *others = [
+            to_word(self.atom(arg, type_), type_)
+            for arg, type_ in zip(end.args, self.function.results, strict=True)
+        ]
+        for index, result in enumerate(others, start=1):
+            self.emit(f"{self.linkage.buffer(index)} = {result};")
+        self.emit(f"return {f'scm_polled({first})' if end.polls else first};")
+
     def assign(self, params: Sequence[Var], jump: Jump) -> None:
-        """All at once: an argument that an earlier assignment overwrites is copied first."""
+        """Gives the parameters their arguments as if all at once, as (loop b a) needs.
+
+        An argument that an earlier assignment would overwrite is first copied to a temporary.
+        """
         moves = [pair for pair in zip(params, jump.args, strict=True) if pair[0] is not pair[1]]
         overwritten: set[object] = set()
         assignments = []
@@ -217,6 +235,7 @@ class _FunctionWriter(Statements):
         self.goto(switch.default)
 
     def call(self, call: Call) -> None:
+        """Calls a known function, a control primitive or a closure, and receives its results."""
         callee = call.callee
         operation = ""
         if isinstance(callee, Function):
@@ -233,12 +252,13 @@ class _FunctionWriter(Statements):
             return
         assert call.frame is not None
         site = self.linkage.tables.site(call.site, operation)
-        self.call_under(call.frame, site, f"result = {expression}", resumable=True)
+        self.body.place_resume_point(self.call_under(call.frame, site, f"result = {expression}"))
         for index, param in enumerate(call.then.params):
             self.load(param, self.linkage.buffer(index) if index else "result")
         self.goto(call.then)
 
     def enter_library(self, site: Site, name: str) -> None:
+        """Records where the user's code calls a library, for errors that arise inside that."""
         if _is_users(site):
             self.emit(f"scm.library_call_site = {self.linkage.tables.site(site, name)};")
 
@@ -252,6 +272,7 @@ class _FunctionWriter(Statements):
         return expression
 
     def closure_call(self, call: Call) -> str:
+        """The callee is unknown, so it gets the count of arguments, and the site to blame."""
         assert call.operator is not None
         procedure, args = self.atom(call.operator), [self.atom(arg) for arg in call.args]
         for index in range(CLOSURE_CALL_REGISTERS, len(args)):

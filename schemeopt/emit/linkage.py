@@ -13,15 +13,18 @@ from schemeopt.emit.text import Names
 from schemeopt.kform.ir import Global, Label
 from schemeopt.primitives.types import DOUBLE, Type
 
-# A call with an argument on the C stack could not be a sibling call.
+# How many arguments C passes in registers. With one on the C stack, a tail call would grow it.
 _WORD_REGISTERS = 6
 _DOUBLE_REGISTERS = 8
-# A call through a closure passes the closure first; see compiled.h.
+# A call through a closure uses one of the registers for the closure itself.
 CLOSURE_CALL_REGISTERS = 5
+# The count of arguments travels in a byte. This value means "see scm.argument_count".
 MANY_ARGUMENTS = 255
 
 
 class CFunction(NamedTuple):
+    """What the template needs of a function. `locals` has the variables' names by C type."""
+
     title: str
     signature: str
     locals: dict[str, list[str]]
@@ -43,12 +46,15 @@ def from_word(word: str, type_: Type) -> str:
 
 
 def in_registers(types: Sequence[Type]) -> list[bool]:
-    """For a known call: which arguments are C's. Argument i of the others is scm.arguments[i]."""
-    room = {True: _DOUBLE_REGISTERS, False: _WORD_REGISTERS}
+    """For each argument of a known call, whether it is passed as a C argument.
+
+    Words and doubles have separate registers. If argument i finds none, it is in scm.arguments[i].
+    """
+    room = {"Value": _WORD_REGISTERS, "double": _DOUBLE_REGISTERS}
     fits = []
     for type_ in types:
-        room[type_ == DOUBLE] -= 1
-        fits.append(room[type_ == DOUBLE] >= 0)
+        room[c_type(type_)] -= 1
+        fits.append(room[c_type(type_)] >= 0)
     return fits
 
 
@@ -58,9 +64,10 @@ def describe_arity(procedure: Procedure) -> str:
 
 
 class Linkage:
-    """What the C of all functions shares."""
+    """What all the functions of a program share: names, static data and tables."""
 
     def __init__(self, program: Program) -> None:
+        """Names every function first, since any may call any other."""
         self.tables = Tables()
         self.constants = Constants(self.tables)
         self.globals: dict[Global, int] = {}
@@ -76,7 +83,8 @@ class Linkage:
             if type(block.end) is Call
         }
         self.procedures: dict[Label, Procedure] = {}
-        # The code that a closure points to: a function itself if no known call has to enter it.
+        # The code that each closure points to. A lone clause with no rest list can be that code
+        # itself, unless known calls enter it too: they pass their arguments differently.
         self.entries: dict[Procedure, str] = {}
         for procedure in program.procedures:
             if procedure.label is not None:
@@ -91,6 +99,7 @@ class Linkage:
         return self.entries.get(function.procedure) == self.names[function]
 
     def site_of(self, procedure: Procedure) -> int:
+        """The site in a closure's header, from which messages get its name and arity."""
         return self.tables.site(procedure.site, procedure.name, describe_arity(procedure))
 
     def closure_name(self, procedure: Procedure) -> str:
@@ -100,11 +109,12 @@ class Linkage:
         return f"SCM_TAGGED({self.closure_name(procedure)}, SCM_TAG_PROCEDURE)"
 
     def buffer(self, index: int) -> str:
+        """A word of the buffer for arguments and results. The runtime makes it large enough."""
         self.tables.largest_call = max(self.tables.largest_call, index + 1)
         return f"scm.arguments[{index}]"
 
     def known_call(self, callee: Function, args: Sequence[str]) -> tuple[list[str], str]:
-        """The statements that come first, and the call."""
+        """The statements that store the arguments which fit in no register, and the C call."""
         types = [param.type for param in callee.entry.params]
         stores, passed = [], []
         for index, fits in enumerate(in_registers(types)):

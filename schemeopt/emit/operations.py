@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 from schemeopt.base.source import Site
 from schemeopt.cps.closure.polls import LARGEST_INLINE_OBJECT
+from schemeopt.emit.body import Body
 from schemeopt.emit.constants import c_double
 from schemeopt.emit.linkage import Linkage, c_type
-from schemeopt.emit.text import Names, comment, line_directive
+from schemeopt.emit.text import Names, comment
 from schemeopt.kform.ir import Atom, Check, Const, Global, Label, Op, Var
 from schemeopt.primitives import PRIMITIVES, lowered, primitive, types
 from schemeopt.primitives.machine import OPEN_CODED
@@ -19,22 +20,22 @@ _PUBLIC_NAMES = {row.unary: row.name for row in PRIMITIVES.values() if row.unary
 
 
 class Statements:
-    """The body of one C function, as it is written."""
+    """Writes the operations of one C function. function.py adds the control flow around them."""
 
     def __init__(self, linkage: Linkage, debug: bool) -> None:
         self.linkage = linkage
         self.debug = debug
-        self.lines: list[str] = []
-        self.depth = 1
+        self.body = Body()
         self.names = Names()
+        # The C name of each variable, given when it is first mentioned.
         self.variables: dict[Var, str] = {}
 
     def emit(self, *statements: str) -> None:
-        self.lines += ["    " * self.depth + statement for statement in statements]
+        self.body.add(*statements)
 
     def locate(self, site: Site) -> None:
         if self.debug and site.position.line:
-            self.lines.append(line_directive(site.position))
+            self.body.locate(site.position)
 
     def declarations(self, params: Sequence[Var]) -> dict[str, list[str]]:
         declared: dict[str, list[str]] = {"Value": [], "double": []}
@@ -44,6 +45,7 @@ class Statements:
         return declared
 
     def atom(self, atom: Atom, wanted: types.Type = types.ANY) -> str:
+        """A C expression for `atom`. A flonum constant is written raw if a DOUBLE is `wanted`."""
         if type(atom) is Var:
             if atom not in self.variables:
                 self.variables[atom] = self.names.fresh(atom.name)
@@ -60,7 +62,11 @@ class Statements:
         return f"scm_globals[{index} /* {comment(atom.name[:40])} */]"
 
     def application(self, row: Primitive, args: Sequence[Atom], site: Site) -> str:
-        """The call of a row's C function, once the statements it needs have been emitted."""
+        """The call of a row's C function, as an expression.
+
+        The statements that must come first are emitted: they store variadic operands in the buffer,
+        and record the site if the function can fail.
+        """
         operands = [self.atom(arg, row.param_type(index)) for index, arg in enumerate(args)]
         if row.rest is not None and row.chain is None:
             for index, operand in enumerate(operands):
@@ -93,6 +99,7 @@ class Statements:
             self.emit(f"{self.atom(op.target)} = {value};")
 
     def open_code(self, op: Op) -> None:
+        """An operation that has no C function: a copy, a use of a global, or a constructor."""
         row = op.primitive
         if row is lowered.SET_GLOBAL:
             self.emit(f"{self.atom(op.args[0])} = {self.atom(op.args[1])};")
@@ -101,7 +108,12 @@ class Statements:
         target = self.atom(op.target)
         if row is lowered.GLOBAL or row is lowered.COPY:
             self.emit(f"{target} = {self.atom(op.args[0], op.target.type)};")
-            return
+        else:
+            self.construct(target, op)
+
+    def construct(self, target: str, op: Op) -> None:
+        """Allocates an object and fills it. It is new, so the stores need no barrier."""
+        row = op.primitive
         assert row.allocation is not None
         tag = row.allocation.tag
         if row is lowered.CLOSURE:

@@ -1,4 +1,7 @@
-"""Find the chains of `eq?` tests that `case` leaves, to write each as one C `switch`."""
+"""Find the chains of `eq?` tests that `case` leaves, to write each as one C `switch`.
+
+if eq?(x, 'a) then k1, else if eq?(x, 'b) then k2, ...   =>   switch (key(x)) { case ... }
+"""
 
 from __future__ import annotations
 
@@ -25,7 +28,11 @@ class Switch(NamedTuple):
 def find_switches(
     order: list[Continuation],
 ) -> tuple[dict[Continuation, Switch], set[Continuation]]:
-    """The switches by the continuation that each ends, and the continuations that they replace."""
+    """Each switch, by the continuation that it ends; and the continuations that are then needless.
+
+    A chain compares one variable with constants of one type. A later test can join it only if its
+    continuation does nothing else and is reached from nowhere else, since that one is dropped.
+    """
     sources = predecessors(order, successors)
     switches = {}
     replaced: set[Continuation] = set()
@@ -33,22 +40,25 @@ def find_switches(
         test = _test(block)
         if test is None or block in replaced:
             continue
-        chain: list[tuple[Continuation, Const, Continuation]] = []
+        links: list[Continuation] = []
+        cases: list[tuple[Const, Continuation]] = []
         rest = block
         while type(rest.end) is Branch and _test(rest) == test:
-            if chain and (rest.steps or len(sources[rest]) > 1):
+            if links and (rest.steps or len(sources[rest]) > 1):
                 break
             assert type(rest.end.args[1]) is Const
-            chain.append((rest, rest.end.args[1], rest.end.then))
+            links.append(rest)
+            cases.append((rest.end.args[1], rest.end.then))
             rest = rest.end.otherwise
         # C refuses a repeated case, which the earlier one would shadow.
-        if len(chain) >= _FEWEST_CASES and len({c.value for _, c, _ in chain}) == len(chain):
-            switches[block] = Switch(*test, [link[1:] for link in chain], rest)
-            replaced.update([link[0] for link in chain[1:]])
+        if len(cases) >= _FEWEST_CASES and len({const.value for const, _ in cases}) == len(cases):
+            switches[block] = Switch(*test, cases, rest)
+            replaced.update(links[1:])
     return switches, replaced
 
 
 def _test(block: Continuation) -> tuple[Var, str] | None:
+    """If `block` ends by comparing a variable with a constant: the variable, and the key macro."""
     match block.end:
         case Branch(predicate, (Var() as subject, Const(value))) if predicate is _EQ:
             key = _KEYS.get(types.type_of(value))

@@ -62,7 +62,7 @@ def line_directive(position: Position) -> str:
 
 
 def repeat_directives(text: str) -> str:
-    """C counts on from a `#line`, so each line gets the latest one again."""
+    """Puts the latest `#line` before every line, since C would count upwards from it."""
     directive, repeated = "", []
     for line in text.splitlines(keepends=True):
         if line.startswith("#line"):

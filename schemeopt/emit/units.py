@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import re
 import sys
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -13,12 +14,13 @@ import jinja2
 from schemeopt.base import cache, files
 from schemeopt.base.options import Build
 from schemeopt.cps.ir import Program
+from schemeopt.emit.agreements import AGREEMENTS
 from schemeopt.emit.entry import emit_entry
 from schemeopt.emit.function import emit_function
 from schemeopt.emit.linkage import CFunction, Linkage
 from schemeopt.emit.text import c_string, c_struct, comment, repeat_directives
 
-# In lines. Below the first, another start of the C compiler costs more than it saves.
+# In lines. For a smaller unit, another start of the C compiler costs more than it saves.
 _SMALLEST_UNIT = 150
 _LARGEST_UNIT = 5000
 _EXTERNAL_NAME = re.compile(r"\b(?:proc_|scm_raw_)\w+")
@@ -34,7 +36,7 @@ def show(units: list[Unit]) -> str:
 
 
 class _CompiledTemplates(jinja2.BytecodeCache):
-    """Compiling the templates would take a tenth of a small build."""
+    """Keeps compiled templates in the cache: compiling them takes a tenth of a small build."""
 
     def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
         bucket.bytecode_from_string(cache.read(self._key(bucket)) or b"")
@@ -62,40 +64,52 @@ def _templates() -> jinja2.Environment:
 
 
 def emit_units(program: Program, build: Build) -> list[Unit]:
+    """The functions, cut into units of similar size, and then the data that they refer to."""
     linkage, debug = Linkage(program), build.options.debug
-    functions: dict[str, CFunction] = {}
-    for procedure in program.procedures:
-        for function in procedure.functions:
-            name = linkage.names[function]
-            functions[name] = emit_function(function, linkage, debug)
-        if procedure in linkage.entries and linkage.entries[procedure] not in functions:
-            functions[linkage.entries[procedure]] = emit_entry(procedure, linkage, debug)
+    functions = _write_functions(program, linkage, debug)
     data = _render_data(program, linkage, list(functions))
     declarations = {name: function.signature for name, function in functions.items()}
-    for name in [
-        *map(linkage.closure_name, linkage.entries),
-        *[c.name for c in linkage.constants.raw],
-    ]:
+    closures = [linkage.closure_name(procedure) for procedure in linkage.entries]
+    for name in closures + [constant.name for constant in linkage.constants.raw]:
         declarations[name] = f"extern Value {name}[]"
     units = []
     for number, part in enumerate(_partition(list(functions.values())), start=1):
-        used = _EXTERNAL_NAME.findall("\n".join(["\n".join(function.body) for function in part]))
-        text = (
-            _templates()
-            .get_template("functions.c.j2")
-            .render(
-                declarations=[
-                    declarations[name] for name in dict.fromkeys(used) if name in declarations
-                ],
-                functions=part,
-            )
-        )
+        text = _render_functions(part, declarations, AGREEMENTS if number == 1 else ())
         units.append(Unit(f"functions{number}.c", repeat_directives(text) if debug else text))
     return [*units, Unit("data.c", data)]
 
 
+def _write_functions(program: Program, linkage: Linkage, debug: bool) -> dict[str, CFunction]:
+    """Every C function by its name: each procedure's clauses, and its entry if that is apart."""
+    functions: dict[str, CFunction] = {}
+    for procedure in program.procedures:
+        for function in procedure.functions:
+            functions[linkage.names[function]] = emit_function(function, linkage, debug)
+        if procedure in linkage.entries and linkage.entries[procedure] not in functions:
+            functions[linkage.entries[procedure]] = emit_entry(procedure, linkage, debug)
+    return functions
+
+
+def _render_functions(
+    functions: list[CFunction], declarations: Mapping[str, str], agreements: Sequence[str]
+) -> str:
+    """One unit. It declares only the names that it uses, so its text depends on few others."""
+    code = "\n".join(["\n".join(function.body) for function in functions])
+    used = [name for name in dict.fromkeys(_EXTERNAL_NAME.findall(code)) if name in declarations]
+    template = _templates().get_template("functions.c.j2")
+    return template.render(
+        agreements=agreements,
+        declarations=[declarations[name] for name in used],
+        functions=functions,
+    )
+
+
 def _partition(functions: list[CFunction]) -> list[list[CFunction]]:
-    """An even number of parts of about equal size, or one."""
+    """Cuts the list into parts of about equal size; into one, if the program is small.
+
+    The count is even, so that two processors finish together. A function goes to the part that its
+    middle line falls in.
+    """
     total = sum([len(function.body) for function in functions])
     count = 1 if total < 2 * _SMALLEST_UNIT else 2 * -(-total // (2 * _LARGEST_UNIT))
     parts: list[list[CFunction]] = [[] for _ in range(count)]
@@ -108,6 +122,7 @@ def _partition(functions: list[CFunction]) -> list[list[CFunction]]:
 
 
 def _render_data(program: Program, linkage: Linkage, code_names: list[str]) -> str:
+    """The unit of static closures, constants and tables. Writing the functions has filled them."""
     closures = [
         {"name": linkage.closure_name(procedure), "code": code, "site": linkage.site_of(procedure)}
         for procedure, code in linkage.entries.items()

@@ -1,0 +1,25 @@
+"""The numbers that both the compiler and the runtime's headers state.
+
+Each build has the C compiler assert that they agree, so neither side can change one alone.
+"""
+
+from __future__ import annotations
+
+from schemeopt.base.datum import FIXNUM_MAX, FIXNUM_MIN
+from schemeopt.base.options import MAX_CALLEE_SAVES
+from schemeopt.cps.closure.polls import RESERVE
+from schemeopt.emit.constants import MOST_RECORD_TYPES
+from schemeopt.emit.linkage import CLOSURE_CALL_REGISTERS, MANY_ARGUMENTS
+from schemeopt.emit.tables import SMALL_FRAME_SLOTS
+
+AGREEMENTS = (
+    f"SCM_FIXNUM_MIN == {FIXNUM_MIN} && SCM_FIXNUM_MAX == {FIXNUM_MAX}",
+    f"SCM_CALLEE_SAVES == {MAX_CALLEE_SAVES}",
+    f"SCM_REGISTER_ARGUMENTS == {CLOSURE_CALL_REGISTERS}",
+    f"SCM_MANY_ARGUMENTS == {MANY_ARGUMENTS}",
+    f"SCM_SMALL_FRAME_SLOTS == {SMALL_FRAME_SLOTS}",
+    # What a poll before it allows may be followed by what a poll after it allows.
+    f"SCM_INLINE_RESERVE >= 2 * {RESERVE}",
+    # A header of all ones shows the largest number that a field of it can hold.
+    f"scm_record_type_index(~(Value)0) == {MOST_RECORD_TYPES - 1}",
+)
