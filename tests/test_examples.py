@@ -1,4 +1,4 @@
-"""The examples, and the sessions that the README and the docs show."""
+"""The examples, and the manual: the sessions that it shows, its links and the paths it names."""
 
 import doctest
 import os
@@ -11,7 +11,11 @@ import pytest
 
 from support import ROOT, run
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+README = ROOT / "README.md"
+MANUAL = sorted(ROOT.glob("docs/**/*.md"))
+PAGES = [README, *MANUAL]
+
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
 def pages_with(language):
@@ -38,11 +42,43 @@ def test_python_sessions(page):
     assert not results.failed
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def prose(page):
+    return re.sub(r"```.*?```", "", page.read_text(), flags=re.S)
+
+
+def links(page, text):
+    """The file and the anchor, which may be empty, of each link in `text` that is not a URL."""
+    found = re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", re.sub(r"`[^`\n]*`", "", text))
+    return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in found]
+
+
+def anchors(page):
+    """As GitHub makes them from headings: lower case, no punctuation, and hyphens for spaces."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@every_page
 def test_links_lead_somewhere(page):
-    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.S)
-    targets = re.findall(r"\]\((?!\w+:)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    broken = [
+        f"{target}#{anchor}"
+        for target, anchor in links(page, prose(page))
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ]
+    assert broken == []
+
+
+@every_page
+def test_named_paths_exist(page):
+    paths = re.findall(r"`((?:schemeopt|runtime|tests|benchmarks|examples)/[\w./-]*)`", prose(page))
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    rows = "\n".join(re.findall(r"^\| \[.*", prose(README), re.M))
+    assert sorted(target for target, _ in links(README, rows)) == [
+        page.resolve() for page in MANUAL
+    ]
 
 
 def test_the_embedding_example():
