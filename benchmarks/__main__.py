@@ -14,14 +14,14 @@ from typing import TypeVar
 
 import click
 
-from benchmarks import build_scaling, cp0_scaling, embedding, hello, passes, race
+from benchmarks import build_scaling, cp0_scaling, embedding, hello, kernel_gains, passes, race
 from benchmarks.measure import Failure
 from benchmarks.report import chart
 from benchmarks.workbench import Workbench, chez_version
 from schemeopt.toolchain.compiler import find_compiler
 
 Result = TypeVar("Result")
-_SECTIONS = ("race", "hello", "embedding", "passes", "builds", "cp0")
+_SECTIONS = ("race", "hello", "embedding", "passes", "kernels", "builds", "cp0")
 _USUAL_SECTIONS = _SECTIONS[:3]
 _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
@@ -29,7 +29,7 @@ _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 @click.command()
 @click.argument("paths", nargs=-1, type=click.Path(exists=True, resolve_path=True, path_type=Path))
 @click.option("--only", type=click.Choice(_SECTIONS), multiple=True, help="Just this section.")
-@click.option("--passes", "with_passes", is_flag=True, help="Also turn off each pass in turn.")
+@click.option("--passes", "with_passes", is_flag=True, help="Also measure what each pass gains.")
 @click.option("--flags", default="", help="For each build, as in --flags=-O0.")
 @click.option("--runs", type=click.IntRange(min=1), default=5, help="The least of these counts.")
 @click.option("--markdown", type=_OUTPUT, help="Write the report to this file too.")
@@ -55,7 +55,7 @@ def main(
     ]
     if not sources:
         raise click.UsageError("there is no .scm file to measure")
-    sections = set(only or _USUAL_SECTIONS) | ({"passes"} if with_passes else set())
+    sections = set(only or _USUAL_SECTIONS) | ({"passes", "kernels"} if with_passes else set())
     if "race" in sections and not chez_version():
         raise click.UsageError("install Chez Scheme (Debian: chezscheme), or choose --only")
     failures: list[Failure] = []
@@ -81,12 +81,13 @@ def _reports(
     svg: Path | None,
     failures: list[Failure],
 ) -> Iterator[str]:
+    """Measures each wanted section in turn, and yields its report as soon as it is done."""
     yield _setting(bench.runs)
     if "race" in sections:
         start_up = race.start_up_costs(bench)
         results = _each(sources, lambda source: race.race(bench, source, start_up), failures)
         if results:
-            yield race.report(list(results.values()))
+            yield race.report(list(results.values()), start_up)
         if results and svg:
             ratios = {result.name: result.time_ratio for result in results.values()}
             svg.write_text(chart("Run time over Chez Scheme's (shorter is faster)", ratios))
@@ -97,7 +98,9 @@ def _reports(
     if "passes" in sections:
         comparisons = _each(sources, lambda source: passes.compare(bench, source), failures)
         if comparisons:
-            yield passes.report(list(comparisons), list(comparisons.values()))
+            yield passes.report([effect for effects in comparisons.values() for effect in effects])
+    if "kernels" in sections:
+        yield kernel_gains.report(bench)
     if "builds" in sections:
         yield build_scaling.report(bench)
     if "cp0" in sections:

@@ -37,6 +37,7 @@ def _build(bench: Workbench, text: str) -> Built:
 
 
 def report(bench: Workbench) -> str:
+    """Each size is built once. A linear build gives ratios of at most 10."""
     rows = []
     for name, generate in PROGRAMS.items():
         small, large = _build(bench, generate(1)), _build(bench, generate(10))

@@ -42,6 +42,8 @@
 
 (define (square x) (* x x))
 
+(define (exact-integer? x) (or (fixnum? x) (bignum? x)))
+
 (define (floor-quotient n d)
   (if (positive? d) (div n d) (div (- n) (- d))))
 
@@ -83,6 +85,16 @@
     (bytevector-copy! result 0 a)
     (bytevector-copy! result (bytevector-length a) b)
     result))
+
+;;; Clocks
+
+(define (nanoseconds clock)
+  (let ((now (current-time clock)))
+    (+ (* (time-second now) 1000000000) (time-nanosecond now))))
+
+(define (current-jiffy) (nanoseconds 'time-monotonic))
+(define (jiffies-per-second) 1000000000)
+(define (current-second) (/ (nanoseconds 'time-utc) 1e9))
 
 ;;; Ports (string ports are native; each output port is drained only once)
 

@@ -22,6 +22,7 @@ def _fibonacci(n: int) -> int:
 
 
 def report(bench: Workbench) -> str:
+    """Each crossing is timed many times over, with Python's collector on as in real use."""
     module = schemeopt.load(_LIBRARY)
     integers, floats = list(range(_ITEMS)), [n / 3 for n in range(_ITEMS)]
     if module.same(floats) != floats or module.fibonacci(20) != _fibonacci(20):

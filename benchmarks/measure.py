@@ -40,6 +40,7 @@ class Meter:
         env: Mapping[str, str] | None = None,
         cwd: Path | None = None,
     ) -> Run:
+        """Runs it under launcher.c, so that Python's memory does not count towards its peak."""
         result = subprocess.run(
             [self._launcher, self._report, str(self._time_limit), *command],
             input=stdin,

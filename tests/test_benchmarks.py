@@ -6,10 +6,12 @@ from xml.etree import ElementTree
 
 import pytest
 
+from benchmarks import passes, race
+from benchmarks.kernel_gains import KERNELS, without_its_optimization
 from benchmarks.report import table
-from benchmarks.workbench import chez_version
+from benchmarks.workbench import Cost, Workbench, chez_version
 
-from support import ROOT, run
+from support import ROOT, run, schemeopt
 
 
 def test_tables_are_aligned_markdown():
@@ -23,6 +25,37 @@ def test_tables_are_aligned_markdown():
 def test_peak_memory_is_the_commands_own(meter):
     assert meter.run(["true"]).megabytes < 5
     assert 100 < meter.run([sys.executable, "-c", "b'x' * (100 << 20)"]).megabytes < 150
+
+
+def test_memory_is_compared_only_where_there_is_a_heap():
+    def megabytes(ours, chez):
+        return Cost(1, 1, ours), Cost(1, 1, chez)
+
+    results = [race.Result("p", 1, 1, *megabytes(*peaks)) for peaks in [(2, 30), (52, 130)]]
+    assert race.memory_report(results, race.StartUp(*megabytes(2, 30))) == (
+        "Memory at start-up: 2 MB, against Chez's 30 MB.\n"
+        "Programs that reach 60 MB: 1. They take 0.40 of Chez's peak memory, "
+        "or 0.50 with each system's start-up taken off."
+    )
+
+
+def test_a_pass_is_measured_only_on_programs_that_it_changes(tmp_path):
+    source = tmp_path / "double.scm"
+    source.write_text("(write (* 2 (read)))")
+    source.with_suffix(".in").write_text("21")
+    variants = [("--disable", "lists"), ("-O0",)]
+    effects = passes.compare(Workbench(tmp_path, [], runs=1), source, variants)
+    assert [effect.variant for effect in effects] == [("-O0",)]
+    counts = dict(re.findall(r"^\| `(.*)` +\| +(\d+)", passes.report(effects), re.MULTILINE))
+    assert (counts["--disable lists"], counts["-O0"]) == ("0", "1")
+
+
+@pytest.mark.parametrize("kernel", KERNELS, ids=lambda kernel: kernel.stem)
+def test_a_kernel_is_changed_by_its_optimization(kernel):
+    default = schemeopt("show", "c", kernel)
+    without = schemeopt("show", "c", *without_its_optimization(kernel), kernel)
+    assert default.returncode == without.returncode == 0
+    assert default.stdout != without.stdout
 
 
 @pytest.mark.skipif(not chez_version(), reason="needs Chez Scheme")

@@ -17,7 +17,7 @@ import pytest
 from support import ROOT, run, schemeopt
 
 CASES = sorted((ROOT / "tests/cases").glob("*/*.scm"))
-PROGRAMS = sorted((ROOT / "benchmarks/programs").glob("*.scm"))
+PROGRAMS = sorted((ROOT / "benchmarks").glob("*/*.scm"))
 DIRECTIVE = re.compile(r"^;; (expect-[a-z-]+|max-rss-mb): (.*?)\s*$", re.MULTILINE)
 
 
