@@ -1,1 +1,1 @@
-"""Differential testing on random programs. See docs/fuzzing.md."""
+"""Differential testing on random programs. See docs/internals/fuzzing.md."""
