@@ -1,1 +1,9 @@
-"""From source text to the core tree: reading, macros, libraries and linking."""
+"""The front end: from source text to the core tree of the whole program.
+
+In reading order, each importing only those before it:
+
+    reader/      text to syntax objects
+    expander/    syntax objects to the core tree: scopes, macros and the special forms
+    libraries/   finding, expanding, importing and caching libraries
+    program.py   the `expand` pass, which puts a program and its libraries together
+"""

@@ -1,4 +1,9 @@
-"""Expand a whole program into one `letrec*`, with the libraries that it imports in front."""
+"""The `expand` pass: a program and the libraries that it imports become one `letrec*`.
+
+    (import (a)) (define x 1) (f x)  =>  (letrec* (<the definitions of (a)> (x 1)) (f x))
+
+Libraries leave no other trace, since every name has been resolved to its variable or primitive.
+"""
 
 from __future__ import annotations
 
@@ -25,9 +30,11 @@ _EXPRESSION_FILE = "<expression>"
 
 
 def expand_program(source: Source, build: Build) -> Expr:
-    """With `options.module`, the program ends by handing its exports to the host.
+    """A program with no `import` sees all the standard libraries.
 
-    A module is a library, or plain definitions, which are all exported.
+    With `options.module`, the program ends by handing its exports to the host. If the source holds
+    libraries and no other code, those are the last library's exports. Otherwise they are all the
+    source's own definitions, apart from those whose names a macro introduced.
     """
     libraries = Libraries(Files(build, [source.path.parent, *build.options.include]))
     with _quoting_source(build):
@@ -36,7 +43,7 @@ def expand_program(source: Source, build: Build) -> Expr:
         imports = [form for form in declarations if head_name(form) == "import"]
         for form in declared:
             libraries.declare(form)
-        # Faults count even in a library that nothing imports.
+        # Load every declared library, so that its faults are reported even if nothing imports it.
         declared_exports = [libraries.exports_of(form.items[1]) for form in declared]
         environment = Environment()
         for form in imports:
@@ -73,6 +80,7 @@ def expand_expression(text: str, build: Build) -> Expr:
 
 @contextmanager
 def _quoting_source(build: Build) -> Iterator[None]:
+    """Add the faulty line of source to any CompileError that passes through."""
     try:
         yield
     except CompileError as error:
@@ -96,7 +104,11 @@ def _split_declarations(
 
 
 def _declares(form: Syntax) -> bool:
-    """Portable programs choose their imports with `cond-expand`, before they have imported it."""
+    """Is `form` a declaration, or a `cond-expand` that holds one?
+
+    Portable programs choose their imports with `cond-expand` before they have imported it, so it
+    is recognized by its spelling.
+    """
     if type(form) is Form and head_name(form) == "cond-expand":
         parts = [part for clause in form.items[1:] for part in list_of(clause) or ()]
         return True in [_declares(part) for part in parts]
@@ -109,7 +121,12 @@ def _import_standard_libraries(environment: Environment, libraries: Libraries) -
 
 
 def _export(exports: Mapping[str, Binding], definitions: Sequence[Definition]) -> Expr:
-    """(%embed (list (cons 'name (cons assigned? (lambda () variable))) ...))"""
+    """The call that hands the exports to the host, all but the macros and record types.
+
+        (%embed (list (cons 'name (cons assigned? (lambda () variable))) ...))
+
+    The host reads each through a thunk, so that it can see a variable's current value.
+    """
     nodes = [node for _, value in definitions for node in subexpressions(value)]
     assigned = {node.variable for node in nodes if type(node) is Set}
     record_types = {

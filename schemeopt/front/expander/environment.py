@@ -4,8 +4,9 @@ Hygiene is by renaming, after Clinger and Rees, "Macros That Work". Each use of 
 identifier that it introduces a fresh key, an `Alias`. The invariant has two halves:
 
 - A binding form binds a key, not a spelling. So a binding that a macro introduces is seen only by
-  identifiers from the same use of that macro, and the user's bindings are not seen by those.
-- An alias that nothing binds means what its original means where the macro was defined.
+  identifiers from the same use of that macro.
+- An alias that nothing binds means what its original means where the macro was defined. So a
+  binding between the macro's definition and its use cannot capture it.
 
     (define-syntax m (syntax-rules () ((_ x) (let ((t 1)) (list t x)))))
     (let ((t 2) (list 3)) (m t))  =>  (let ((t 2) (list 3)) (let' ((t' 1)) (list' t' t)))

@@ -17,7 +17,10 @@ class Malformed(Exception):
 
 
 def fault(syntax: Syntax, cause: str, *notes: str) -> CompileError:
-    """What a macro introduced has the position of the macro's use, so a note names the macro."""
+    """An error at `syntax`, for the caller to raise.
+
+    What a macro introduced has the position of the macro's use, so a note then names the macro.
+    """
     head = syntax.items[0] if type(syntax) is Form and syntax.items else syntax
     if type(head) is Identifier and type(head.key) is Alias:
         notes = (f"in the expansion of the macro `{head.key.macro}`", *notes)
@@ -25,6 +28,7 @@ def fault(syntax: Syntax, cause: str, *notes: str) -> CompileError:
 
 
 def expect_list(syntax: Syntax, least: int = 0) -> list[Syntax]:
+    """The items of a proper list that has at least `least` of them."""
     items = list_of(syntax)
     if items is None or len(items) < least:
         raise Malformed(syntax)

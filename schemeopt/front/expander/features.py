@@ -18,7 +18,7 @@ FEATURES = (
 
 
 def select_clause(form: Form, library_exists: Callable[[Syntax], bool]) -> list[Syntax]:
-    """The forms of the first clause whose requirement holds; none if none does."""
+    """The forms of the first clause whose requirement holds, or no forms if there is none."""
 
     def holds(requirement: Syntax) -> bool:
         if type(requirement) is Identifier:

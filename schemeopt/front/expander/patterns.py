@@ -1,7 +1,9 @@
-"""The patterns of `syntax-rules`, compiled.
+"""The patterns of `syntax-rules`, compiled to trees of objects that each have a `match` method.
 
-A match fills a list of slots, one for each pattern variable. A variable under ellipses gets a
-list of its matches for each of them.
+A match fills a list of slots, one for each pattern variable. A variable under an ellipsis gets a
+list of matches, and under two ellipses a list of lists:
+
+    ((a b ...) ...) on ((1 2 3) (4))  gives  a = [1, 4] and b = [[2, 3], []]
 """
 
 from __future__ import annotations
@@ -33,6 +35,8 @@ Slots: TypeAlias = list[Any]
 @final
 @dataclass(slots=True, eq=False)
 class Capture:
+    """A pattern variable, or `_`, which gets a slot that no template reads."""
+
     slot: int
 
     def match(self, syntax: Syntax, slots: Slots, use: MacroUse) -> bool:
@@ -54,6 +58,8 @@ class SameBinding:
 @final
 @dataclass(slots=True, eq=False)
 class SameValue:
+    """A constant. It matches an `equal?` one, but a NumericVector matches only itself."""
+
     value: Datum
 
     def match(self, syntax: Syntax, slots: Slots, use: MacroUse) -> bool:
@@ -76,6 +82,7 @@ class Repetition:
     captured: range
 
     def match_all(self, items: list[Syntax], slots: Slots, use: MacroUse) -> bool:
+        """Match the element against each item, then give each slot the list of what it held."""
         if type(self.element) is Capture:
             slots[self.element.slot] = items
             return True
@@ -103,6 +110,11 @@ class Sequence:
     tail: Pattern | None
 
     def match(self, syntax: Syntax, slots: Slots, use: MacroUse) -> bool:
+        """`before` takes the first items, `after` the last, and the repetition those between.
+
+        With a repetition, the tail pattern matches only what ends the list: () or the datum after
+        its dot. Without one, it matches all that follows `before`.
+        """
         items: list[Syntax]
         if type(syntax) is Form and self.kind is Form:
             items, tail = syntax.items, syntax.tail
@@ -161,6 +173,10 @@ class PatternCompiler:
         return self.slot_count - 1
 
     def compile(self, syntax: Syntax, repeated_in: tuple[Syntax, ...] = ()) -> Pattern:
+        """`repeated_in` holds the sub-patterns around `syntax` that an ellipsis follows.
+
+        An identifier is a literal if it is listed as one, even `_` or the ellipsis.
+        """
         if isinstance(syntax, Literal):
             return SameValue(syntax.value)
         if isinstance(syntax, Reference):
@@ -179,6 +195,10 @@ class PatternCompiler:
         return Capture(slot)
 
     def sequence(self, syntax: Form | VectorForm, repeated_in: tuple[Syntax, ...]) -> Pattern:
+        """Compile a list or vector.
+
+        Slots are given out in order, so those of a repeated element form one range.
+        """
         result = Sequence(type(syntax), [], None, [], None)
         pending = syntax.items[::-1]
         while pending:

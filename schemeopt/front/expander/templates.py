@@ -1,4 +1,9 @@
-"""The templates of `syntax-rules`, compiled."""
+"""The templates of `syntax-rules`, compiled to trees of objects that each build their syntax.
+
+A template reads the slots that its pattern filled. An ellipsis becomes a loop, a `Repeat`. The
+variables that it steps through are its drivers: each round puts the next match of each driver into
+a further slot, which the template inside the loop reads.
+"""
 
 from __future__ import annotations
 
@@ -25,6 +30,8 @@ from schemeopt.front.reader.syntax import (
 @final
 @dataclass(slots=True, eq=False)
 class Substitute:
+    """A pattern variable. What it matched is used as it is, so it keeps its keys and positions."""
+
     slot: int
 
     def build(self, slots: Slots, use: MacroUse) -> Syntax:
@@ -35,6 +42,8 @@ class Substitute:
 @final
 @dataclass(slots=True, eq=False)
 class Introduce:
+    """An atom that the macro itself supplies. An identifier is renamed, for hygiene."""
+
     syntax: Identifier | Literal | Reference
 
     def build(self, slots: Slots, use: MacroUse) -> Syntax:
@@ -63,8 +72,10 @@ class Repeat:
     drivers: list[Driver]
 
     def build_all(self, slots: Slots, use: MacroUse) -> list[Syntax]:
+        """Build the element once for each match. All the drivers must have equally many."""
         element = self.element
         if type(element) is Substitute:
+            # The common `x ...` needs no loop.
             matches: list[Syntax] = slots[self.drivers[0].source]
             use.spend(len(matches))
             return matches
@@ -92,11 +103,14 @@ class Repeat:
 @final
 @dataclass(slots=True, eq=False)
 class Construct:
+    """A list or a vector."""
+
     vector: bool
     parts: list[Template | Repeat]
     tail: Template | None
 
     def build(self, slots: Slots, use: MacroUse) -> Syntax:
+        """A new form at the position of the use, with the items of each Repeat spliced in."""
         use.spend(PART_WORK * len(self.parts))
         items: list[Syntax] = []
         for part in self.parts:
@@ -117,12 +131,22 @@ class Construct:
 Template: TypeAlias = Substitute | Introduce | Construct
 
 
+class _Ellipsis:
+    """One ellipsis of the template. Its Repeat shares the list `drivers`, which is filled last."""
+
+    def __init__(self, syntax: Syntax) -> None:
+        self.syntax = syntax
+        self.drivers: list[Driver] = []
+
+
 class _Occurrence(NamedTuple):
+    """One place where the template uses a pattern variable."""
+
     name: Identifier
     variable: PatternVariable
     node: Substitute
-    # The drivers of each Repeat around it, outermost first.
-    repeats: tuple[list[Driver], ...]
+    # The ellipses that repeat it, outermost first.
+    repeats: tuple[_Ellipsis, ...]
 
 
 def compile_template(syntax: Syntax, pattern: PatternCompiler) -> Template:
@@ -136,9 +160,14 @@ class _TemplateCompiler:
     def __init__(self, pattern: PatternCompiler) -> None:
         self.pattern = pattern
         self.occurrences: list[_Occurrence] = []
-        self.ellipses: list[tuple[Syntax, list[Driver]]] = []
+        self.ellipses: list[_Ellipsis] = []
 
-    def compile(self, syntax: Syntax, repeats: tuple[list[Driver], ...], escaped: bool) -> Template:
+    def compile(self, syntax: Syntax, repeats: tuple[_Ellipsis, ...], escaped: bool) -> Template:
+        """Compile `syntax`, which the ellipses `repeats` repeat, and record its variables.
+
+        It is `escaped` inside (... template), where an ellipsis is an ordinary identifier.
+        """
+
         def is_ellipsis(item: Syntax) -> bool:
             return not escaped and self.pattern.is_ellipsis(item)
 
@@ -160,40 +189,47 @@ class _TemplateCompiler:
         pending = syntax.items[::-1]
         while pending:
             item = pending.pop()
-            following: list[list[Driver]] = []
+            following: list[_Ellipsis] = []
             while pending and is_ellipsis(pending[-1]):
-                following.append([])
-                self.ellipses.append((pending.pop(), following[-1]))
+                following.append(_Ellipsis(pending.pop()))
+            self.ellipses += following
             part: Template | Repeat = self.compile(item, (*repeats, *following[::-1]), escaped)
-            for drivers in following:
-                part = Repeat(part, drivers)
+            for ellipsis in following:
+                part = Repeat(part, ellipsis.drivers)
             parts.append(part)
         return Construct(vector, parts, tail and self.compile(tail, repeats, escaped))
 
     def assign_drivers(self) -> None:
         """Decide which ellipses step through which variables.
 
-        A variable with ellipses to spare follows the innermost ones, as `b` in ((a b ...) ...).
-        But it keeps step with a deeper variable from its own sub-pattern, as `a` must when
-        ((a b ...) ...) becomes (((a b) ...) ...).
+        A variable that has n ellipses in the pattern drives n of those around it in the template.
+        If there are more than n, it drives the innermost ones, and the others repeat it whole:
+
+            ((a ...) (b ...))  to  ((a b ...) ...)       b drives the inner ellipsis
+
+        But if its innermost ellipsis is driven by a deeper variable from the same sub-pattern, it
+        drives the outermost ones, so that the two stay in step:
+
+            ((a b ...) ...)  to  (((a b) ...) ...)       a drives the outer ellipsis
         """
-        # By innermost ellipsis, the sub-patterns of the variables with no ellipsis to spare.
-        exact: defaultdict[int, set[tuple[Syntax, ...]]] = defaultdict(set)
+        # For each ellipsis, the `repeated_in` of the variables directly under it that have exactly
+        # as many ellipses as in the pattern.
+        exact: defaultdict[_Ellipsis, set[tuple[Syntax, ...]]] = defaultdict(set)
         for _, variable, _, repeats in self.occurrences:
             if repeats and len(repeats) == len(variable.repeated_in):
-                exact[id(repeats[-1])].add(variable.repeated_in)
+                exact[repeats[-1]].add(variable.repeated_in)
         for name, variable, node, repeats in self.occurrences:
             path = variable.repeated_in
             if len(path) > len(repeats):
                 cause = f"`{name.name}` needs as many ellipses after it as it has in the pattern"
                 raise fault(name, cause)
             chosen = repeats[len(repeats) - len(path) :]
-            if path and any(deeper[: len(path)] == path for deeper in exact[id(repeats[-1])]):
+            if path and any(deeper[: len(path)] == path for deeper in exact[repeats[-1]]):
                 chosen = repeats[: len(path)]
-            for drivers in chosen:
+            for ellipsis in chosen:
                 target = self.pattern.new_slot()
-                drivers.append(Driver(node.slot, target, name.name))
+                ellipsis.drivers.append(Driver(node.slot, target, name.name))
                 node.slot = target
-        for ellipsis, drivers in self.ellipses:
-            if not drivers:
-                raise fault(ellipsis, "no pattern variable before this ellipsis repeats")
+        for ellipsis in self.ellipses:
+            if not ellipsis.drivers:
+                raise fault(ellipsis.syntax, "no pattern variable before this ellipsis repeats")

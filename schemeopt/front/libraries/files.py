@@ -18,6 +18,12 @@ SHIPPED = RUNTIME / "lib"
 
 
 class Files:
+    """Reads the files of one build.
+
+    Each of the user's files that is read, or looked for in vain, goes into `build.inputs`: a cached
+    build is valid only while none of them changes or appears.
+    """
+
     def __init__(self, build: Build, folders: Sequence[Path]) -> None:
         self.build = build
         # Where the user's libraries are looked for.
@@ -31,7 +37,7 @@ class Files:
         return self._parse(source.text, str(source.path), fold_case=False)
 
     def read(self, path: Path, wanted_at: Position, fold_case: bool = False) -> list[Syntax]:
-        """One of the user's files."""
+        """Read one of the user's files. A failure to open it is reported at `wanted_at`."""
         self._record(path)
         try:
             data = path.read_bytes()
@@ -71,6 +77,7 @@ class Files:
         return forms
 
     def _find_included(self, relative: str, name: Syntax) -> Path:
+        """Look beside the file that holds `name`, then in `folders`. A circle is an error."""
         includer = name.position.file
         folders = list(dict.fromkeys([Path(includer).parent, *self.folders]))
         path = None if "\0" in relative else self.find(relative, folders)
@@ -92,4 +99,5 @@ class Files:
 
 
 def searched(folders: Sequence[Path]) -> str:
+    """A note for the message about a file that was not found."""
     return "looked in " + ", ".join([os.path.join(folder, "") for folder in folders])

@@ -1,4 +1,4 @@
-"""Library names and import sets."""
+"""Import sets: which of a library's exports an `import` binds, and under which names."""
 
 from __future__ import annotations
 
@@ -31,7 +31,10 @@ _USAGES = {
 
 
 def import_into(environment: Environment, form: Form, load: Callable[[Syntax], Exports]) -> None:
-    """(import import-set ...); `load` gives the exports of the library with a name."""
+    """Carry out (import import-set ...). `load` gives the exports of a library, by its name.
+
+    A name may be imported twice only with the same binding.
+    """
     for import_set in form.items[1:]:
         for name, binding in _evaluate(import_set, load).items():
             if environment.imports.setdefault(name, binding) is not binding:
@@ -40,8 +43,9 @@ def import_into(environment: Environment, form: Form, load: Callable[[Syntax], E
 
 
 def _evaluate(import_set: Syntax, load: Callable[[Syntax], Exports]) -> Exports:
+    """The bindings of an import set: a library's exports, filtered and renamed from inside out."""
     operator, items = head_name(import_set), list_of(import_set) or []
-    # (only words) is a library's name.
+    # An operator applies to a list. So (only words) is just the name of a library.
     if operator not in _USAGES or len(items) < 2 or type(items[1]) is not Form:
         return load(import_set)
     _, inner, *operands = items

@@ -13,7 +13,10 @@ from schemeopt.primitives.row import Primitive
 
 
 class InternalLibraries:
-    """The `Implementations` that core/link.py asks for."""
+    """The `Implementations` that core/link.py asks for.
+
+    A primitive's row names its library, which exports the definition of `map` as `$map`.
+    """
 
     def __init__(self, build: Build) -> None:
         self._libraries = Libraries(Files(build, ()), linking=True)

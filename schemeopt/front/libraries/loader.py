@@ -1,14 +1,18 @@
 """Finding, expanding and ordering the libraries of one program.
 
-Three kinds ship with the compiler. (schemeopt primitives) and (schemeopt syntax) are built in.
-The standard libraries and SRFIs are ordinary files. The libraries (schemeopt internal ...)
-implement primitives: only linking loads them, so that their state exists once.
+A library is either the user's, or one of three kinds that ship with the compiler:
+
+- (schemeopt primitives) and (schemeopt syntax) are built in: they are tables in Python.
+- The standard libraries and the SRFIs are ordinary files. The user's own file may replace a SRFI.
+- The libraries (schemeopt internal ...) define primitives in Scheme. Only the linker may load
+  them, so that a program has one copy of their variables.
 """
 
 from __future__ import annotations
 
 from pathlib import Path
 
+from schemeopt.base.source import CompileError
 from schemeopt.front.expander.body import statements
 from schemeopt.front.expander.expander import Expander
 from schemeopt.front.expander.faults import fault, near_name
@@ -52,18 +56,25 @@ def _file_name(name: LibraryName) -> str:
 
 
 class Libraries:
+    """Loads each library once, on demand. It is also the expander's `Loader`.
+
+    With `linking`, it can load the internal libraries too.
+    """
+
     def __init__(self, files: Files, linking: bool = False) -> None:
         self.files = files
         self.linking = linking
-        # Each comes after those that it imports.
+        # Each library comes after those that it imports, so their code can run in this order.
         self.loaded: list[Library] = []
-        self._own: dict[LibraryName, Library] = {}
-        self._shipped: dict[LibraryName, Library] = {}
+        self._user_libraries: dict[LibraryName, Library] = {}
+        self._shipped_libraries: dict[LibraryName, Library] = {}
+        # The user's `define-library` forms that have been read, whether or not they are loaded.
         self._declared: dict[LibraryName, Form] = {}
+        # The libraries being expanded, each imported by the one before.
         self._loading: list[LibraryName] = []
 
     def declare(self, form: Form) -> None:
-        """A `define-library` in the program's own file."""
+        """Make a `define-library` in the program's own file available for import."""
         name = _declared_name(form)
         if self._declared.setdefault(name, form) is not form:
             raise fault(form, f"the library {show_library_name(name)} is defined twice")
@@ -72,24 +83,27 @@ class Libraries:
         name = parse_library_name(syntax)
         if name in BUILT_IN or name in self._declared or self._is_shipped(name):
             return True
-        return self._find_own(name) is not None
+        return self._find_user_file(name) is not None
 
     def include(self, form: Form, fold_case: bool) -> list[Syntax]:
         return self.files.include(form, fold_case)
 
     def exports_of(self, syntax: Syntax) -> Exports:
-        """The library that `syntax` names, loaded if need be."""
+        """The exports of the library that `syntax` names, which is loaded if need be."""
         name = parse_library_name(syntax)
         if name in BUILT_IN:
             return BUILT_IN[name]
         # What ships with the compiler is never affected by the user's files.
-        if not syntax.position.library and (library := self._load_own(name, syntax)):
+        if not syntax.position.library and (library := self._load_user_library(name, syntax)):
             return library.exports
         if self._is_shipped(name):
             return self.load_shipped(name).exports
+        raise self._not_found(name, syntax)
+
+    def _not_found(self, name: LibraryName, syntax: Syntax) -> CompileError:
         shown = show_library_name(name)
         if name in _UNSUPPORTED_LIBRARIES:
-            raise fault(syntax, f"the library {shown} is not supported", _NO_EVAL)
+            return fault(syntax, f"the library {shown} is not supported", _NO_EVAL)
         shipped = [show_library_name(other) for other in self._public_names()]
         if name[0] == "srfi":
             srfis = shipped[len(STANDARD_LIBRARIES) :]
@@ -98,33 +112,36 @@ class Libraries:
             notes = near_name(shown, shipped)
         if name[0] != "scheme":
             notes.append(f"{searched(self.files.folders)} for {_file_name(name)}; -I adds a folder")
-        raise fault(syntax, f"cannot find the library {shown}", *notes)
+        return fault(syntax, f"cannot find the library {shown}", *notes)
 
     def load_shipped(self, name: LibraryName) -> Library:
-        if name not in self._shipped:
+        if name not in self._shipped_libraries:
             library = stored.fetch(name, self.load_shipped)
             if library is None:
                 [form] = self.files.read_shipped(_file_name(name))
                 assert type(form) is Form
                 library = self._expand(name, form)
-                stored.store(library, self._shipped.values())
-            self._shipped[name] = library
+                stored.store(library, self._shipped_libraries.values())
+            self._shipped_libraries[name] = library
             self.loaded.append(library)
-        return self._shipped[name]
+        return self._shipped_libraries[name]
 
     def missing_import(self, name: str) -> list[str]:
-        """A note on where an unbound name can be had, if it is a well-known one."""
+        """A note that says which library has the unbound `name`, or why none can; or no note.
+
+        It loads the shipped libraries to search them. That is harmless, since the build is failing.
+        """
         if name in _UNSUPPORTED_NAMES:
             return [_NO_EVAL]
         if name in ("import", "define-library"):
             return [f"`{name}` belongs at the top level of a file"]
         for library in self.loaded:
-            if name in library.exports and library.name in self._own:
+            if name in library.exports and library.name in self._user_libraries:
                 return [f"it is exported by {show_library_name(library.name)}"]
         for other in self._public_names():
             if not self._loading_shipped() and name in self.load_shipped(other).exports:
                 return [f"it is exported by {show_library_name(other)}: import that library"]
-        for library in self._own.values():
+        for library in self._user_libraries.values():
             if name in library.environment.definitions:
                 return [f"{show_library_name(library.name)} defines it, but does not export it"]
         return []
@@ -141,27 +158,29 @@ class Libraries:
             return self.linking and (SHIPPED / _file_name(name)).is_file()
         return name in STANDARD_LIBRARIES or (name[0] == "srfi" and name in self._public_names())
 
-    def _find_own(self, name: LibraryName) -> Path | None:
+    def _find_user_file(self, name: LibraryName) -> Path | None:
         if name in STANDARD_LIBRARIES or name[0] == "schemeopt" or "\0" in "".join(name):
             return None
         return self.files.find(_file_name(name), self.files.folders)
 
-    def _load_own(self, name: LibraryName, syntax: Syntax) -> Library | None:
-        if name in self._own:
-            return self._own[name]
+    def _load_user_library(self, name: LibraryName, syntax: Syntax) -> Library | None:
+        """The user's library of this name, from a form already read or its file; or None."""
+        if name in self._user_libraries:
+            return self._user_libraries[name]
         if name in self._loading:
             cycle = [*self._loading[self._loading.index(name) :], name]
             note = " imports ".join([show_library_name(part) for part in cycle])
             raise fault(syntax, f"the library {show_library_name(name)} imports itself", note)
-        form = self._declared.get(name) or self._read_own(name, syntax)
+        form = self._declared.get(name) or self._read_user_file(name, syntax)
         if form is None:
             return None
-        self._own[name] = self._expand(name, form)
-        self.loaded.append(self._own[name])
-        return self._own[name]
+        self._user_libraries[name] = self._expand(name, form)
+        self.loaded.append(self._user_libraries[name])
+        return self._user_libraries[name]
 
-    def _read_own(self, name: LibraryName, syntax: Syntax) -> Form | None:
-        path = self._find_own(name)
+    def _read_user_file(self, name: LibraryName, syntax: Syntax) -> Form | None:
+        """The form that defines `name` in its file. Any others there are declared too."""
+        path = self._find_user_file(name)
         if path is None:
             return None
         for form in self.flatten(self.files.read(path, syntax.position)):
@@ -174,7 +193,7 @@ class Libraries:
         return self._declared[name]
 
     def flatten(self, declarations: list[Syntax]) -> list[Syntax]:
-        """Replace the declarations that stand for other declarations."""
+        """Replace each `cond-expand` and `include-library-declarations` by what it stands for."""
         result = []
         pending = declarations[::-1]
         while pending:
@@ -188,6 +207,11 @@ class Libraries:
         return result
 
     def _expand(self, name: LibraryName, form: Form) -> Library:
+        """Expand a `define-library` form.
+
+        Its declarations may come in any order. So all the imports are carried out first, then all
+        the code is expanded as one top level, and last the exports are looked up in the result.
+        """
         library = Library(name)
         self._loading.append(name)
         exports: list[Syntax] = []
@@ -225,6 +249,7 @@ def _declared_name(form: Form) -> LibraryName:
 
 
 def _parse_export(specification: Syntax) -> tuple[Identifier, Identifier]:
+    """The name inside the library, and the name under which it is exported."""
     if type(specification) is Identifier:
         return specification, specification
     match list_of(specification):

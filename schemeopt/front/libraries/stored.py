@@ -1,7 +1,15 @@
-"""Keep the expanded forms of the compiler's own libraries in the cache.
+"""Keep the libraries that ship with the compiler in the cache, expanded and pickled.
 
-Bindings compare by identity, so a stored library holds only its own. For another library's it
-holds that library's name and an index.
+A stored library equals a freshly expanded one for two reasons.
+
+Its expansion depends only on the compiler's own files, whose fingerprint is in the key: it reads
+none of the user's files and no option. The exception is the list of features in (scheme base),
+so this assumes that machines of different kinds do not share a cache.
+
+Bindings compare by identity, and unpickling makes new objects. So a pickle holds only what the
+library itself made, and refers to the rest: to a primitive or a built-in keyword by its name, and
+to a part of another library by that library's name and an index into `_identities`. Fetching
+loads only the libraries so referred to, which assumes that none is imported just for its effects.
 """
 
 from __future__ import annotations
@@ -23,13 +31,17 @@ def _key(name: LibraryName) -> str:
 
 
 def _identities(library: Library) -> list[object]:
-    """All of `library` that another can refer to."""
+    """The objects of `library` that another library can refer to, and whose identity matters.
+
+    Dictionaries keep their order when pickled, so a fetched library gives the same indexes.
+    """
     definitions = library.environment.definitions
     aliases = [key for key in definitions if not isinstance(key, str)]
     return [library.environment, *aliases, *definitions.values()]
 
 
 def store(library: Library, others: Iterable[Library]) -> None:
+    """Pickle `library` into the cache. `others` must include every library that it refers to."""
     foreign = {
         id(part): (other.name, index)
         for other in others
@@ -48,6 +60,7 @@ def store(library: Library, others: Iterable[Library]) -> None:
 
 
 def fetch(name: LibraryName, load_other: Callable[[LibraryName], Library]) -> Library | None:
+    """The stored library, or None. `load_other` gives this build's one copy of another library."""
     content = cache.read(_key(name))
     if content is None:
         return None

@@ -1,1 +1,6 @@
-"""From source text to syntax objects."""
+"""From source text to syntax objects.
+
+syntax.py    the syntax objects, and their conversion to plain data
+numbers.py   the notation of numbers
+parser.py    all other notation
+"""

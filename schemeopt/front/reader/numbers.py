@@ -27,6 +27,7 @@ class NumberError(Exception):
 
 @cache
 def _grammar(radix: int) -> re.Pattern[str]:
+    """A number after its prefixes: a real, real@angle, or [real] and an imaginary part."""
     digits = _DIGITS[radix]
     unsigned = f"{digits}(?:/{digits})?"
     if radix == 10:
@@ -65,6 +66,11 @@ def _real(text: str, radix: int, exactness: str | None) -> Real:
 
 
 def _unsigned(text: str, radix: int, exactness: str | None) -> Real:
+    """The value of an unsigned real. `exactness` is the prefix's letter, "e" or "i", if any.
+
+    Without a prefix, integers and ratios are exact and the rest is inexact. An exact decimal never
+    passes through a float, so #e0.1 is 1/10.
+    """
     if text in ("inf.0", "nan.0"):
         return _exact(float(text[:3])) if exactness == "e" else float(text[:3])
     if "/" in text:
@@ -111,6 +117,7 @@ def _inexact(value: Real) -> float:
 
 
 def _rectangular(real: Real, imaginary: Real) -> Number:
+    """An exact zero imaginary part gives a real. One inexact part makes both inexact."""
     if not isinstance(imaginary, float) and imaginary == 0:
         return real
     if isinstance(real, float) or isinstance(imaginary, float):
@@ -123,6 +130,7 @@ def _polar(magnitude: Real, angle: Real, exactness: str | None) -> Number:
         return magnitude
     length, turn = _inexact(magnitude), _inexact(angle)
     if math.isinf(turn):
+        # Python's `cos` and `sin` raise an error for an infinity, where C's give a NaN.
         turn = math.nan
     real, imaginary = length * math.cos(turn), length * math.sin(turn)
     if exactness == "e":

@@ -1,8 +1,12 @@
 """Read source text into syntax objects.
 
-sexpdata's loop walks the text: it skips white space and line comments, and recurses into lists.
-Every token is read here instead, because R7RS's differ from Emacs Lisp's. A prefix such as `'`,
-`#;` or the `#` of `#(` is a token of its own, joined to its datum once the whole list is known.
+The reader is a subclass of sexpdata's `Parser`, of which it uses only the loop in `parse_sexp`.
+That loop skips white space and line comments, and collects a list's tokens up to the closing
+bracket. For each token it calls a method that is overridden here, since sexpdata's own read Emacs
+Lisp: `parse_sexp` after an opening bracket, `parse_str` at a string, and `parse_atom` otherwise.
+
+The loop takes one token at a time, so a prefix such as `'`, `#;` or the `#` of `#(` is a token of
+its own, a `_Marker`. `join_prefixes` applies each to its datum once the whole list has been read.
 """
 
 from __future__ import annotations
@@ -40,7 +44,7 @@ _CHARACTER_NAMES = {
 _ESCAPES = {"a": "\a", "b": "\b", "t": "\t", "n": "\n", "r": "\r", '"': '"', "\\": "\\", "|": "|"}
 _CLOSERS = {"(": ")", "[": "]"}
 
-# Unicode's white space. Python's `\s` also has four control characters.
+# Unicode's white space beyond ASCII. Python's `\s` would add four control characters to it.
 _WIDE_SPACE = "\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 _WORD = re.compile(rf'[^ \t\n\v\f{_WIDE_SPACE}()\[\]";|]*')
 _PREFIX = re.compile(r"['`]|,@?|#;|#(?i:[su](?:8|16)|[suf](?:32|64))?(?=\()|#[0-9]+=")
@@ -55,7 +59,7 @@ _ESCAPE = re.compile(r"\\(?:[xX](?P<hex>[0-9a-fA-F]+);|[ \t]*\n[ \t]*|(?P<letter
 
 
 class _Marker(NamedTuple):
-    """A token that is not a datum: a prefix, a dot, or "" for a comment or directive."""
+    """A token that is not a datum: a prefix, a dot, or "" for a block comment or a directive."""
 
     text: str
     position: Position
@@ -70,14 +74,17 @@ def normalize_text(text: str) -> str:
 
 
 def read(text: str, file: str, *, library: bool = False, fold_case: bool = False) -> list[Syntax]:
-    """Every datum in `text`."""
+    """Every datum in `text`. `file` and `library` go into the positions."""
     return _Reader(normalize_text(text), file, library, fold_case).read_all()
 
 
 class _Reader(sexpdata.Parser):  # type: ignore[misc]
     def __init__(self, text: str, file: str, library: bool, fold_case: bool) -> None:
-        # The loop sees a copy with the same offsets and none of the characters that it would
-        # treat in its own way.
+        """Give sexpdata's loop a copy of `text` without the characters that it would misread.
+
+        It has rules of its own for `'` and square brackets, and knows only ASCII white space. The
+        copy has the same offsets, and the tokens are read from the original.
+        """
         plain = text.replace("'", "`").replace("[", "(").replace("]", ")")
         super().__init__(re.sub(f"[{_WIDE_SPACE}]", " ", plain))
         self.text = text
@@ -86,13 +93,16 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
         self.fold_case = fold_case
         self.line_starts = [0, *[newline.end() for newline in re.finditer("\n", text)]]
         self.depth = 0
-        # Where the lists written with a dot open: (a . (b)) is a list, but #(a . (b)) is no vector.
+        # The positions of the lists written with a dot. (a . (b)) reads as (a b), so without
+        # this record #(a . (b)) would pass for a vector.
         self.dotted: set[Position] = set()
-        # The latest definition of each datum label, and the definition that each marker made.
+        # Each `#n=` makes a Reference, whose target is set when the prefix is joined to its datum.
+        # They are kept by number for `#n#`, and by the prefix's position for that joining.
         self.labels: dict[str, Reference] = {}
         self.label_at: dict[Position, Reference] = {}
 
     def read_all(self) -> list[Syntax]:
+        """The whole text, less the first line of a script such as `#!/usr/bin/env schemeopt`."""
         script = self.text.startswith(("#!/", "#! /"))
         end, tokens = super().parse_sexp(len(self.text.partition("\n")[0]) if script else 0)
         if end < len(self.text):
@@ -132,13 +142,17 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
                 return end, Form(self.without_dots(items), None, position)
 
     def end_datum(self) -> None:
-        """A label lasts to the end of the outermost datum."""
+        """Called after each datum, since a label lasts to the end of the outermost one."""
         if self.depth == 0:
             self.labels.clear()
 
     def join_prefixes(self, tokens: list[_Token]) -> list[_Token]:
-        """Leaves only data and dots. It goes from right to left, since prefixes stack."""
+        """Apply each prefix to the datum after it, which leaves only data and dots.
+
+        It goes from right to left, since prefixes stack: in '#;a b the quote applies to b.
+        """
         joined: list[_Token] = []
+        # The label on the list just joined, if it has one.
         label = None
         for token in reversed(tokens):
             if not isinstance(token, _Marker):
@@ -159,11 +173,13 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
         return joined[::-1]
 
     def apply_prefix(self, prefix: _Marker, datum: Syntax) -> Syntax:
+        """What `datum` becomes after an abbreviation, a label, or the prefix of a vector."""
         text, position = prefix
         if name := _ABBREVIATIONS.get(text):
             return Form([Identifier(name, name, position), datum], None, position)
         if label := self.label_at.get(position):
             label.target = target = datum
+            # Reject #0=#0#, also by way of other labels.
             while type(target) is Reference and target.target is not None:
                 if (target := target.target) is label:
                     raise CompileError(position, f"`{text}` labels nothing but itself")
@@ -197,6 +213,7 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
         return end, token
 
     def token(self, start: int) -> tuple[int, _Token]:
+        """Any token but a string or a list. Unless it starts with punctuation, it is a word."""
         text, position = self.text, self.position(start)
         if text[start] in "#'`,|":
             if prefix := _PREFIX.match(text, start):
@@ -225,6 +242,7 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
         return word.end()
 
     def word(self, word: str, position: Position) -> _Token:
+        """A dot, a number, a boolean, a directive, or else an identifier."""
         if word == ".":
             return _Marker(word, position)
         if word[0] in "0123456789+-.#":
@@ -255,6 +273,7 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
         return Reference(label, position)
 
     def comment_end(self, start: int) -> int:
+        """The offset after the block comment at `start`. Block comments nest."""
         depth = 0
         for bracket in _COMMENT_BRACKET.finditer(self.text, start):
             depth += 1 if bracket[0] == "#|" else -1
@@ -279,7 +298,7 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
         return code
 
     def delimited(self, start: int, what: str) -> tuple[int, str]:
-        """A string or a symbol between bars."""
+        """Read a string, or a symbol between bars: the offset after it, and its unescaped text."""
         whole = _DELIMITED[self.text[start]].match(self.text, start)
         if whole is None:
             raise self.fault(start, f"this {what} is never closed")
@@ -289,6 +308,7 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
             if escape["hex"]:
                 return chr(self.scalar_value(escape["hex"], offset))
             if letter is None:
+                # A backslash at the end of a line joins it to the next.
                 return ""
             if letter in "xX":
                 raise self.fault(offset, "`\\x` takes hexadecimal digits and a semicolon")
@@ -300,10 +320,12 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
 
 
 def _numeric_vector(element: str, items: list[Syntax]) -> Datum:
+    """The value of #u8(...), #f64(...) or the like. Python's `array` checks each element."""
     elements: array[Any] = array(ELEMENT_CODES[element])
     for item in items:
         value = item.value if type(item) is Literal else None
         try:
+            # `array` refuses None, but would take a boolean for an integer.
             elements.append(None if isinstance(value, bool) else value)
         except (TypeError, OverflowError):
             raise CompileError(item.position, _describe_elements(element)) from None

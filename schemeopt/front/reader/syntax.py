@@ -52,7 +52,7 @@ class Form:
     items: list[Syntax]
     tail: Syntax | None
     position: Position
-    # Kept, so that a form which is quoted twice, or refers to itself, is one object.
+    # What `to_datum` made of it, so that a form which is quoted twice is one object.
     datum: Datum | None = None
 
 
@@ -67,7 +67,11 @@ class VectorForm:
 @final
 @dataclass(slots=True, eq=False)
 class Reference:
-    """A labelled datum inside itself, or as a list's tail. Only quotation looks through it."""
+    """A use of a datum label, as in #0#. It is the only way in which syntax can be circular.
+
+    Quotation looks through it, and so does evaluation unless that would never end. A pattern
+    does not. `target` is None only until the reader has read the labelled datum.
+    """
 
     target: Syntax | None
     position: Position
@@ -79,7 +83,7 @@ _SHOWN_LENGTH = 60
 
 
 def make_form(items: list[Syntax], tail: Syntax | None, position: Position) -> Syntax:
-    """(item ... . tail)"""
+    """(item ... . tail), with a tail that is a list joined to the items."""
     if tail is not None and not items:
         return tail
     if type(tail) is Form:
@@ -88,17 +92,25 @@ def make_form(items: list[Syntax], tail: Syntax | None, position: Position) -> S
 
 
 def list_of(syntax: Syntax) -> list[Syntax] | None:
-    """The items of a proper list."""
+    """The items of a proper list; None for any other syntax."""
     return syntax.items if type(syntax) is Form and syntax.tail is None else None
 
 
 def head_name(syntax: Syntax) -> str | None:
-    """The name that a proper list starts with. Declarations are recognized by name alone."""
+    """The name that a proper list starts with, if any.
+
+    Declarations such as `import` are recognized by this spelling, and not by a binding.
+    """
     items = list_of(syntax)
     return items[0].name if items and type(items[0]) is Identifier else None
 
 
 def to_datum(syntax: Syntax) -> Datum:
+    """The value of (quote syntax): positions and keys are dropped, and sharing is kept.
+
+    A list or vector records its datum before converting its items, so that a reference to it from
+    inside finds that datum and closes the cycle.
+    """
     if type(syntax) is Identifier:
         return Symbol(syntax.name)
     if type(syntax) is Literal:
@@ -123,6 +135,6 @@ def to_datum(syntax: Syntax) -> Datum:
 
 
 def show(syntax: Syntax) -> str:
-    """For a message: as `write` would, cut short if long."""
+    """The text of `syntax` for a message, cut short if it is long."""
     text = write_datum(to_datum(syntax))
     return text if len(text) <= _SHOWN_LENGTH else text[: _SHOWN_LENGTH - 3] + "..."

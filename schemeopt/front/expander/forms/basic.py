@@ -88,6 +88,7 @@ def _cond_expand(expander: Expander, form: Form) -> list[Syntax]:
 
 @expression_form("(%features)")
 def _features(expander: Expander, form: Form) -> Expr:
+    """The constant list that the procedure `features` copies."""
     return Const(make_list([Symbol(feature) for feature in FEATURES]))
 
 

@@ -46,9 +46,12 @@ def _loop(
 
 @expression_form("(let [name] ((name expression) ...) body ...)")
 def _let(expander: Expander, form: Form) -> Expr:
+    """The values are expanded first, so that they see neither the variables nor the loop's name."""
     label = expect_list(form, 3)[1]
-    named = type(label) is Identifier
-    written, *body = expect_list(form, 3 + named)[1 + named :]
+    if type(label) is Identifier:
+        _, _, written, *body = expect_list(form, 4)
+    else:
+        _, written, *body = form.items
     bindings = _bindings(written)
     formals = Formals(_distinct_names(bindings), None)
     values = _values(expander, bindings)
@@ -62,6 +65,7 @@ def _let(expander: Expander, form: Form) -> Expr:
 
 @expression_form("(let* ((name expression) ...) body ...)")
 def _let_star(expander: Expander, form: Form) -> Expr:
+    """Nested `let`s. One scope serves for all, since a later binding hides an earlier one."""
     _, written, *body = expect_list(form, 3)
     steps = []
     with expander.environment.scope():
@@ -96,6 +100,10 @@ def _bind_recursively(expander: Expander, form: Form, ordered: bool) -> Expr:
 
 @expression_form("(do ((name start [step]) ...) (test result ...) command ...)")
 def _do(expander: Expander, form: Form) -> Expr:
+    """(let do ((name start) ...) (if test (begin result ...) (begin command ... (do step ...))))
+
+    With no results, the test is negated and the branches change places, as for `unless`.
+    """
     _, written, ending, *commands = expect_list(form, 3)
     test_syntax, *results = expect_list(ending, 1)
     bindings, steps = [], []
@@ -122,7 +130,10 @@ def _do(expander: Expander, form: Form) -> Expr:
 def _receive(
     expander: Expander, producer: Expr, consumer: Clause, origin: Syntax, name: str
 ) -> Expr:
-    """`name` is what a wrong number of values is blamed on."""
+    """(call-with-values (lambda () producer) consumer)
+
+    A wrong number of values is reported as a fault of `name`.
+    """
     procedures = [expander.thunk(producer, origin), expander.inner_lambda(consumer, origin, name)]
     return expander.primitive_call("call-with-values", procedures, origin)
 
@@ -138,6 +149,11 @@ def _let_star_values(expander: Expander, form: Form) -> Expr:
 
 
 def _bind_values(expander: Expander, form: Form, sequential: bool) -> Expr:
+    """One `call-with-values` for each binding, each inside the consumer of the one before.
+
+    The tree is nested alike for both forms. They differ only in when the names are bound: after
+    each expression has been expanded if `sequential`, and otherwise after all of them.
+    """
     _, written, *body = expect_list(form, 3)
     bindings = [(Formals.parse(formals), value) for formals, value in expect_pairs(written)]
     producers, variables = [], []

@@ -70,6 +70,7 @@ def _uses_value(expander: Expander, clause: Syntax) -> bool:
 
 
 def _consequent(expander: Expander, clause: Syntax, value: Variable) -> Expr:
+    """What a chosen clause does. `value` holds the test's result, or the key of a `case`."""
     items, site = expect_list(clause, 1), expander.site(clause)
     if not _uses_value(expander, clause):
         return expander.sequence(items[1:])
@@ -86,6 +87,13 @@ def expand_cond_clauses(
     otherwise: Expr,
     wrap: Callable[[Expr], Expr] = lambda consequent: consequent,
 ) -> Expr:
+    """A chain of `if`s, which ends in the `else` clause, or in `otherwise` if there is none.
+
+        (a b) (c => f)  =>  (if a b (let ((t c)) (if t (f t) otherwise)))
+
+    `wrap` is applied to each consequent. The clauses are expanded from first to last, so that the
+    first fault is the one reported, and the chain is then built from its end.
+    """
     tested = []
     for index, clause in enumerate(clauses):
         if _is_else(expander, clauses, index):
@@ -109,6 +117,7 @@ def _cond(expander: Expander, form: Form) -> Expr:
 
 @expression_form("(case key ((datum ...) expression ...) ... [(else expression ...)])")
 def _case(expander: Expander, form: Form) -> Expr:
+    """(case k ((1 2) a) (else b))  =>  (let ((t k)) (if (memv t '(1 2)) a b))"""
     _, key_syntax, *clauses = expect_list(form, 3)
     key, value = Variable("t"), expander.expression(key_syntax)
     tested = []

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 from schemeopt.core.forms import FALSE
 from schemeopt.core.ir import Clause, Expr
 from schemeopt.front.expander.expander import Expander
@@ -15,12 +13,19 @@ from schemeopt.front.reader.syntax import Form
 
 @expression_form("(guard (name (test expression ...) ...) body ...)")
 def _guard(expander: Expander, form: Form) -> Expr:
-    """The handler runs only the tests. It gives the rest of the chosen clause as a thunk, or #f."""
+    """(guard (e (test action)) body)  =>
+    (%guard (lambda () body) (lambda (e) (if test (lambda () action) #f)))
+
+    The handler runs only the tests. So if none holds, `%guard` can still raise the condition again
+    where it arose; and otherwise it leaves the body before it calls the action.
+    """
     _, handling, *body = expect_list(form, 3)
     name, *clauses = expect_list(handling, 1)
     with expander.environment.scope():
         [condition] = expander.bind([expect_identifier(name)])
-        choice = expand_cond_clauses(expander, clauses, FALSE, partial(expander.thunk, origin=form))
+        choice = expand_cond_clauses(
+            expander, clauses, FALSE, lambda action: expander.thunk(action, form)
+        )
     handler = expander.inner_lambda(Clause((condition,), None, choice), form)
     guarded = expander.thunk(expander.body(body, form), form)
     return expander.primitive_call("%guard", [guarded, handler], form)

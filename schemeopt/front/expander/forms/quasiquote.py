@@ -1,6 +1,14 @@
-"""Quasiquotation. A part with nothing to evaluate stays one constant."""
+"""Quasiquotation. A part with nothing to evaluate stays one constant.
+
+    `(1 ,a ,@b 3 4)  =>  (cons 1 (cons a (append b '(3 4))))
+
+The level counts the quasiquotes around a part, less the unquotes. An unquote is evaluated only
+if it brings the level to zero.
+"""
 
 from __future__ import annotations
+
+from typing import NamedTuple
 
 from schemeopt.base.datum import NULL, make_list
 from schemeopt.core.forms import called_primitive
@@ -20,6 +28,17 @@ def _quasiquote(expander: Expander, form: Form) -> Expr:
     return _Template(expander).expression(form.items[1], 1)
 
 
+class _Item(NamedTuple):
+    """An item of a list or vector. `computed` is None if the item is constant."""
+
+    syntax: Syntax
+    computed: Expr | None
+    spliced: bool
+
+    def expression(self) -> Expr:
+        return self.computed or Const(to_datum(self.syntax))
+
+
 class _Template:
     def __init__(self, expander: Expander) -> None:
         self.expander = expander
@@ -36,7 +55,7 @@ class _Template:
         return None
 
     def build(self, syntax: Syntax, level: int) -> Expr | None:
-        """None if `syntax` is constant."""
+        """The expression that builds `syntax`, or None if all of it is constant."""
         if type(syntax) is VectorForm:
             items = self.build_list(syntax.items, None, level, syntax)
             if type(items) is Call and called_primitive(items) == "list":
@@ -61,33 +80,35 @@ class _Template:
     def build_list(
         self, items: list[Syntax], tail: Syntax | None, level: int, origin: Syntax
     ) -> Expr | None:
-        parts = [self.build_item(item, level) for item in items]
+        """The expression that builds (item ... . tail), or None if all of it is constant.
+
+        It starts from the end of the list, which is the first of these that there is: a computed
+        tail, a constant remainder, a call of `list` on the items after the last splice, or the
+        last splice itself. The items before that are added with `cons` and `append`.
+        """
+        call = self.expander.primitive_call
+        pending = [self.build_item(item, level) for item in items]
         result = tail and self.build(tail, level)
         if result is None:
-            while parts and parts[-1][1] is None:
-                parts.pop()
-            if not parts:
+            while pending and pending[-1].computed is None:
+                pending.pop()
+            if not pending:
                 return None
-            constant = [to_datum(item) for item in items[len(parts) :]]
+            constant = [to_datum(item) for item in items[len(pending) :]]
             if constant or tail:
                 result = Const(make_list(constant, to_datum(tail) if tail else NULL))
-
-        call = self.expander.primitive_call
-        pending = [
-            (spliced, part or Const(to_datum(item)), item)
-            for (spliced, part), item in zip(parts, items, strict=False)
-        ]
         if result is None:
             last: list[Expr] = []
-            while pending and not pending[-1][0]:
-                last.append(pending.pop()[1])
-            result = call("list", last[::-1], origin) if last else pending.pop()[1]
-        for spliced, part, item in reversed(pending):
-            result = call("append" if spliced else "cons", [part, result], item)
+            while pending and not pending[-1].spliced:
+                last.append(pending.pop().expression())
+            result = call("list", last[::-1], origin) if last else pending.pop().expression()
+        for item in reversed(pending):
+            result = call(
+                "append" if item.spliced else "cons", [item.expression(), result], item.syntax
+            )
         return result
 
-    def build_item(self, item: Syntax, level: int) -> tuple[bool, Expr | None]:
-        """Whether it is spliced in, and its expression unless it is constant."""
+    def build_item(self, item: Syntax, level: int) -> _Item:
         if level == 1 and type(item) is Form and self.operator(item) == "unquote-splicing":
-            return True, self.expander.expression(item.items[1])
-        return False, self.build(item, level)
+            return _Item(item, self.expander.expression(item.items[1]), spliced=True)
+        return _Item(item, self.build(item, level), spliced=False)

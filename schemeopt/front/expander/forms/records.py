@@ -53,6 +53,11 @@ def _record_type(name: Identifier, fields: Sequence[Identifier], mutable: set[in
     "(define-record-type name (constructor field ...) predicate (field accessor [modifier]) ...)"
 )
 def _define_record_type(expander: Expander, body: Body, form: Form) -> None:
+    """Define the type's name, and a lambda for each procedure that the form names.
+
+    A top-level form is taken to run once, so its type is a constant, which cp0 can see. In any
+    other body a hidden variable holds a new type, made from that constant at each evaluation.
+    """
     _, type_name, constructor, predicate, *written = expect_list(form, 4)
     name = expect_identifier(type_name)
     fields = [_parse_field(field) for field in written]
@@ -61,7 +66,6 @@ def _define_record_type(expander: Expander, body: Body, form: Form) -> None:
     mutable = {index for index, field in enumerate(fields) if field.modifier}
     type_: Const | Ref = Const(_record_type(name, field_names, mutable))
     if not body.top_level:
-        # Each evaluation of the form makes a type of its own.
         fresh = expander.primitive_call("%new-record-type", [type_], form)
         type_ = Ref(body.define_hidden(name.name, lambda: fresh), expander.site(form))
 
@@ -89,13 +93,20 @@ def _define(body: Body, name: Identifier, value: Expr) -> None:
 
 
 def _site_in(procedure: Identifier) -> Site:
-    """The user did not write this code, so a fault in it is reported at the call, as with `car`."""
+    """The site of code inside a record's procedure.
+
+    It is marked as library code, so that a fault is reported at the user's call, as with `car`.
+    """
     return Site(procedure.position._replace(library=True), procedure.name)
 
 
 def _constructor(
     syntax: Syntax, fields: list[Identifier], type_: Expr
 ) -> tuple[Identifier, Lambda]:
+    """(lambda (given ...) (%record type field ...)), where a field not given is unspecified.
+
+    A bare name in place of (name field ...) takes every field.
+    """
     if type(syntax) is Identifier:
         name, given = syntax, fields
     else:
