@@ -1,1 +1,11 @@
-"""What every stage uses: data, source positions, options, remarks, files and the cache."""
+"""What every stage uses. This folder imports no other.
+
+source.py       places in the source, and the error that names one
+datum.py        Scheme values at compile time
+notation.py     writing those values as text
+remarks.py      what the passes tell `explain`
+options.py      the options of a build, and the state that its passes share
+deep_stack.py   room for the passes to recurse
+files.py        the compiler's own files, and writing a file safely
+cache.py        the store of build products
+"""

@@ -1,7 +1,11 @@
 """A per-user store of build products, keyed by everything that went into them.
 
-An entry appears whole or not at all, and ends with a digest, so that a damaged one reads as absent
-and is made again. The least recently used entries go when the store outgrows its limit.
+An entry is a file that appears whole or not at all. It ends with a seal, a digest of its key and
+content, so that a damaged entry reads as absent and is made again.
+
+The entries are spread over sixteen folders, the shelves, by the first digit of their keys. When a
+shelf outgrows its share of the limit, its least recently used entries are deleted. So a write has
+to list only a small part of the store.
 """
 
 from __future__ import annotations
@@ -16,10 +20,10 @@ from pathlib import Path
 from schemeopt.base.files import BuildError, replace_file
 
 LIMIT = 1 << 30
-# Each shelf is trimmed on its own, so that a write lists only a small part of the store.
 _SHELVES = "0123456789abcdef"
 _SEAL_SIZE = hashlib.sha256().digest_size
-# Entries and their half-written copies. Nothing else is deleted, wherever the user put the cache.
+# Matches entries and their half-written drafts. No other file is ever deleted, since the user may
+# have put the cache in a folder that holds other things.
 _OUR_FILES = "*" + "[0-9a-f]" * 64 + "*"
 
 
@@ -30,6 +34,7 @@ def folder() -> Path:
 
 
 def key(*parts: str | bytes) -> str:
+    """A digest of the parts. Each is preceded by its length, so ("ab", "c") is not ("a", "bc")."""
     digest = hashlib.sha256()
     for part in parts:
         data = part if isinstance(part, bytes) else part.encode(errors="surrogatepass")
@@ -39,7 +44,7 @@ def key(*parts: str | bytes) -> str:
 
 
 def path(key: str) -> Path:
-    """The entry's file. An executable runs from there, in spite of the digest after it."""
+    """The entry's file. An executable can be run from there: the seal at its end does no harm."""
     return folder() / key[0] / key
 
 
@@ -52,6 +57,7 @@ def read(key: str) -> bytes | None:
     content = stored[:-_SEAL_SIZE]
     if stored[-_SEAL_SIZE:] != _seal(key, content):
         return None
+    # The time of modification records the last use.
     with suppress(OSError):
         os.utime(entry)
     return content
@@ -67,7 +73,7 @@ def write(key: str, content: bytes) -> None:
 
 @contextmanager
 def locked() -> Iterator[None]:
-    """Lets one process do slow work that the others then find in the cache."""
+    """Hold the cache's lock, so that one process does slow work and the others find it done."""
     with _writing():
         descriptor = os.open(folder(), os.O_RDONLY)
     try:
@@ -95,6 +101,7 @@ def _seal(key: str, content: bytes) -> bytes:
 
 @contextmanager
 def _writing() -> Iterator[None]:
+    """Make the cache's folder, and turn any failure to write there into a BuildError."""
     try:
         folder().mkdir(0o700, parents=True, exist_ok=True)
         yield
@@ -106,7 +113,7 @@ def _writing() -> Iterator[None]:
 
 
 def _entries(shelf: Path) -> list[tuple[int, int, Path]]:
-    """Time of last use, bytes on disk and file, newest first."""
+    """Each entry's time of last use, estimated bytes on disk, and file; the newest first."""
     found = []
     for entry in shelf.glob(_OUR_FILES):
         with suppress(FileNotFoundError):
@@ -116,6 +123,7 @@ def _entries(shelf: Path) -> list[tuple[int, int, Path]]:
 
 
 def _trim(shelf: Path, limit: int, keep: Path | None) -> None:
+    """Keep the most recently used entries that fit in `limit`, and `keep`. Delete the rest."""
     total = 0
     for _, used, entry in _entries(shelf):
         total += used

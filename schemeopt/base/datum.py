@@ -84,7 +84,7 @@ ELEMENT_CODES = {
 @final
 @dataclass(slots=True, eq=False)
 class NumericVector:
-    """Of any element type but u8, which is a bytevector."""
+    """A vector of SRFI 4. `element` is never "u8", since that kind is a Bytevector."""
 
     element: str
     data: bytes
@@ -107,6 +107,7 @@ Datum: TypeAlias = Atom | String | Pair | Vector | Bytevector | NumericVector | 
 
 
 def eqv(left: Datum, right: Datum) -> bool:
+    """Scheme's `eqv?`. Floats are compared by their bits, so 0.0 differs from -0.0."""
     if isinstance(left, float) and isinstance(right, float):
         return struct.pack("d", left) == struct.pack("d", right)
     if isinstance(left, Complex) and isinstance(right, Complex):

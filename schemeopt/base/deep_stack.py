@@ -16,8 +16,9 @@ def _call(function: Callable[[], Result]) -> Result:
     return function()
 
 
-# CPython maps and unmaps a chunk of frames whenever the depth crosses a chunk's end. A frame that
-# claims a huge value stack makes it map one chunk with room for all the frames above.
+# CPython keeps frames in chunks of memory, and maps or unmaps one whenever the depth of recursion
+# crosses a chunk's end, which is slow. This copy of `_call` claims a frame of just over 32 MB.
+# CPython rounds the chunk for it up to 64 MB, and the frames of the calls that follow use the rest.
 _call_in_one_chunk = FunctionType(_call.__code__.replace(co_stacksize=(1 << 22) + 1024), globals())
 _deep_stack_lock = threading.RLock()
 
@@ -29,6 +30,7 @@ def with_deep_stack(function: Callable[[], Result]) -> Result:
     that are raised for it belong to the whole process, so one such call runs at a time.
     """
     if threading.current_thread().name == "schemeopt":
+        # This is a nested call, which has the deep stack already.
         return function()
     results: list[Result] = []
     faults: list[BaseException] = []
@@ -43,7 +45,7 @@ def with_deep_stack(function: Callable[[], Result]) -> Result:
         limit, collecting = sys.getrecursionlimit(), gc.isenabled()
         size = threading.stack_size(256 << 20)
         sys.setrecursionlimit(10_000_000)
-        # The trees have no cycles worth finding, and looking for them triples a pass's time.
+        # The passes leave little cyclic garbage, and looking for it triples their time.
         gc.disable()
         thread = threading.Thread(target=work, name="schemeopt", daemon=True)
         try:
@@ -51,6 +53,7 @@ def with_deep_stack(function: Callable[[], Result]) -> Result:
             thread.join()
         finally:
             threading.stack_size(size)
+            # After an interrupt the thread may still be deep in recursion, and need the limit.
             if not thread.is_alive():
                 sys.setrecursionlimit(limit)
             if collecting:

@@ -1,4 +1,4 @@
-"""The compiler's own files, and writing the user's without ever leaving half of one."""
+"""Finding and fingerprinting the compiler's own files, and replacing a file in one step."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ def contents(root: Path) -> dict[str, bytes]:
     """The files that the compiler ships under `root`, by relative name."""
     found = {}
     for folder, subfolders, names in os.walk(root):
-        # An installed package holds the other two roots.
+        # Once installed, RUNTIME and TEMPLATES lie inside PACKAGE. They are listed on their own.
         subfolders[:] = set(subfolders) - {"__pycache__", RUNTIME.name, TEMPLATES.name}
         for name in names:
             if not name.startswith("."):
@@ -33,7 +33,7 @@ def contents(root: Path) -> dict[str, bytes]:
 
 @cache
 def fingerprint() -> str:
-    """Changes with any part of the compiler, its libraries or its runtime."""
+    """A digest that changes with any part of the compiler, its libraries or its runtime."""
     digest = hashlib.sha256()
     for root in PACKAGE, RUNTIME, TEMPLATES:
         for name, content in contents(root).items():
@@ -43,7 +43,7 @@ def fingerprint() -> str:
 
 
 def replace_file(path: Path, content: bytes, mode: int) -> None:
-    """Readers see the old file or the new one, even if this process is killed."""
+    """Write `path` so that readers see the old file or the new, even if this process dies."""
     draft = path.with_name(f".{path.name[:64]}.{os.urandom(6).hex()}")
     try:
         with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:

@@ -23,6 +23,7 @@ from schemeopt.base.datum import (
     Vector,
 )
 
+# The identifiers of R7RS section 7.1.1, which need no bars unless they could be read as numbers.
 _INITIAL = r"(?:[^\W\d]|[!$%&*/:<=>?^~])"
 _SUBSEQUENT = r"[\w!$%&*/:<=>?^~+.@-]"
 _AFTER_SIGN = rf"(?:{_INITIAL}|[+@-])"
@@ -50,6 +51,7 @@ def _delimit(text: str, quote: str) -> str:
 
 
 def _write_atom(datum: Datum) -> str:
+    """Write anything but a pair or a vector. Python prints the remaining numbers as Scheme does."""
     match datum:
         case bool():
             return "#t" if datum else "#f"
@@ -82,6 +84,7 @@ def _write_atom(datum: Datum) -> str:
 
 
 def has_identity(datum: Datum) -> bool:
+    """Can `eqv?` tell this datum from a copy of it?"""
     return isinstance(datum, Pair | Vector | String | Bytevector | NumericVector | RecordType)
 
 
@@ -107,11 +110,12 @@ def shared_objects(roots: Iterable[Datum]) -> set[int]:
 
 
 def write_datum(root: Datum) -> str:
-    """As `write-shared` would."""
+    """The text of `root`, with a datum label on each shared object, as by `write-shared`."""
     shared = shared_objects([root])
     labels: dict[int, int] = {}
 
     def write(datum: Datum) -> str:
+        """Write a shared object in full the first time, and as a reference after that."""
         if id(datum) in labels:
             return f"#{labels[id(datum)]}#"
         label = f"#{labels.setdefault(id(datum), len(labels))}=" if id(datum) in shared else ""
@@ -121,6 +125,7 @@ def write_datum(root: Datum) -> str:
             return label + _write_atom(datum)
         items = [write(datum.car)]
         tail = datum.cdr
+        # A shared tail needs a label, so it is written after a dot.
         while isinstance(tail, Pair) and id(tail) not in shared:
             items.append(write(tail.car))
             tail = tail.cdr

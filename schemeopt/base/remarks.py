@@ -17,7 +17,10 @@ class Remark(NamedTuple):
 
 @dataclass(slots=True)
 class Remarks:
-    """Test `wanted` before doing work that only a remark needs."""
+    """The remarks of one build. None is kept unless `wanted`, nor any about a shipped library.
+
+    A pass should test `wanted` before doing work that only a remark needs.
+    """
 
     wanted: bool = False
     found: list[Remark] = field(default_factory=list)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 
 class Source(NamedTuple):
-    """What to compile: the file at `path`, or else `text`, which messages then call `path`."""
+    """What to compile: the file at `path`. If `text` is given, `path` only names it."""
 
     path: Path
     text: str | None = None
@@ -40,7 +40,7 @@ class Site(NamedTuple):
 
     @property
     def user_position(self) -> Position:
-        """Inlined library code stands where the user called it."""
+        """The position, or for inlined library code, that of the user's call which led to it."""
         site = self
         while site.position.library and site.caller:
             site = site.caller
@@ -66,11 +66,13 @@ def excerpt(position: Position, sources: Mapping[str, str]) -> str:
 
 
 def printable(text: str) -> str:
+    """Tabs become four spaces and other unprintable characters one, so that columns line up."""
     spaced = text.replace("\t", "    ")
     return "".join([character if character.isprintable() else " " for character in spaced])
 
 
 def character_width(character: str) -> int:
+    """The number of columns that a terminal gives the character."""
     if unicodedata.combining(character):
         return 0
     return 2 if unicodedata.east_asian_width(character) in "WF" else 1

@@ -1,4 +1,16 @@
-"""The `schemeopt` command."""
+"""The `schemeopt` command.
+
+Running a cached program must be quick. So this file imports only what that needs, and loads click
+and the subcommands when the cache has no answer.
+
+    launch.py     replacing this process by a compiled program
+    commands.py   the subcommands
+    flags.py      the flags that they share
+    output.py     the file that `build` writes
+    progress.py   the progress line, and `--timings`
+    explain.py    the `explain` command
+    residual.py   the `optimize` command
+"""
 
 from __future__ import annotations
 
@@ -14,6 +26,7 @@ from schemeopt.toolchain import receipts
 
 
 def main() -> None:
+    """Run the command line. A failure of the surroundings gets a message, not a traceback."""
     # The process is short, and nearly all that it makes lives until its end.
     gc.disable()
     for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
@@ -32,13 +45,17 @@ def main() -> None:
     except MemoryError:
         sys.exit("schemeopt: out of memory")
     finally:
+        # Python collects cycles on exit even when the collector is off. Leave it nothing to scan.
         gc.freeze()
 
 
 def _run_if_cached(words: list[str]) -> None:
-    """`[run] FILE ARG...`, for a script that should not wait for click to load."""
+    """If the command is `[run] FILE ARG...` and FILE's build is cached, become that program.
+
+    Otherwise return, and leave the command to click.
+    """
     arguments = words[1:] if words[:1] == ["run"] else words
-    # A bare word may be a command.
+    # A word of letters alone may name a subcommand, and flags need the parser.
     if not arguments or arguments[0].isalpha() or arguments[0].startswith("-"):
         return
     if os.path.isfile(arguments[0]) and (
@@ -50,5 +67,5 @@ def _run_if_cached(words: list[str]) -> None:
 
 
 def _stop(number: int, frame: object) -> None:
-    """Unwinds, so that the compilers are stopped and the scratch files removed."""
+    """Exit by an exception, so that the C compilers are stopped and scratch files removed."""
     sys.exit(128 + number)

@@ -26,7 +26,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 class _Commands(click.Group):
-    """Takes `schemeopt prog.scm`, as a #! line spells it, for `schemeopt run prog.scm`."""
+    """Reads `schemeopt prog.scm`, which is what a #! line runs, as `schemeopt run prog.scm`."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if args and args[0] not in (*self.commands, "-h", "--help", "--version"):
@@ -63,6 +63,7 @@ def build_command(file: Path, output: Path | None, timings: bool, **flags: Any) 
     output = output or default_output(file, options.module)
     check_output(output, [file])
     product = _build(file, options, timings, import_name(output) if options.module else None)
+    # Only the build can tell which libraries and included files are sources too.
     check_output(output, product.inputs)
     write_output(output, product.content)
 
@@ -130,6 +131,10 @@ def cache_command(clear: bool) -> None:
 
 
 def _build(file: Path, options: Options, timings: bool = False, name: str | None = None) -> Product:
+    """Build `file`, or find it in the cache. `name` is a module's name for Python's `import`.
+
+    With `timings` an earlier build is not reused, since there would be nothing to time.
+    """
     with _reporting(options) as build, Progress() as progress:
         product = build_product(
             Source(file), build, progress.starting, reuse=not timings, import_name=name
@@ -142,7 +147,7 @@ def _build(file: Path, options: Options, timings: bool = False, name: str | None
 
 @contextmanager
 def _reporting(options: Options) -> Iterator[Build]:
-    """A build whose fault, or else its warnings, go to standard error when it is over."""
+    """Give a new Build. Afterwards print its warnings, or print its fault and exit."""
     build = Build(options)
     try:
         yield build

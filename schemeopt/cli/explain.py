@@ -11,6 +11,7 @@ from schemeopt.base.remarks import Remark
 from schemeopt.base.source import Source, character_width, printable
 from schemeopt.pipeline import run_passes
 
+# Writing the C adds no remarks.
 _LAST_PASS = "closure"
 
 
@@ -21,7 +22,7 @@ def explain(source: Source, build: Build, as_json: bool = False) -> str:
 
 
 def _in_order(build: Build) -> list[Remark]:
-    # Remarks about one place stay in the order of the passes that made them.
+    """The distinct remarks by position. Those about one place keep the order of the passes."""
     return sorted(dict.fromkeys(build.remarks.found), key=lambda remark: remark.position)
 
 
@@ -34,6 +35,7 @@ def _as_json(build: Build) -> str:
 
 
 def as_listing(build: Build) -> str:
+    """For each file, the lines that have remarks, each above its own; then a count by kind."""
     remarks = _in_order(build)
     if not remarks:
         return "Nothing to report.\n"
@@ -54,7 +56,14 @@ def as_listing(build: Build) -> str:
 
 
 def _notes(line: str, remarks: list[Remark]) -> list[str]:
-    """Each remark hangs from its column. The rightmost comes first, so no text crosses a stem."""
+    """The lines that go under `line`, with each remark hanging from its column:
+
+        (f (g x))
+        │  └ about g
+        └ about f
+
+    The rightmost comes first, so that no text crosses the vertical stem of another remark.
+    """
     by_column: dict[int, list[str]] = {}
     for remark in remarks:
         offset = sum(map(character_width, printable(line[: remark.position.column - 1])))

@@ -18,6 +18,7 @@ def _limit(flag: str, description: str) -> Callable[[Command], Command]:
 
 
 def build_flags(command: Command) -> Command:
+    """A decorator that adds the flags to a command, which passes them on to `to_options`."""
     flags: list[Callable[[Command], Command]] = [
         click.option(
             "-O",
@@ -59,6 +60,7 @@ def build_flags(command: Command) -> Command:
 
 
 def to_options(level: str, disable: tuple[str, ...], **settings: Any) -> Options:
+    """Each of `settings` is named after a field of Options, and is None for its default."""
     return Options(
         optimize=level != "0",
         disable=frozenset(disable),

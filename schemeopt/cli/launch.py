@@ -1,4 +1,7 @@
-"""Becoming a compiled program, which so gets this process's input, signals and exit status."""
+"""Replace this process by a compiled program.
+
+The program thereby gets the command's input and signals, and gives it its exit status.
+"""
 
 from __future__ import annotations
 
@@ -12,7 +15,7 @@ from schemeopt.toolchain.receipts import Product
 
 
 def launch(product: Product, arguments: list[str]) -> NoReturn:
-    # Python ignores these, and the program would inherit that.
+    # Python ignores these signals, and the program would inherit that setting.
     for number in signal.SIGPIPE, signal.SIGXFSZ:
         signal.signal(number, signal.SIG_DFL)
     program = cache.path(product.key)

@@ -24,6 +24,7 @@ def import_name(output: Path) -> str:
 
 
 def check_output(output: Path, sources: Iterable[Path]) -> None:
+    """Refuse an output that is a folder, lies in no folder, or is one of the sources."""
     if output.is_dir():
         raise click.UsageError(f"the output {output} is a folder; name a file with -o")
     if not output.parent.is_dir():
@@ -38,7 +39,7 @@ def check_output(output: Path, sources: Iterable[Path]) -> None:
 def write_output(output: Path, content: bytes) -> None:
     try:
         if output.exists() and not output.is_file():
-            # A device or a pipe must stay one.
+            # Write into a device or a pipe, rather than replacing it by a file.
             output.write_bytes(content)
         else:
             replace_file(Path(os.path.realpath(output)), content, 0o777)

@@ -13,6 +13,8 @@ _DESCRIPTIONS = {"runtime": "compiling the runtime (once)", "cc": "compiling C",
 
 
 class Progress:
+    """Times the steps. On a terminal it shows the current one, on a line that it erases."""
+
     def __init__(self) -> None:
         self._on_terminal = sys.stderr is not None and sys.stderr.isatty()
         self._seconds: dict[str, float] = {}

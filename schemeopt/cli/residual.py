@@ -18,6 +18,8 @@ def residual_program(source: Source, build: Build) -> str:
 
 
 def residual_expression(text: str, build: Build) -> str:
+    """The passes from `validate` to the second `letrec`, as pipeline.py orders them."""
+
     def run() -> str:
         expr = guard_letrec(expand_expression(text, build), build)
         for _ in range(2):
