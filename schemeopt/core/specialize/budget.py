@@ -1,14 +1,16 @@
-"""How much the specializer may add to a program. The C compiler's time grows with it."""
+"""Limits how much the specializer adds to a program, since the C compiler's time grows with it."""
 
 _BASE_NODES = 1500
 
 
 class Budget:
+    """The number of nodes that copies and fused loops, together, may still add."""
+
     def __init__(self, program_size: int) -> None:
         self._nodes = _BASE_NODES + program_size // 2
 
-    def spend(self, nodes: int) -> bool:
-        if nodes > self._nodes:
-            return False
+    def allows(self, nodes: int) -> bool:
+        return nodes <= self._nodes
+
+    def spend(self, nodes: int) -> None:
         self._nodes -= nodes
-        return True

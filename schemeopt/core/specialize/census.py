@@ -3,18 +3,29 @@
 from __future__ import annotations
 
 from collections import Counter
+from typing import NamedTuple
 
 from schemeopt.core.forms import subexpressions
 from schemeopt.core.ir import Call, Clause, Const, Expr, Lambda, Letrec, PrimRef, Ref, Set, Variable
 from schemeopt.primitives.row import Flag
 
 
+class Callee(NamedTuple):
+    """A known procedure, and the clause of it that a call runs."""
+
+    variable: Variable
+    clause: Clause
+
+
 class Census:
+    """A program's known procedures with their calls, and how each variable is used."""
+
     def __init__(self, program: Expr) -> None:
+        """One walk is enough, since it meets a `letrec` before any call of its procedures."""
         self.procedures: dict[Variable, Lambda] = {}
         self.assigned: set[Variable] = set()
         self.references: Counter[Variable] = Counter()
-        # Can some expression return twice?
+        # Does the program capture continuations? Only then can an expression return twice.
         self.captures = False
         self.calls: dict[Variable, list[Call]] = {}
         for node in subexpressions(program):
@@ -33,17 +44,22 @@ class Census:
                     self.procedures[variable] = value
                     self.calls[variable] = []
 
-    def callee(self, call: Call) -> tuple[Variable, Clause] | None:
-        """The procedure that is called and its clause that runs, if they are known."""
+    def callee(self, call: Call) -> Callee | None:
+        """None unless the operator is a known procedure that accepts the operands."""
         if type(call.operator) is Ref and call.operator.variable in self.procedures:
             variable = call.operator.variable
             for clause in self.procedures[variable].clauses:
                 if clause.accepts(len(call.operands)):
-                    return variable, clause
+                    return Callee(variable, clause)
         return None
 
     def private_clauses(self) -> dict[Variable, Clause]:
-        """The procedures whose parameters and results may change, as every call is in sight."""
+        """The one clause of each private procedure.
+
+        A procedure is private if it has one clause, of fixed arity, and every reference to it is a
+        call with that many operands. A rewrite sees all those calls, so it may change the
+        parameters and the result.
+        """
         private = {}
         for variable, procedure in self.procedures.items():
             calls = self.calls[variable]
@@ -54,5 +70,5 @@ class Census:
         return private
 
     def is_atom(self, expr: Expr) -> bool:
-        """Is its value the same whenever it is evaluated?"""
+        """Is it a constant or an unassigned variable? Then it can be evaluated at any time."""
         return type(expr) is Const or (type(expr) is Ref and expr.variable not in self.assigned)

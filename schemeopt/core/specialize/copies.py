@@ -11,6 +11,15 @@ the same arguments, finds the copy itself; so does any other such call; and a wr
 to copies of what it wraps. A copy joins the innermost `letrec` of those that bind the procedure
 and its arguments, where the free variables of them all are in scope.
 
+A call of the copy does what the call of the original did: each parameter that is replaced is never
+assigned, and the operand that is dropped is a constant or a variable, which has no effect. The copy
+refers to that same constant or procedure, so the argument keeps its identity. The original stays
+for its other uses. Only static parameters are replaced (see parameters.py), since otherwise the
+copy would soon call the original again.
+
+Copying ends, because no clause is copied while a copy of it is being rewritten, and because every
+copy is paid for from the budget.
+
 Assumes that calls have been exposed. The `letrec`s that it leaves must be split again.
 """
 
@@ -26,7 +35,7 @@ from schemeopt.core.forms import map_children
 from schemeopt.core.ir import Call, Clause, Const, Expr, Lambda, Letrec, Ref, Variable
 from schemeopt.core.specialize.budget import Budget
 from schemeopt.core.specialize.census import Census
-from schemeopt.core.specialize.parameters import Parameters
+from schemeopt.core.specialize.parameters import classify_parameters
 from schemeopt.core.specialize.remarks import called_name, remark
 from schemeopt.core.specialize.trees import Cloner, size_of
 
@@ -34,6 +43,7 @@ from schemeopt.core.specialize.trees import Cloner, size_of
 _LIMIT_FOR_CALLS_IN_LOOPS = 600
 _LIMIT_FOR_CONSTANTS = 120
 _LIMIT_FOR_ONE_CALL = 80
+# A procedure that would need more copies than this gets none for the sake of constants.
 _MOST_CONSTANT_CHOICES = 3
 _LONGEST_CONSTANT_SHOWN = 30
 
@@ -46,13 +56,16 @@ def copy_procedures(program: Expr, build: Build, budget: Budget) -> Expr:
 
 @dataclass(slots=True)
 class _Home:
-    """A `letrec` under way. Of two that are in scope together, the inner has the higher rank."""
+    """A `letrec` that is being rewritten, and the copies that are to join it.
+
+    Of two that are in scope together, the inner one has the higher rank.
+    """
 
     rank: int
     added: list[tuple[Variable, Expr]] = field(default_factory=list)
 
 
-# The static parameters of a call's callee whose values are known.
+# The static parameters to which a call passes a constant or a known procedure, with those operands.
 _Known = dict[Variable, Expr]
 
 
@@ -61,13 +74,15 @@ class _Copier:
         self.build = build
         self.budget = budget
         self.census = Census(program)
-        self.parameters = Parameters(program, self.census)
+        self.parameters = classify_parameters(program, self.census)
         self.homes: dict[Variable, _Home] = {}
+        # The name of each copy, by `_key`.
         self.copies: dict[Hashable, Variable] = {}
-        # For a variable in a copy, the one that was analysed.
+        # For each variable of a copy, the variable of the program that `parameters` describes.
         self.originals: dict[Variable, Variable] = {}
-        # The clauses being copied, by first parameter. A copy within its like could go on for ever.
+        # The clauses whose copies are being rewritten. Each goes by its original first parameter.
         self.under_way: set[Variable] = set()
+        # Caches for `size` and `variety`.
         self.sizes: dict[Clause, int] = {}
         self.varieties: dict[Clause, int] = {}
 
@@ -93,11 +108,16 @@ class _Copier:
         return Letrec((*bindings, *home.added), body)
 
     def call(self, call: Call, callee: Variable, clause: Clause) -> Expr:
+        """A call of the copy for the known arguments of `call`, or `call` itself if there is none.
+
+        The first call that needs a copy makes it. Within a copy of the same clause a call gets no
+        remark of success, since the call that made the copy has one.
+        """
         known = self.known_arguments(call, clause)
-        if not self.size_limit(known):
+        if self.size_limit(known) == 0:
             return call
         key = _key(clause, known)
-        name = called_name(call, callee)
+        name = called_name(call, callee.name)
         if key not in self.copies:
             if obstacle := self.obstacle(callee, clause, known):
                 text = f"did not specialize {name}: {obstacle}"
@@ -114,6 +134,7 @@ class _Copier:
         return Call(Ref(self.copies[key]), (*operands, *extras), call.site)
 
     def known_arguments(self, call: Call, clause: Clause) -> _Known:
+        """Also remarks on each known procedure that is of no use because its parameter varies."""
         known: _Known = {}
         for param, operand in zip(clause.params, call.operands, strict=False):
             is_procedure = type(operand) is Ref and operand.variable in self.homes
@@ -122,13 +143,13 @@ class _Copier:
                     known[param] = operand
             elif is_procedure and self.original(param) in self.parameters.called:
                 assert type(call.operator) is Ref
-                name = called_name(call, call.operator.variable)
+                name = called_name(call, call.operator.variable.name)
                 text = f"did not specialize {name}: its argument {param.name} changes"
                 remark(self.build, call.site.user_position, "not-specialized", text)
         return known
 
     def size_limit(self, known: _Known) -> int:
-        """Zero if a copy would gain nothing."""
+        """The size of the largest clause worth copying for `known`; zero if nothing is gained."""
         limit = 0
         for param, value in known.items():
             param = self.original(param)
@@ -142,17 +163,20 @@ class _Copier:
         return limit
 
     def obstacle(self, callee: Variable, clause: Clause, known: _Known) -> str | None:
-        """If there is none, the copy has been paid for."""
-        if clause not in self.sizes:
-            self.sizes[clause] = size_of(clause.body)
-        size, limit = self.sizes[clause], self.size_limit(known)
+        """Why this copy is not to be made, in the words of a remark; None if it is."""
+        size, limit = self.size(clause), self.size_limit(known)
         if self.original(clause.params[0]) in self.under_way:
             return "each copy would need another"
         if size > limit:
             return f"too big by {size - limit} (size {size}, limit {limit})"
         if limit == _LIMIT_FOR_CONSTANTS and self.variety(callee, clause) > _MOST_CONSTANT_CHOICES:
             return "it is called with too many different constants"
-        return None if self.budget.spend(size) else "the program has grown enough"
+        return None if self.budget.allows(size) else "the program has grown enough"
+
+    def size(self, clause: Clause) -> int:
+        if clause not in self.sizes:
+            self.sizes[clause] = size_of(clause.body)
+        return self.sizes[clause]
 
     def variety(self, callee: Variable, clause: Clause) -> int:
         """How many copies the calls of this clause would need."""
@@ -163,6 +187,11 @@ class _Copier:
         return self.varieties[clause]
 
     def make_copy(self, key: Hashable, callee: Variable, clause: Clause, known: _Known) -> None:
+        """Copy `clause` without its known parameters, and rewrite the calls in the copy.
+
+        The copy's name is recorded first, so that its recursive calls find it.
+        """
+        self.budget.spend(self.size(clause))
         procedure = self.census.procedures[callee]
         needed = [callee, *[value.variable for value in known.values() if type(value) is Ref]]
         home = max([self.homes[variable] for variable in needed], key=lambda home: home.rank)
@@ -177,7 +206,7 @@ class _Copier:
         self.under_way.remove(source)
 
     def describe(self, known: _Known) -> str:
-        """Constants that only came along with a procedure are not worth a mention."""
+        """The known procedures, for a remark; or the constants, if there is no procedure."""
         names = []
         for value in known.values():
             if type(value) is Ref:
@@ -198,6 +227,7 @@ def _key(clause: Clause, known: _Known) -> Hashable:
 
 
 def _identity(argument: Expr) -> Hashable:
+    """A key that two arguments share only if they are `eqv?`, or are both NaNs."""
     if type(argument) is Ref:
         return argument.variable
     assert type(argument) is Const

@@ -1,7 +1,7 @@
-"""The specializer's rewrites in order, with cp0 after them to collect what they expose.
+"""Runs the specializer's rewrites in order, and then cp0 to simplify what they leave.
 
-Each rewrite returns its very argument if it finds nothing to do, and then cp0 is spared a round.
-Assumes a linked program whose `letrec`s are split, and leaves one.
+A rewrite that finds nothing to do returns the very object that it was given, which spares cp0 a
+round. The pass takes and gives a linked program whose `letrec`s are split.
 """
 
 from __future__ import annotations
@@ -21,33 +21,44 @@ from schemeopt.core.specialize.trees import size_of
 from schemeopt.core.specialize.unshare import unshare_accumulators
 from schemeopt.core.specialize.unused import drop_unused
 
-# In nodes. A larger program gets one round of cp0 here, not two, since that is most of our time.
+# In nodes. A larger program gets one round of cp0 here, not two: cp0 is most of this pass's time.
 _LARGE_PROGRAM = 30_000
 
 
 def specialize(program: Expr, build: Build) -> Expr:
+    """Copy, simplify and copy again; then fuse, take apart, drop and simplify.
+
+    Exposing only serves the other rewrites, so its result is thrown away if none of them fires.
+    """
     size = size_of(program)
     budget = Budget(size)
 
-    def simplify(program: Expr) -> Expr:
-        return split_letrec(optimize_linked(program, build), build)
-
-    def add_procedures(rewrite: Callable[[Expr, Build, Budget], Expr], program: Expr) -> Expr:
-        result = rewrite(program, build, budget)
-        # Splitting drops the originals that have no use left, so that uses are counted truly.
-        return program if result is program else split_letrec(result, build)
-
     exposed = expose_calls(program)
-    result = add_procedures(copy_procedures, exposed)
+    result = _add_procedures(copy_procedures, exposed, build, budget)
     if result is not exposed and size < _LARGE_PROGRAM:
         # Inlining the arguments shows the other rewrites what the loops do, and new known calls.
-        program = simplify(result)
+        program = _simplify(result, build)
         exposed = expose_calls(program)
-        result = add_procedures(copy_procedures, exposed)
+        result = _add_procedures(copy_procedures, exposed, build, budget)
 
     # Fusion goes first, since it leaves fewer loops. Dropping goes last: an unused field of a
     # structure is by then an unused argument or result.
-    result = add_procedures(fuse_lists, result)
+    result = _add_procedures(fuse_lists, result, build, budget)
     result = take_apart(unshare_accumulators(result), build)
     result = drop_unused(result, build)
-    return program if result is exposed else simplify(result)
+    return program if result is exposed else _simplify(result, build)
+
+
+def _add_procedures(
+    rewrite: Callable[[Expr, Build, Budget], Expr], program: Expr, build: Build, budget: Budget
+) -> Expr:
+    """Run a rewrite that makes new procedures from old ones, and split the `letrec`s again.
+
+    Splitting drops the old procedures that are left unused, so the next census ignores their calls.
+    """
+    result = rewrite(program, build, budget)
+    return program if result is program else split_letrec(result, build)
+
+
+def _simplify(program: Expr, build: Build) -> Expr:
+    return split_letrec(optimize_linked(program, build), build)

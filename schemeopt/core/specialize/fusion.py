@@ -6,23 +6,28 @@
  => (letrec ((fused (lambda (i n total) (if (>= i n) total (fused (+ i 1) n (+ total i))))))
       (fused 0 n 0))
 
-The fused loop is the producer's body, with the consumer's in place of each way that it returns.
-That interleaves their steps, so it is done only where no effect or error could show the order.
+This is a narrow case of deforestation (Wadler). The consumer cannot tell whether the list's pairs
+exist, and nothing else can reach them (see list_loops.py). So only the order of the work changes:
+the two loops take their steps in turn, and a consumer that stops early stops the producer too.
+`order_obstacle` checks that no effect, error or re-entry by a continuation could show that. It
+assumes that the producer ends: an endless one that would have exhausted memory may be stopped.
+
+The fused loop holds the arguments of both loops at once, but neither the list nor the frames of the
+producer's recursion. Fusing ends, because every fused loop is paid for from the budget.
 
 Assumes that calls have been exposed.
 """
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from schemeopt.base.options import Build
-from schemeopt.core.forms import (
-    called_primitive,
-    map_children,
-)
-from schemeopt.core.ir import Call, Clause, Const, Expr, Lambda, Letrec, Ref, Variable
-from schemeopt.core.specialize.behaviour import Behaviour, Step, Types, can_interleave, join
+from schemeopt.core.forms import called_primitive, map_children
+from schemeopt.core.ir import Call, Const, Expr, Lambda, Letrec, Ref, Variable
+from schemeopt.core.specialize.behaviour import Behaviour, Loop, Types, can_interleave
 from schemeopt.core.specialize.budget import Budget
-from schemeopt.core.specialize.census import Census
+from schemeopt.core.specialize.census import Callee, Census
 from schemeopt.core.specialize.list_loops import (
     Consumer,
     Producer,
@@ -32,16 +37,10 @@ from schemeopt.core.specialize.list_loops import (
     counter,
 )
 from schemeopt.core.specialize.remarks import called_name, remark
-from schemeopt.core.specialize.trees import (
-    Cloner,
-    bind_in_order,
-    map_tails,
-    refers_to,
-    size_of,
-    tails,
-)
+from schemeopt.core.specialize.weave import weave, woven_size
 from schemeopt.primitives.types import ANY, NOTHING, Type, type_of
 
+# In nodes.
 _LARGEST_FUSED_LOOP = 300
 
 
@@ -49,6 +48,19 @@ def fuse_lists(program: Expr, build: Build, budget: Budget) -> Expr:
     fuser = _Fuser(Census(program), build, budget)
     result = fuser.rewrite(program)
     return result if fuser.has_fused else program
+
+
+class _Candidate(NamedTuple):
+    """A `call` of the form (consumer before ... source after ...); `source` calls the producer."""
+
+    call: Call
+    source: Call
+    before: tuple[Expr, ...]
+    after: tuple[Expr, ...]
+    producer: Producer
+    consumer: Consumer
+    # The procedure that `call` calls; None for the primitive `length`.
+    callee: Variable | None
 
 
 class _Fuser:
@@ -59,148 +71,115 @@ class _Fuser:
         self.has_fused = False
 
     def rewrite(self, expr: Expr) -> Expr:
-        # The outermost call goes first: a fused consumer is a consumer again.
-        if type(expr) is Call and (fused := self.fuse(expr)):
+        # The outermost call goes first. In (sum (map f (range 0 n))), the loop that is fused from
+        # `sum` and `map` is then a consumer for `range`.
+        if type(expr) is Call and (found := self.candidate(expr)) and (fused := self.fuse(found)):
             self.has_fused = True
             return Letrec(fused.bindings, self.rewrite(fused.body))
         return map_children(self.rewrite, expr)
 
-    def loop(self, expr: Expr) -> tuple[Variable, Clause] | None:
+    def simple_callee(self, expr: Expr) -> Callee | None:
+        """The known procedure that `expr` calls, if it has no rest or assigned parameter."""
         callee = self.census.callee(expr) if type(expr) is Call else None
-        if (
-            callee is None
-            or callee[1].rest
-            or not self.census.assigned.isdisjoint(callee[1].params)
-        ):
+        if callee is None or callee.clause.rest:
             return None
-        return callee
+        return callee if self.census.assigned.isdisjoint(callee.clause.params) else None
 
-    def fuse(self, call: Call) -> Letrec | None:
-        outer = self.loop(call)
+    def candidate(self, call: Call) -> _Candidate | None:
+        """None unless `call` gives a consumer the result of a producer.
+
+        The operands after the list must be atoms, since they will be evaluated before the
+        producer's first step. So only the last operand that is not an atom can be the list.
+        """
+        outer = self.simple_callee(call)
         if outer is None and called_primitive(call) != "length":
             return None
-        # The operands after the list will be evaluated before it is produced.
-        unsettled = [n for n, each in enumerate(call.operands) if not self.census.is_atom(each)]
-        if not unsettled or not (inner := self.loop(call.operands[unsettled[-1]])):
+        computed = [n for n, each in enumerate(call.operands) if not self.census.is_atom(each)]
+        if not computed:
             return None
-        index = unsettled[-1]
+        index = computed[-1]
         source = call.operands[index]
+        inner = self.simple_callee(source)
+        producer = inner and as_producer(inner.variable, inner.clause)
+        if not producer:
+            return None
         assert type(source) is Call
-        producer = as_producer(*inner)
-        consumer = producer and (
-            as_consumer(*outer, index, self.census.assigned) if outer else counter()
-        )
-        if producer is None or consumer is None:
+        if outer is None:
+            return _Candidate(call, source, (), (Const(0),), producer, counter(), None)
+        consumer = as_consumer(outer.variable, outer.clause, index, self.census.assigned)
+        if consumer is None:
             return None
+        before, after = call.operands[:index], call.operands[index + 1 :]
+        return _Candidate(call, source, before, after, producer, consumer, outer.variable)
 
-        before = call.operands[:index]
-        after = call.operands[index + 1 :] if outer else (Const(0),)
-        names = f"{called_name(source, inner[0])} with {called_name(call, outer and outer[0])}"
-        if obstacle := self.obstacle(producer, source, consumer, (*before, *after)):
+    def fuse(self, found: _Candidate) -> Letrec | None:
+        """The code that replaces the call, or None. Either way a remark may say what happened."""
+        producing = called_name(found.source, found.producer.name.name)
+        consuming = called_name(found.call, found.consumer.again.name)
+        names, position = f"{producing} with {consuming}", found.call.site.user_position
+        size = woven_size(found.producer, found.consumer)
+        if obstacle := self.order_obstacle(found) or self.size_obstacle(size):
             # Two loops within one library procedure are no concern of the user's.
-            if source.site.user_position != call.site.user_position:
-                text = f"did not fuse {names}: {obstacle}"
-                remark(self.build, call.site.user_position, "not-fused", text)
+            if found.source.site.user_position != position:
+                remark(self.build, position, "not-fused", f"did not fuse {names}: {obstacle}")
             return None
-        remark(self.build, call.site.user_position, "fused", f"fused {names}, so no list is built")
+        remark(self.build, position, "fused", f"fused {names}, so no list is built")
+        self.budget.spend(size)
+        return self.fused_loop(found)
 
-        name = Variable(f"{consumer.again.name}-{producer.name.name}")
-        # A failure in the library's code is reported at the call that entered the loop.
-        model, site = self.census.procedures[inner[0]], source.site
-        if outer and not model.position.library:
-            model, site = self.census.procedures[outer[0]], call.site
-        clause = _Weaver(producer, consumer, name, index).clause()
+    def fused_loop(self, found: _Candidate) -> Letrec:
+        """Define the fused loop and call it. The census learns of it, so that it can fuse again."""
+        name = Variable(f"{found.consumer.again.name}-{found.producer.name.name}")
+        # A failure in a library's code is reported at the call that entered the loop. So the loop
+        # takes its name and its call's site from a library's producer, or else from the consumer.
+        model, site = self.census.procedures[found.producer.name], found.source.site
+        if found.callee and not model.position.library:
+            model, site = self.census.procedures[found.callee], found.call.site
+        clause = weave(found.producer, found.consumer, len(found.before), name)
         loop = Lambda((clause,), model.name, model.position, model.inner)
         self.census.procedures[name] = loop
         self.census.assigned |= Census(loop).assigned
-        operands = (*before, *source.operands, *after)
+        operands = (*found.before, *found.source.operands, *found.after)
         return Letrec(((name, loop),), Call(Ref(name), operands, site))
 
-    def obstacle(
-        self, producer: Producer, source: Call, consumer: Consumer, operands: tuple[Expr, ...]
-    ) -> str | None:
-        """If there is none, the fused loop has been paid for."""
-        params, body = producer.clause.params, producer.clause.body
-        start = _types(params, source.operands)
-        every_step = self.steps(producer.name, params, body, start)
+    def order_obstacle(self, found: _Candidate) -> str | None:
+        """Why fusing could change what the program does, in the words of a remark; or None.
+
+        Two steps do not count, since they keep their place. The producer's first step still comes
+        before all of the consumer's, and the consumer's `on_end` after all of the producer's.
+        """
+        producer, consumer = found.producer, found.consumer
+        assigned, safe = self.census.assigned, not self.build.options.unsafe
+
+        loop = Loop(producer.name, producer.clause.params, producer.clause.body, assigned, safe)
+        start = _types(loop.params, found.source.operands)
+        items = loop.every_step(start).items
         item = NOTHING
         for cons in producer.conses:
-            item |= every_step.items[cons]
-        # The producer's first step comes first in either order.
-        first_step = self.step(producer.name, params, body, start)
-        producing = self.steps(producer.name, params, body, first_step.next or {}).behaviour
+            item |= items[cons]
+        producing = loop.every_step(loop.first_step(start).next or {}).behaviour
 
-        # The consumer's last step, at the end of the list, comes last in either order.
-        start = {**_types(consumer.params, operands), consumer.item: item}
-        consuming = self.steps(consumer.again, consumer.params, consumer.on_item, start).behaviour
+        loop = Loop(consumer.again, consumer.params, consumer.on_item, assigned, safe)
+        start = {**_types(loop.params, (*found.before, *found.after)), consumer.item: item}
+        consuming = loop.every_step(start).behaviour
+
         if not can_interleave(producing, consuming, self.census.captures):
             return "an effect or error could show the order"
-        stops_early = count_recursions(consumer.on_item, consumer.again)[0] == 0
+        stops_early = count_recursions(consumer.on_item, consumer.again).fewest == 0
         if stops_early and producing & (Behaviour.ACTS | Behaviour.FAILS):
             return "the rest of the list must be produced even if it is not consumed"
+        return None
 
-        size = size_of(body) + len(producer.conses) * size_of(consumer.on_item)
-        size += size_of(consumer.on_end) * sum(type(tail) is Const for tail in tails(body))
+    def size_obstacle(self, size: int) -> str | None:
         if size > _LARGEST_FUSED_LOOP:
             return f"too big by {size - _LARGEST_FUSED_LOOP}"
-        return None if self.budget.spend(size) else "the program has grown enough"
-
-    def step(self, loop: Variable, params: tuple[Variable, ...], body: Expr, start: Types) -> Step:
-        step = Step(loop, params, self.census.assigned, safe=not self.build.options.unsafe)
-        step.visit(body, dict(start))
-        return step
-
-    def steps(self, loop: Variable, params: tuple[Variable, ...], body: Expr, start: Types) -> Step:
-        """A step that stands for this one and all that follow."""
-        while True:
-            step = self.step(loop, params, body, start)
-            wider = join(start, start if step.next is None else step.next)
-            if wider == start:
-                return step
-            start = wider
+        return None if self.budget.allows(size) else "the program has grown enough"
 
 
 def _types(params: tuple[Variable, ...], operands: tuple[Expr, ...]) -> Types:
+    """The types with which a call starts a loop. Only those of constants are known."""
+
     def type_known(operand: Expr) -> Type:
         return type_of(operand.value) if type(operand) is Const else ANY
 
     return {param: type_known(operand) for param, operand in zip(params, operands, strict=True)}
-
-
-class _Weaver:
-    """Builds the fused clause. The producer's parameters stand where the list stood."""
-
-    def __init__(self, producer: Producer, consumer: Consumer, name: Variable, at: int) -> None:
-        self.producer, self.consumer, self.name, self.at = producer, consumer, name, at
-        self.state = [Variable(param.name) for param in consumer.params]
-
-    def clause(self) -> Clause:
-        copy = Cloner({}).clause(self.producer.clause)
-        params = (*self.state[: self.at], *copy.params, *self.state[self.at :])
-        return Clause(params, None, map_tails(self.consume, copy.body))
-
-    def recur(self, call: Call, state: list[Expr], source: list[Expr]) -> Expr:
-        return Call(Ref(self.name), (*state[: self.at], *source, *state[self.at :]), call.site)
-
-    def consume(self, tail: Expr) -> Expr:
-        state: list[Expr] = [Ref(variable) for variable in self.state]
-        replaced = dict(zip(self.consumer.params, state, strict=True))
-        if type(tail) is not Call:
-            return Cloner(replaced).copy(self.consumer.on_end)
-        if called_primitive(tail) != "cons":
-            return self.recur(tail, state, list(tail.operands))
-
-        value, rest = tail.operands
-        assert type(rest) is Call
-        item = Variable("item")
-        following = [Variable(param.name) for param in self.producer.clause.params]
-
-        def go_on(expr: Expr) -> Expr:
-            expr = map_children(go_on, expr)
-            if type(expr) is Call and refers_to(expr.operator, self.consumer.again):
-                return self.recur(expr, list(expr.operands), [Ref(each) for each in following])
-            return expr
-
-        body = Cloner({**replaced, self.consumer.item: Ref(item)}).copy(self.consumer.on_item)
-        bindings = [(item, value), *zip(following, rest.operands, strict=True)]
-        return bind_in_order(bindings, go_on(body))

@@ -9,17 +9,20 @@ from schemeopt.base import datum
 from schemeopt.base.source import Site
 from schemeopt.core.forms import call_primitive, called_primitive
 from schemeopt.core.ir import Call, Const, Expr, PrimRef
-from schemeopt.primitives import types
+from schemeopt.primitives import PRIMITIVES, types
 
 # More fields than this would not travel in registers.
 _MOST_FIELDS = 6
-_TYPES = {"cons": types.PAIR, "list": types.PAIR, "vector": types.VECTOR, "%record": types.RECORD}
 # The paths of car, cadr, caddr and cadddr.
 _LIST_ITEM = re.compile("a(d*)")
+# The primitives for which `Shape` has cases. It also answers type predicates and those paths.
+_CONSTRUCTORS = {"cons", "list", "vector", "%record"}
 _READERS = {"cdr", "list-ref", "vector-ref", "vector-length", "%record-ref", "%record?"}
 
 
 class Shape(NamedTuple):
+    """A kind of structure: the primitive that builds it, and its number of fields."""
+
     constructor: str
     width: int
     record_type: datum.RecordType | None = None
@@ -29,6 +32,7 @@ class Shape(NamedTuple):
         return call_primitive(self.constructor, [*prefix, *fields], site)
 
     def field(self, structure: Expr, index: int, site: Site) -> Expr:
+        """Code that reads a field of `structure`, which must have this shape."""
         if self.record_type:
             accessor = Const(datum.Symbol(self.record_type.fields[index]))
             operands = [structure, Const(self.record_type), Const(index), accessor]
@@ -40,11 +44,17 @@ class Shape(NamedTuple):
         return call_primitive("list-ref", [structure, Const(index)], site)
 
     def answer(self, reading: Call) -> int | Const | None:
-        """The index of the field that it reads, or its constant value, or None if it is neither."""
+        """What a reading (see `is_reading`) gives for a structure of this shape.
+
+        That is a field, given by its index, as for (cdr pair); or a constant, as for (pair? pair).
+        It is None if the reading would fail or needs the structure itself, as (cdr list) does.
+        """
         assert type(reading.operator) is PrimRef
         row, extras = reading.operator.primitive, _constants(reading.operands[1:])
         if row.tests is not None:
-            return Const(bool(row.tests & _TYPES[self.constructor]))
+            # Every shape has a field, so a list is not empty.
+            built = PRIMITIVES[self.constructor].result & ~types.NULL
+            return Const(bool(row.tests & built))
         index: datum.Datum | None = None
         match self.constructor, row.name:
             case _, "%record?":
@@ -62,7 +72,7 @@ class Shape(NamedTuple):
         return index if type(index) is int and 0 <= index < self.width else None
 
     def fields_of(self, constant: Const) -> list[Expr]:
-        """Empty if it has another shape."""
+        """The fields of a quoted structure; an empty list if it has another shape."""
         value, items = constant.value, None
         if self.constructor == "cons" and type(value) is datum.Pair:
             items = [value.car, value.cdr]
@@ -79,9 +89,12 @@ class Shape(NamedTuple):
 
 
 def shape_built(expr: Expr) -> Shape | None:
-    """If `expr` calls a constructor. Its fields are then its last operands."""
+    """The shape that `expr` builds, if it calls a constructor with few enough fields.
+
+    The fields are then the last `width` operands of the call.
+    """
     name = called_primitive(expr)
-    if name not in _TYPES:
+    if name not in _CONSTRUCTORS:
         return None
     assert name is not None and type(expr) is Call
     shape = Shape(name, len(expr.operands))
@@ -94,7 +107,9 @@ def shape_built(expr: Expr) -> Shape | None:
 
 
 def is_reading(expr: Expr) -> bool:
-    """Might `expr` just look at its first operand, in a way that a shape can answer?"""
+    """Is `expr` a *reading*: a call that tests or selects from its first operand, and whose other
+    operands are constants? `Shape.answer` says whether it can do without the structure.
+    """
     name = called_primitive(expr)
     if name is None:
         return False

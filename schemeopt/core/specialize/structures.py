@@ -7,6 +7,12 @@
  => (define (f) (values a b))  (call-with-values f (lambda (both-0 both-1) both-0))
 
 The back end returns such values without an object to carry them.
+
+webs.py finds the places to split, and shows that their values are never mutated or compared, and
+that no reading of them can fail. So it cannot matter whether a structure is built once, or again
+after re-entry by a continuation, or never. The fields are evaluated where the constructor was
+called, in the same order. A call whose result is returned stays a tail call, and a field is kept
+alive no longer than its structure was. The rewrite is a single walk over the program.
 """
 
 from __future__ import annotations
@@ -25,6 +31,7 @@ from schemeopt.core.specialize.webs import Place, find_webs
 
 
 def take_apart(program: Expr, build: Build) -> Expr:
+    """Split every web that `find_webs` gives, with a remark for each allocation that goes."""
     census = Census(program)
     shapes: dict[Place, Shape] = {}
     for web, shape in find_webs(program, census):
@@ -52,7 +59,11 @@ def _references(variables: Sequence[Variable]) -> list[Expr]:
 
 
 class _Receiver(NamedTuple):
-    """Where a structure's fields go: to the procedure `join`, or else to the caller, as values."""
+    """Where the fields of an expression's value go.
+
+    They are the arguments of a call of `join`, a local procedure that holds the code which needs
+    them. If there is no `join`, the procedure around the expression returns them as its values.
+    """
 
     shape: Shape
     join: Variable | None
@@ -63,6 +74,7 @@ class _Receiver(NamedTuple):
         return Call(Ref(self.join), tuple(fields), NOWHERE)
 
     def take_results(self, call: Call) -> Expr:
+        """Receive the fields from a call of a procedure that returns them as its values."""
         if self.join is None:
             return call
         results = _new_fields("result", self.shape)
@@ -74,6 +86,7 @@ class _Rewriter:
     def __init__(self, census: Census, shapes: dict[Place, Shape]) -> None:
         self.private = census.private_clauses()
         self.shapes = shapes
+        # The variables that replace each variable that is split.
         self.fields: dict[Variable, list[Variable]] = {}
         for place, shape in list(shapes.items()):
             if type(place) is Variable:
@@ -84,10 +97,15 @@ class _Rewriter:
         self.fields[variable] = _new_fields(variable.name, shape)
 
     def spread(self, variables: Sequence[Variable]) -> list[Variable]:
+        """`variables`, with its fields in place of each one that is split."""
         return [field for each in variables for field in self.fields.get(each, [each])]
 
     def rewrite(self, expr: Expr, receiver: _Receiver | None = None) -> Expr:
-        """There is a receiver if the value is a structure that is taken apart, and not ignored."""
+        """`expr` without the structures that are taken apart.
+
+        There is a `receiver` exactly if the value of `expr` is such a structure and is not ignored.
+        Each tail of the new code then gives the fields to that receiver.
+        """
         if type(expr) is Ref and expr.variable in self.fields:
             fields = _references(self.fields[expr.variable])
             return receiver.take_fields(fields) if receiver else VOID
@@ -115,6 +133,11 @@ class _Rewriter:
         return with_clause(procedure, self.spread(clause.params), body)
 
     def call(self, call: Call, receiver: _Receiver | None) -> Expr:
+        """Rewrite a reading, a `let`, a constructor call, or a call of a private procedure.
+
+        A private procedure's operands are first bound to new variables, which are split as its
+        parameters are, so that `bind` serves for both a call and a `let`.
+        """
         if call in self.shapes:
             return self.reading(call, self.shapes[call])
         if clause := let_clause(call):
@@ -134,6 +157,7 @@ class _Rewriter:
         return self.bind(arguments, call.operands, receiver.take_results(new) if receiver else new)
 
     def reading(self, reading: Call, shape: Shape) -> Expr:
+        """(car e) becomes (let ((structure e)) structure-0), with `structure` split."""
         structure = Variable("structure")
         self.split(structure, shape)
         answer = shape.answer(reading)
@@ -142,7 +166,14 @@ class _Rewriter:
         return self.bind([structure], reading.operands[:1], value)
 
     def bind(self, variables: Sequence[Variable], operands: Sequence[Expr], body: Expr) -> Expr:
-        """The operands are evaluated in order, and only then does any variable get its location."""
+        """A `let` of which some variables may be split. `body` has been rewritten already.
+
+            (let ((a (f)) (p (cons x y))) body)
+         => (let ((a2 (f))) (letrec ((join (lambda (p-0 p-1) (let ((a a2)) body)))) (join x y)))
+
+        The operands keep their order. `a` is bound after all of them, as it was: if it is assigned,
+        then re-entering a later operand by a continuation must give it a new location.
+        """
         whole = [variable for variable in variables if variable not in self.fields]
         if len(whole) == len(variables):
             return make_let(whole, [self.rewrite(operand) for operand in operands], body)

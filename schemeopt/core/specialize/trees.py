@@ -33,32 +33,37 @@ def size_of(expr: Expr) -> int:
 
 
 def refers_to(expr: Expr, variable: Variable) -> bool:
+    """Is `expr` itself a reference to `variable`?"""
     return type(expr) is Ref and expr.variable is variable
 
 
 def mentions(expr: Expr, *variables: Variable) -> bool:
+    """Does `expr` contain a reference to any of `variables`?"""
     wanted = set(variables)
     return any(type(node) is Ref and node.variable in wanted for node in subexpressions(expr))
 
 
 def never_returns(expr: Expr) -> bool:
+    """Does `expr` call a primitive that has no result, such as `error`?"""
     name = called_primitive(expr)
     return name is not None and PRIMITIVES[name].result == types.NOTHING
 
 
 def with_clause(procedure: Lambda, params: Sequence[Variable], body: Expr) -> Lambda:
+    """A lambda with the name and position of `procedure`, and this one clause."""
     clause = Clause(tuple(params), None, body)
     return Lambda((clause,), procedure.name, procedure.position, procedure.inner)
 
 
 def bind_in_order(bindings: Sequence[tuple[Variable, Expr]], body: Expr) -> Expr:
+    """(let* bindings body)"""
     for variable, value in reversed(bindings):
         body = make_let([variable], [value], body)
     return body
 
 
 def last_part(expr: Expr) -> Expr | None:
-    """The part in tail position of a `begin`, `let` or `letrec`."""
+    """The part in tail position of a `begin`, `let` or `letrec`; None for any other form."""
     if type(expr) is Seq:
         return expr.second
     if type(expr) is Letrec:
@@ -78,7 +83,10 @@ def with_last_part(expr: Expr, last: Expr) -> Expr:
 
 
 def tails(expr: Expr) -> list[Expr]:
-    """The innermost expressions in tail position, of those that return."""
+    """The innermost expressions in tail position, apart from those that never return.
+
+    The tails of (if a (begin b c) (if d e (error "no"))) are c and e.
+    """
     if type(expr) is If:
         return tails(expr.then) + tails(expr.otherwise)
     if last := last_part(expr):
@@ -87,6 +95,7 @@ def tails(expr: Expr) -> list[Expr]:
 
 
 def map_tails(rewrite: Callable[[Expr], Expr], expr: Expr) -> Expr:
+    """`expr` with each of its `tails` rewritten."""
     if type(expr) is If:
         return If(expr.test, map_tails(rewrite, expr.then), map_tails(rewrite, expr.otherwise))
     if last := last_part(expr):
@@ -95,7 +104,11 @@ def map_tails(rewrite: Callable[[Expr], Expr], expr: Expr) -> Expr:
 
 
 class Cloner:
-    """Copies code with new variables, and with constants or variables in place of `replaced`."""
+    """Copies code, with a new variable for each one that the code binds.
+
+    `replaced` maps unassigned variables to the constants or references that take their place.
+    `renamed` collects the new variable for each old one.
+    """
 
     def __init__(self, replaced: dict[Variable, Expr]) -> None:
         self.replaced = replaced
@@ -106,13 +119,14 @@ class Cloner:
         return new
 
     def clause(self, clause: Clause) -> Clause:
-        """The parameters that are replaced disappear."""
+        """A copy of `clause` without the parameters that are replaced."""
         kept = [each for each in clause_variables(clause) if each not in self.replaced]
         params = [self.bind(each) for each in kept]
         rest = params.pop() if clause.rest else None
         return Clause(tuple(params), rest, self.copy(clause.body))
 
     def copy(self, expr: Expr) -> Expr:
+        """Of an `if` whose test turns out constant, only the branch that runs is copied."""
         if type(expr) is Ref:
             if expr.variable in self.replaced:
                 return self.replaced[expr.variable]

@@ -3,9 +3,18 @@
     (define (loop sums) (if (done?) (show sums) (loop (cons (+ (car sums) 1) ...))))
  => (define (loop sums) (if (done?) (let ((sums (cons (car sums) (cdr sums)))) (show sums)) ...))
 
-Now the loop only reads `sums`, and builds one pair in all. Nobody can tell the copy from the
-original, provided that each call builds its own, that nothing else holds it, and that the exit is
-reached once.
+The loop then only reads `sums`, so structures.py can take it apart, and one pair is built in all.
+Making the copy cannot fail and has no effect. It cannot be told from the original provided that:
+
+- Nothing else holds the original. So every call of the loop must build the argument anew, or be a
+  tail call that passes the parameter on; and until its exit the loop must only read the parameter.
+- The original is copied only once. So if the program captures continuations, the loop must call
+  nothing before its exit that could return twice.
+
+That last check covers only the loop's body. It is assumed, and not checked, that no continuation
+re-enters the operands that follow the structure in a call from outside the loop.
+
+The rewrite is a single walk. It assumes that no Ref node occurs twice in the tree.
 """
 
 from __future__ import annotations
@@ -25,6 +34,7 @@ from schemeopt.primitives.row import Flag
 
 
 def unshare_accumulators(program: Expr) -> Expr:
+    """Find the exits at which a parameter escapes, and make each start by copying it."""
     census = Census(program)
     copied: dict[Expr, list[tuple[Variable, Shape]]] = {}
     for name, clause in census.private_clauses().items():
@@ -47,13 +57,15 @@ def unshare_accumulators(program: Expr) -> Expr:
 
 
 def _fresh_shape(calls: list[Call], index: int, param: Variable) -> Shape | None:
-    """The shape in which every call builds this argument, unless it passes it on."""
+    """The one shape in which all the calls build this argument, where they do not pass `param`."""
     sources = [tail for call in calls for tail in tails(call.operands[index])]
     shapes = {shape_built(source) for source in sources if not refers_to(source, param)}
     return shapes.pop() if len(shapes) == 1 else None
 
 
 class _Loop:
+    """A private procedure, and its parameter at `index`, which always holds a `shape`."""
+
     def __init__(
         self, name: Variable, clause: Clause, index: int, shape: Shape, captures: bool
     ) -> None:
@@ -64,13 +76,17 @@ class _Loop:
         self.captures = captures
         tail_calls = [tail for tail in tails(clause.body) if self.is_recursive_call(tail)]
         arguments = [children(call)[1 + index] for call in tail_calls]
+        # The expressions whose values the next iteration gets for the parameter.
         self.passed_on = {tail for argument in arguments for tail in tails(argument)}
 
     def is_recursive_call(self, expr: Expr) -> bool:
         return type(expr) is Call and refers_to(expr.operator, self.name)
 
     def escapes(self) -> list[Expr]:
-        """The exits that need a copy; none if the rewrite is wrong or gains nothing."""
+        """The exits that use the parameter, and so need a copy of it.
+
+        There are none if the rewrite would be wrong, or if no iteration builds a new structure.
+        """
         if not any(shape_built(argument) for argument in self.passed_on):
             return []
         exits = self.exits(self.body)
@@ -79,7 +95,7 @@ class _Loop:
         return [exit for exit in exits if mentions(exit, self.param)]
 
     def exits(self, expr: Expr) -> list[Expr]:
-        """The largest parts in tail position that do not recur."""
+        """The largest parts in tail position that do not mention the loop."""
         if not mentions(expr, self.name):
             return [expr]
         if type(expr) is If:
@@ -88,6 +104,11 @@ class _Loop:
         return self.exits(last) if last else []
 
     def only_reads(self, expr: Expr, exits: set[Expr]) -> bool:
+        """Outside `exits`, does `expr` only read the parameter or pass it to the next iteration?
+
+        A closure that held it could outlive the exit, so it counts as another use. If the program
+        captures continuations, the answer is also no when a call might return twice.
+        """
         if expr in exits:
             return True
         if type(expr) is Ref:
@@ -105,6 +126,7 @@ class _Loop:
         return all([self.only_reads(part, exits) for part in parts])
 
     def returns_once(self, call: Call) -> bool:
+        """Can `call` return into the loop's body at most once? A tail call never does."""
         if type(call.operator) is not PrimRef:
             return call in tails(self.body)
         row = call.operator.primitive
