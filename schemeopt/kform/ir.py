@@ -1,12 +1,29 @@
 """K-normal form, after MinCaml (Sumii) and Ficus (Pisarevsky).
 
-    block = step* end
-    step  = Op | Check | Let | Fix
-    end   = Return | Call | If | Abort
-    atom  = Var | Const | Global
+    program   = block
+    block     = step* end
+    step      = Op | Check | Let | Fix
+    end       = Return | Call | If | Abort
+    Let       = [target =] Call | [target =] If
+    If        = if block then block else block
+    Fix       = procedure*
+    procedure = variable clause*
+    clause    = (param*) block
+    atom      = Var | Const | Global | Label
 
-Operands are atoms, no variable is assigned, and an Op relies on the Checks before it. Each
-variable is bound once and compares by identity. Passes rewrite the program in place.
+A block runs its steps in order, and its end gives its value. That value goes to whatever holds the
+block: the Let around its If, the choice between an If's branches, or the caller of a clause.
+
+Invariants:
+- Every operand is an atom, so the order of evaluation is the order of the steps.
+- Each variable is bound once, is never assigned, and compares by identity. An assigned variable
+  of the source lives in a box or a static slot.
+- A variable's scope is the rest of the block that binds it. That of a procedure includes its Fix.
+- An Op trusts the Checks before it, so it must not be moved ahead of them.
+- Every value is a tagged word. Raw doubles and Labels appear only in continuation-passing style,
+  which shares the atoms, Op and Check.
+
+Passes rewrite the program in place.
 """
 
 from __future__ import annotations
@@ -27,8 +44,11 @@ NOWHERE = Site(Position("", 0, 0, library=True))
 @final
 @dataclass(slots=True, eq=False)
 class Var:
-    """`type` holds every value the variable can have, and gives its representation: a tagged
-    word, unless it is DOUBLE. `hint` is a guess at the usual values, and promises nothing."""
+    """`type` is a proof: it includes every value that the variable can have. `hint` is a guess at
+    the usual values, and promises nothing.
+
+    The variable holds a tagged word, unless its type is DOUBLE: then it holds a raw C double.
+    """
 
     name: str
     type: Type = ANY
@@ -40,7 +60,10 @@ class Var:
 @final
 @dataclass(slots=True, eq=False)
 class Global:
-    """A static root slot. It appears only as the first operand of %global and %set-global!."""
+    """A static slot: a C global that the collector treats as a root. `usage.py` says who gets one.
+
+    It appears only as the first operand of %global and %set-global!.
+    """
 
     name: str
 
@@ -48,7 +71,7 @@ class Global:
 @final
 @dataclass(slots=True, eq=False)
 class Label:
-    """An escaping procedure's code, and as a value its static closure."""
+    """The code of an escaping procedure. As a value, it is that procedure's static closure."""
 
     name: str
 
@@ -59,7 +82,10 @@ Atom: TypeAlias = Var | Const | Global | Label
 @final
 @dataclass(slots=True, eq=False)
 class Op:
-    """A primitive's C function, or its open-coded form. Without `target` the result is unused."""
+    """Applies a primitive, by its C function or by code in line. It calls no Scheme procedure.
+
+    `target` is None if the result is unused.
+    """
 
     target: Var | None
     primitive: Primitive
@@ -70,7 +96,11 @@ class Op:
 @final
 @dataclass(slots=True, eq=False)
 class Check:
-    """Unless the predicate holds, `operation` fails with `cause` and the first `shown` operands."""
+    """Raises an error unless the predicate holds of `args`.
+
+    The message names `operation` and `cause`, as in "car: not a pair", and shows the first `shown`
+    of the arguments.
+    """
 
     predicate: Primitive
     args: tuple[Atom, ...]
@@ -83,6 +113,8 @@ class Check:
 @final
 @dataclass(slots=True, eq=False)
 class Let:
+    """Runs a Call or an If that is not the end of its block. Without `target`, for its effects."""
+
     target: Var | None
     value: Call | If
 
@@ -90,7 +122,7 @@ class Let:
 @final
 @dataclass(slots=True, eq=False)
 class Fix:
-    """Procedures that may refer to each other."""
+    """Makes procedures that may refer to each other."""
 
     procedures: list[Procedure]
 
@@ -98,15 +130,21 @@ class Fix:
 @final
 @dataclass(slots=True, eq=False)
 class Return:
+    """Gives the block's value. Only in a clause's tail position does it leave the procedure."""
+
     value: Atom
 
 
 @final
 @dataclass(slots=True, eq=False)
 class Call:
-    """With a Clause as `callee` the call is known: `args` match its parameters, the rest list
-    included. Then `operator` is the procedure's own variable, or another that is sure to hold it.
-    With a Primitive (a CONTROL row) there is no operator."""
+    """A call of one of three kinds, told apart by `callee`.
+
+    - None: an unknown call. `operator` is a procedure, which checks the number of arguments.
+    - A Clause: a known call. `args` match the clause's parameters, with any rest list already
+      made. `operator` is the procedure's own variable, or another that is sure to hold it.
+    - A Primitive with the flag CONTROL, such as %apply. There is no operator.
+    """
 
     operator: Atom | None
     args: tuple[Atom, ...]
@@ -117,7 +155,11 @@ class Call:
 @final
 @dataclass(slots=True, eq=False)
 class If:
-    """The variables that `test` binds are its own; what it returns matters only as #f or not."""
+    """Runs `otherwise` if the value of `test` is #f, and else `then`.
+
+    The test is a whole block, so that `and` and `or` nest in it and later become plain branches.
+    The variables that it binds are not in scope in the branches.
+    """
 
     test: Block
     then: Block
@@ -146,7 +188,10 @@ class Block:
 @final
 @dataclass(slots=True, eq=False, repr=False)
 class Clause:
-    """With `rest`, the last parameter is the list of further arguments."""
+    """One case of a procedure. With `rest`, the last parameter lists the further arguments.
+
+    `result` and `result_hint` say of the returned value what `type` and `hint` say of a Var.
+    """
 
     params: list[Var]
     rest: bool
@@ -158,6 +203,8 @@ class Clause:
 @final
 @dataclass(slots=True, eq=False)
 class Procedure:
+    """A `case-lambda`: a call runs the first clause that accepts its number of arguments."""
+
     variable: Var
     clauses: list[Clause]
     name: str

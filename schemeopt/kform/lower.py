@@ -1,7 +1,10 @@
-"""A primitive's call as checks and unchecked operations.
+"""Turns a primitive's call into checks and unchecked operations.
 
-(vector-ref v i)  =>  check vector?(v); check %fixnum?(i); check %vector-index?(v, i);
-                      x = vector-ref(v, i)
+    (vector-ref v i)  =>  check vector?(v); check %fixnum?(i); check %vector-index?(v, i);
+                          x = vector-ref(v, i)
+
+The primitive's row says which checks it needs. Each is a step of its own, so that type inference
+can remove it. What the row leaves to its C function is still checked there.
 """
 
 from __future__ import annotations
@@ -31,7 +34,7 @@ from schemeopt.primitives.row import Chain, Flag, Primitive
 
 
 class Lowering:
-    """Appends the steps of one call site to a block."""
+    """Appends the steps of one call site to a block. Unless `safe`, it leaves out the checks."""
 
     def __init__(self, steps: list[Step], site: Site, safe: bool) -> None:
         self.steps = steps
@@ -39,6 +42,7 @@ class Lowering:
         self.safe = safe
 
     def op(self, row: Primitive, *args: Atom) -> Atom:
+        """Appends an unchecked operation, and returns the atom that holds its result."""
         if row.result == types.UNSPECIFIED:
             self.steps.append(Op(None, row, args, self.site))
             return Const(UNSPECIFIED)
@@ -53,6 +57,7 @@ class Lowering:
             self.steps.append(Check(row, tuple(args), self.site, operation, cause, shown))
 
     def check_type(self, arg: Atom, wanted: types.Type, operation: str) -> None:
+        """Checks `arg` if `wanted` has a test in line, unless it is a constant of that type."""
         known = types.type_of(arg.value) if isinstance(arg, Const) else types.ANY
         if wanted in types.INLINE_TESTS and known & ~wanted:
             predicate, description = types.INLINE_TESTS[wanted]
@@ -69,6 +74,10 @@ class Lowering:
         return Call(None, (procedure, arguments), self.site, primitive("%apply"))
 
     def receive(self, results: Atom, count: int) -> list[Atom]:
+        """The atoms for the `count` values in `results`, after a check that there are so many.
+
+        Several values travel as one object, and a single value as itself.
+        """
         cause = f"wanted {count} value{'s' * (count != 1)}, but was given"
         self.check(lowered.HAS_VALUES, [results, Const(count)], "call-with-values", cause)
         if count == 1:
@@ -76,11 +85,16 @@ class Lowering:
         return [self.op(lowered.VALUE, results, Const(index)) for index in range(count)]
 
     def call(self, row: Primitive, args: Sequence[Atom]) -> End:
+        """Appends the checks and operations of a call, and returns the end that gives its value.
+
+        Assumes that the row can be called directly with this many arguments, as linking ensures.
+        """
         if row.c_name == OPEN_CODED:
             return self._open_code(row, args)
         if row.chain is not None and len(args) == 1:
             assert row.unary is not None
             return self.call(primitive(row.unary), args)
+        # A C function that takes any number of arguments checks their types itself.
         if row.chain is not None or row.rest is None:
             for index, arg in enumerate(args):
                 self.check_type(arg, row.param_type(index), row.name)
@@ -97,6 +111,10 @@ class Lowering:
         return Return(self.op(row, *args))
 
     def _chain(self, row: Primitive, args: Sequence[Atom]) -> End:
+        """Reduces a call with two or more arguments to operations with two.
+
+        (+ a b c)  =>  (+ (+ a b) c)          (< a b c)  =>  (and (< a b) (< b c))
+        """
         if row.chain is Chain.LEFT:
             result = args[0]
             for arg in args[1:]:
@@ -107,7 +125,7 @@ class Lowering:
             for arg in reversed(args[:-1]):
                 result = self.op(row, arg, result)
             return Return(result)
-        # Every comparison is made, so that (< 2 1 'x) fails.
+        # All comparisons are made before any is tested, so that (< 2 1 'x) fails.
         answers = [self.op(row, left, right) for left, right in itertools.pairwise(args)]
         end: End = Return(answers.pop())
         for answer in reversed(answers):
@@ -115,6 +133,10 @@ class Lowering:
         return end
 
     def _open_code(self, row: Primitive, args: Sequence[Atom]) -> End:
+        """Expands a primitive that has no C function into other operations.
+
+        (cadr x)  =>  check pair?(x); t = cdr(x); check pair?(t); u = car(t)
+        """
         match row.name:
             case "%void":
                 return Return(Const(UNSPECIFIED))
@@ -137,12 +159,15 @@ class Lowering:
                     value = self.op(primitive(f"c{letter}r"), value)
                 return Return(value)
             case _:
+                # A constructor such as `vector`, which the emitter writes in line.
                 return Return(self.op(row, *args))
 
     def _check_record(self, args: Sequence[Atom]) -> None:
-        record_type, who = (arg.value if isinstance(arg, Const) else None for arg in args[1:4:2])
-        cause = "not a record of its own type"
-        if isinstance(record_type, RecordType):
-            cause = f"not a record of type {record_type.name}"
-        operation = who.name if isinstance(who, Symbol) else ""
-        self.check(primitive("%record?"), args[:2], operation, cause)
+        """Checks the record of a %record-ref or %record-set!, in the name of its accessor."""
+        record, record_type, _index, accessor = args[:4]
+        cause, operation = "not a record of its own type", ""
+        if isinstance(record_type, Const) and isinstance(record_type.value, RecordType):
+            cause = f"not a record of type {record_type.value.name}"
+        if isinstance(accessor, Const) and isinstance(accessor.value, Symbol):
+            operation = accessor.value.name
+        self.check(primitive("%record?"), [record, record_type], operation, cause)

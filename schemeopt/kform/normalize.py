@@ -1,10 +1,15 @@
-"""From the core tree to K-normal form.
+"""From the core tree to K-normal form, after MinCaml's K-normalization (Sumii).
 
     (f (g x) (set! y 1))  =>  t = g(x); %set-box!(y, 1); f(t, unspecified)
 
-Assigned variables get boxes, top-level ones static slots, and a call of a variable that is bound
-to a lambda becomes a known call. Operands are evaluated left to right. Assumes a linked program
-whose `letrec`s are split.
+Each intermediate value gets a variable. Operands are evaluated left to right, then the operator.
+On the way:
+- A `let` disappears: its variables become other names for the atoms of its operands.
+- A variable that `usage.py` calls static gets a slot, and any other assigned variable gets a box.
+- A primitive's call becomes checks and operations, by `lower.py`.
+- A call of a variable that is bound to a lambda, and never assigned, becomes a known call.
+
+Assumes a linked program whose `letrec`s are split, so that they bind only lambdas.
 """
 
 from __future__ import annotations
@@ -36,10 +41,12 @@ from schemeopt.kform.ir import (
     Var,
 )
 from schemeopt.kform.lower import Lowering
-from schemeopt.kform.usage import find_usage, let_clause
+from schemeopt.kform.usage import applied_clause, find_usage
+from schemeopt.kform.walk import append_binding
 from schemeopt.primitives import lowered, primitive, types
 
-# The C compiler's time grows with the square of the number of values that are live at once.
+# A call of `list` or `vector` with more computed operands than this is a long table. The C
+# compiler's time grows with the square of the number of values that are live at once.
 _MOST_LIVE_ITEMS = 64
 
 
@@ -55,11 +62,14 @@ class _NeverReturns(Exception):
 
 
 class _Normalizer:
+    """A method appends to `steps`, the block being built, all that must run before its result."""
+
     def __init__(self, program: core.Expr, build: Build) -> None:
         self.usage = find_usage(program)
         self.safe = not build.options.unsafe
-        # The value of each variable; for an assigned one its box, for a static one its slot.
+        # Where each variable's value is: in the atom itself, or in the box or slot that it names.
         self.atoms: dict[core.Variable, Atom] = {}
+        # The procedure that each variable bound by a Fix stands for.
         self.procedures: dict[Atom, Procedure] = {}
 
     def block(self, expr: core.Expr, steps: list[Step] | None = None) -> Block:
@@ -73,18 +83,30 @@ class _Normalizer:
         return Lowering(steps, site or NOWHERE, self.safe)
 
     def atom(self, expr: core.Expr, steps: list[Step]) -> Atom:
-        return self.name(self.end(expr, steps), steps)
-
-    def name(self, end: End, steps: list[Step], used: bool = True) -> Atom:
+        """Evaluates an expression, and returns the atom that holds its value."""
+        end = self.returning_end(expr, steps)
         if isinstance(end, Return):
             return end.value
-        if isinstance(end, Abort):
-            raise _NeverReturns(end)
         target = Var("")
-        steps.append(Let(target if used else None, end))
+        steps.append(Let(target, end))
         return target
 
+    def effect(self, expr: core.Expr, steps: list[Step]) -> None:
+        """Evaluates an expression whose value is unused."""
+        append_binding(steps, None, self.returning_end(expr, steps))
+
+    def returning_end(self, expr: core.Expr, steps: list[Step]) -> Return | Call | If:
+        """Like `end`, where more is to follow in the block. An Abort cuts the block short."""
+        end = self.end(expr, steps)
+        if isinstance(end, Abort):
+            raise _NeverReturns(end)
+        return end
+
     def end(self, expr: core.Expr, steps: list[Step]) -> End:
+        """Evaluates all but the last action of an expression, and returns that action.
+
+        The caller makes it the end of a block, or names its value with a Let.
+        """
         if isinstance(expr, core.Ref):
             return Return(self.read(expr.variable, steps))
         if isinstance(expr, Const):
@@ -94,7 +116,7 @@ class _Normalizer:
         if isinstance(expr, core.If):
             return If(self.block(expr.test), self.block(expr.then), self.block(expr.otherwise))
         if isinstance(expr, core.Seq):
-            self.name(self.end(expr.first, steps), steps, used=False)
+            self.effect(expr.first, steps)
             return self.end(expr.second, steps)
         if isinstance(expr, core.Lambda):
             variable = core.Variable(expr.name)
@@ -120,6 +142,11 @@ class _Normalizer:
         return _named(value, variable)
 
     def bind(self, variable: core.Variable, value: Atom, steps: list[Step]) -> None:
+        """Gives a variable its place: a static slot, a box, or just the atom `value`.
+
+        A constant or a procedure that is never reassigned needs no slot. Using it directly lets
+        later passes see the constant, and keeps the procedure's calls known.
+        """
         assigned = variable in self.usage.assigned
         needs_no_slot = isinstance(value, Const) or value in self.procedures
         if variable in self.usage.static and (assigned or not needs_no_slot):
@@ -131,6 +158,10 @@ class _Normalizer:
             self.atoms[variable] = _named(value, variable)
 
     def fix(self, bindings: Sequence[tuple[core.Variable, core.Expr]], steps: list[Step]) -> None:
+        """Appends a Fix for a group of lambdas.
+
+        All their clauses are made before any body, so that the bodies can hold known calls of them.
+        """
         pending: list[tuple[Clause, core.Clause]] = []
         procedures = []
         for variable, value in bindings:
@@ -155,6 +186,7 @@ class _Normalizer:
         steps.append(Fix(procedures))
 
     def call(self, call: core.Call, steps: list[Step]) -> End:
+        """A primitive's call is lowered, a lambda's is a `let`, and any other becomes a Call."""
         operator = call.operator
         lowering = self.lowering(steps, call.site)
         if isinstance(operator, core.PrimRef) and operator.primitive.name == "call-with-values":
@@ -164,14 +196,17 @@ class _Normalizer:
         args = [self.atom(operand, steps) for operand in call.operands]
         if isinstance(operator, core.PrimRef):
             return lowering.call(operator.primitive, args)
-        if clause := let_clause(call):
+        if clause := applied_clause(call):
             if clause.rest is not None:
                 args = _with_rest_list(args, len(clause.params), lowering)
             return self.let(clause, args, steps)
         return self.invoke(self.atom(operator, steps), args, lowering)
 
     def long_table(self, call: core.Call, lowering: Lowering) -> End:
-        """Conses each item as it is made, so that only one value is live at a time."""
+        """Conses each item as soon as it is computed, so that only the list so far is live.
+
+        (list (f) (g) ...)  =>  (reverse (cons ... (cons (g) (cons (f) '())))), with (f) run first
+        """
         backwards: Atom = Const(NULL)
         for operand in call.operands:
             backwards = lowering.make_list([self.atom(operand, lowering.steps)], backwards)
@@ -186,6 +221,10 @@ class _Normalizer:
         return self.end(clause.body, steps)
 
     def invoke(self, operator: Atom, args: list[Atom], lowering: Lowering) -> End:
+        """A known call if the operator names a procedure with a clause for these arguments.
+
+        If no clause accepts them, the call stays unknown and fails when it runs.
+        """
         procedure = self.procedures.get(operator)
         if procedure is None:
             lowering.check_type(operator, types.PROCEDURE, "call")
@@ -199,6 +238,11 @@ class _Normalizer:
         return Call(operator, tuple(args), lowering.site)
 
     def call_with_values(self, call: core.Call, lowering: Lowering) -> End:
+        """A consumer that is a lambda of fixed arity becomes a `let`. Any other is applied.
+
+        (call-with-values p (lambda (a b) body))
+            =>  r = p(); check %has-values?(r, 2); a = %value(r, 0); b = %value(r, 1); body
+        """
         producer, consumer = call.operands
         steps = lowering.steps
         clauses = consumer.clauses if isinstance(consumer, core.Lambda) else ()
@@ -225,6 +269,7 @@ def _with_rest_list(args: list[Atom], required: int, lowering: Lowering) -> list
 
 
 def _named(atom: Atom, variable: core.Variable) -> Atom:
+    """Gives a temporary the name of the source variable that it holds, for dumps and the C."""
     if isinstance(atom, Var) and not atom.name:
         atom.name = variable.name
     return atom

@@ -1,4 +1,10 @@
-"""How atoms, operations and checks are written, in K-normal form and in every later IR."""
+"""How atoms, operations and checks are printed, in K-normal form and continuation-passing style.
+
+x  x.2  t      variables: two that are both called x, and one without a name
+'(1 2)         a constant
+@table  &f     a static slot, and a label
+x: pair = ...  a binding, with the variable's type unless that is ANY
+"""
 
 from __future__ import annotations
 
@@ -13,7 +19,7 @@ _LONGEST_CONSTANT = 40
 
 
 class Notation:
-    """Gives distinct things distinct names, in order of appearance."""
+    """The base of both printers. It collects lines, and gives distinct things distinct names."""
 
     def __init__(self) -> None:
         self.lines: list[str] = []
@@ -27,6 +33,7 @@ class Notation:
         self.lines.append("  " * depth + text)
 
     def name(self, thing: object, stem: str) -> str:
+        """The first thing with this stem is `stem`, and the next ones are `stem.2`, `stem.3`."""
         if thing not in self._names:
             self._counts[stem] += 1
             count = self._counts[stem]

@@ -2,50 +2,61 @@
 
 from __future__ import annotations
 
-from schemeopt.kform.ir import Abort, Block, Clause, End, Fix, If, Let, Program, Return
+from schemeopt.kform.ir import Block, Call, Check, Clause, If, Let, Op, Procedure, Program, Return
 from schemeopt.kform.notation import Notation
+from schemeopt.kform.walk import Fold
 from schemeopt.primitives.row import Primitive
 from schemeopt.primitives.types import ANY, type_name
 
 
 def show(program: Program) -> str:
     printer = _Printer()
-    printer.block(program.body, 0)
+    printer.visit_block(program.body)
     return printer.text()
 
 
-class _Printer(Notation):
-    def block(self, block: Block, depth: int) -> None:
-        for step in block.steps:
-            if isinstance(step, Fix):
-                self.fix(step, depth)
-            elif isinstance(step, Let):
-                self.end(step.value, depth, self.assignment(step.target))
-            else:
-                self.line(depth, self.simple_step(step))
-        self.end(block.end, depth)
+class _Printer(Notation, Fold):
+    def __init__(self) -> None:
+        super().__init__()
+        self.depth = 0
 
-    def fix(self, fix: Fix, depth: int) -> None:
-        for procedure in fix.procedures:
-            for clause in procedure.clauses:
-                params = self.binders(clause.params) + "..." * clause.rest
-                result = f" -> {type_name(clause.result)}" * (clause.result != ANY)
-                self.line(depth, f"procedure {self.atom(procedure.variable)}({params}){result}")
-                self.block(clause.body, depth + 1)
+    def indented(self, heading: str, block: Block) -> None:
+        self.line(self.depth, heading)
+        self.depth += 1
+        self.visit_block(block)
+        self.depth -= 1
 
-    def end(self, end: End, depth: int, prefix: str = "") -> None:
-        if isinstance(end, Return):
-            self.line(depth, self.atom(end.value))
-        elif isinstance(end, Abort):
-            self.line(depth, self.simple_step(end.op))
-        elif isinstance(end, If):
-            parts = {f"{prefix}if": end.test, "then": end.then, "else": end.otherwise}
-            for keyword, block in parts.items():
-                self.line(depth, keyword)
-                self.block(block, depth + 1)
-        elif isinstance(end.callee, Primitive):
-            self.line(depth, f"{prefix}call {end.callee.name}({self.atoms(end.args)})")
+    def visit_op(self, op: Op) -> None:
+        self.line(self.depth, self.simple_step(op))
+
+    def visit_check(self, check: Check) -> None:
+        self.line(self.depth, self.simple_step(check))
+
+    def visit_let(self, let: Let) -> None:
+        if isinstance(let.value, If):
+            self.visit_if(let.value, self.assignment(let.target))
         else:
-            assert end.operator is not None
-            verb = "call" if isinstance(end.callee, Clause) else "call unknown"
-            self.line(depth, f"{prefix}{verb} {self.atom(end.operator)}({self.atoms(end.args)})")
+            self.visit_call(let.value, self.assignment(let.target))
+
+    def visit_procedure(self, procedure: Procedure) -> None:
+        for clause in procedure.clauses:
+            params = self.binders(clause.params) + "..." * clause.rest
+            result = f" -> {type_name(clause.result)}" * (clause.result != ANY)
+            name = self.atom(procedure.variable)
+            self.indented(f"procedure {name}({params}){result}", clause.body)
+
+    def visit_return(self, end: Return) -> None:
+        self.line(self.depth, self.atom(end.value))
+
+    def visit_if(self, end: If, assignment: str = "") -> None:
+        self.indented(f"{assignment}if", end.test)
+        self.indented("then", end.then)
+        self.indented("else", end.otherwise)
+
+    def visit_call(self, call: Call, assignment: str = "") -> None:
+        if isinstance(call.callee, Primitive):
+            callee = call.callee.name
+        else:
+            assert call.operator is not None
+            callee = "unknown " * (not isinstance(call.callee, Clause)) + self.atom(call.operator)
+        self.line(self.depth, f"{assignment}call {callee}({self.atoms(call.args)})")

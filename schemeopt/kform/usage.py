@@ -1,8 +1,29 @@
-"""Which variables of a core program are assigned, and which belong in static root slots."""
+"""Which variables of a core program are assigned, and which get static slots.
+
+    (define table (read)) (define (get) table)
+        =>  %set-global!(@table, t);  procedure get(): %global(@table)
+
+A static slot is a C global that the collector treats as a root. A procedure reads it directly, so
+the variable is not free in the procedure, and a top-level procedure needs no closure. The price is
+that the value stays alive until the slot is overwritten, and that there is one slot however often
+the binding runs. So only an *outermost* variable, which a `let` binds outside every procedure, can
+get one, and only in these cases:
+
+- It is a top-level definition, and a procedure refers to it or it is assigned. One that only
+  top-level code reads is an ordinary variable, which dies after its last use.
+- It is a local variable, and a procedure defined at top level refers to it, so it is taken to live
+  as long as that definition. Since a continuation could run its `let` twice, and the two runs must
+  not share the variable, this case needs a program that captures no continuation.
+
+A top-level definition that a continuation runs again overwrites its slot, as `set!` would. The
+analysis trusts `Variable.top_level`, which earlier passes also set on the variables of a `let`
+around a definition's value.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from enum import Enum, auto
 
 from schemeopt.core import ir as core
 from schemeopt.primitives.row import Flag
@@ -10,83 +31,102 @@ from schemeopt.primitives.row import Flag
 
 @dataclass(slots=True)
 class Usage:
-    assigned: set[core.Variable] = field(default_factory=set)
-    static: set[core.Variable] = field(default_factory=set)
+    assigned: set[core.Variable]
+    static: set[core.Variable]
 
 
 def find_usage(program: core.Expr) -> Usage:
-    """A top-level variable is static if a procedure refers to it, so it is never a free variable.
+    survey = _Survey()
+    survey.visit(program, _Place.TOP_LEVEL)
+    static = {
+        variable
+        for variable in survey.outermost
+        if variable.top_level and (variable in survey.in_procedures or variable in survey.assigned)
+    }
+    if not survey.captures:
+        static |= survey.in_definitions
+    return Usage(survey.assigned, static)
 
-    So is `n` in (define next (let ((n 0)) (lambda () ...))), which lives as long as `next`,
-    unless a continuation could bind it a second time.
+
+def applied_clause(call: core.Call) -> core.Clause | None:
+    """The clause that runs, if the operator is a lambda that accepts the operands.
+
+    Such a call is a `let`: it makes no procedure, and its body belongs to the code around it.
     """
-    usage = Usage()
-    outermost: set[core.Variable] = set()
-    held_by_definitions: set[core.Variable] = set()
-    captures = False
-
-    def use(variable: core.Variable, owner: core.Variable | bool) -> None:
-        if owner and variable in outermost:
-            if variable.top_level:
-                usage.static.add(variable)
-            elif owner is not True:
-                held_by_definitions.add(variable)
-
-    def bind(variable: core.Variable, value: core.Expr, owner: core.Variable | bool) -> None:
-        defines = not owner and variable.top_level and isinstance(value, core.Lambda)
-        walk(value, variable if defines else owner)
-
-    def walk(expr: core.Expr, owner: core.Variable | bool) -> None:
-        """`owner` is the top-level procedure we are in, or else whether we are in any."""
-        nonlocal captures
-        if isinstance(expr, core.Ref):
-            use(expr.variable, owner)
-        elif isinstance(expr, core.Call):
-            clause = let_clause(expr)
-            if clause is None:
-                walk(expr.operator, owner)
-                for operand in expr.operands:
-                    walk(operand, owner)
-                return
-            for param, operand in zip(clause.params, expr.operands, strict=False):
-                bind(param, operand, owner)
-            for operand in expr.operands[len(clause.params) :]:
-                walk(operand, owner)
-            if not owner:
-                outermost.update(clause.params)
-            walk(clause.body, owner)
-        elif isinstance(expr, core.If):
-            walk(expr.test, owner)
-            walk(expr.then, owner)
-            walk(expr.otherwise, owner)
-        elif isinstance(expr, core.Seq):
-            walk(expr.first, owner)
-            walk(expr.second, owner)
-        elif isinstance(expr, core.Lambda):
-            for clause in expr.clauses:
-                walk(clause.body, owner or True)
-        elif isinstance(expr, core.Letrec):
-            for variable, value in expr.bindings:
-                bind(variable, value, owner)
-            walk(expr.body, owner)
-        elif isinstance(expr, core.Set):
-            usage.assigned.add(expr.variable)
-            use(expr.variable, owner)
-            walk(expr.value, owner)
-        elif isinstance(expr, core.PrimRef) and expr.primitive.has(Flag.CAPTURES):
-            captures = True
-
-    walk(program, False)
-    if not captures:
-        usage.static |= held_by_definitions
-    usage.static |= {variable for variable in usage.assigned & outermost if variable.top_level}
-    return usage
-
-
-def let_clause(call: core.Call) -> core.Clause | None:
-    """The clause that runs, if the operator is a lambda that accepts the operands."""
     if isinstance(call.operator, core.Lambda):
         for clause in call.operator.clauses:
             if clause.accepts(len(call.operands)):
                 return clause
     return None
+
+
+class _Place(Enum):
+    """Where an expression is. The outermost lambda around it decides."""
+
+    TOP_LEVEL = auto()  # in no procedure
+    DEFINITION = auto()  # in a procedure that is the value of a top-level definition
+    OTHER_PROCEDURE = auto()
+
+
+class _Survey:
+    def __init__(self) -> None:
+        self.assigned: set[core.Variable] = set()
+        self.outermost: set[core.Variable] = set()
+        # The outermost variables that any procedure refers to, and that a DEFINITION refers to.
+        self.in_procedures: set[core.Variable] = set()
+        self.in_definitions: set[core.Variable] = set()
+        self.captures = False
+
+    def visit(self, expr: core.Expr, place: _Place) -> None:
+        """Records the references, assignments and captures in an expression."""
+        if isinstance(expr, core.Ref):
+            self.refer(expr.variable, place)
+        elif isinstance(expr, core.Call):
+            self.visit_call(expr, place)
+        elif isinstance(expr, core.If):
+            self.visit(expr.test, place)
+            self.visit(expr.then, place)
+            self.visit(expr.otherwise, place)
+        elif isinstance(expr, core.Seq):
+            self.visit(expr.first, place)
+            self.visit(expr.second, place)
+        elif isinstance(expr, core.Lambda):
+            inside = _Place.OTHER_PROCEDURE if place is _Place.TOP_LEVEL else place
+            for clause in expr.clauses:
+                self.visit(clause.body, inside)
+        elif isinstance(expr, core.Letrec):
+            for variable, value in expr.bindings:
+                self.visit_binding(variable, value, place)
+            self.visit(expr.body, place)
+        elif isinstance(expr, core.Set):
+            self.assigned.add(expr.variable)
+            self.refer(expr.variable, place)
+            self.visit(expr.value, place)
+        elif isinstance(expr, core.PrimRef) and expr.primitive.has(Flag.CAPTURES):
+            self.captures = True
+
+    def visit_call(self, call: core.Call, place: _Place) -> None:
+        clause = applied_clause(call)
+        if clause is None:
+            self.visit(call.operator, place)
+            for operand in call.operands:
+                self.visit(operand, place)
+            return
+        for param, operand in zip(clause.params, call.operands, strict=False):
+            self.visit_binding(param, operand, place)
+        for operand in call.operands[len(clause.params) :]:
+            self.visit(operand, place)
+        if place is _Place.TOP_LEVEL:
+            self.outermost.update(clause.params)
+        self.visit(clause.body, place)
+
+    def visit_binding(self, variable: core.Variable, value: core.Expr, place: _Place) -> None:
+        if variable.top_level and isinstance(value, core.Lambda) and place is _Place.TOP_LEVEL:
+            place = _Place.DEFINITION
+        self.visit(value, place)
+
+    def refer(self, variable: core.Variable, place: _Place) -> None:
+        if variable in self.outermost and place is not _Place.TOP_LEVEL:
+            self.in_procedures.add(variable)
+            if place is _Place.DEFINITION:
+                self.in_definitions.add(variable)
