@@ -1,1 +1,23 @@
-"""Continuation-passing style, and the passes that shape its loops."""
+"""Continuation-passing style: each function is a graph of continuations, and control is explicit.
+
+The language:
+    ir        the grammar, and its invariants at each stage
+    checker   asserts the invariants that all stages share
+    printer   a program as text
+    graph     what the passes use to traverse, analyse and copy a function
+    calls     the call graph, while functions are still nested
+    liveness  which variables may still be read
+    tidy      removes the dead code and needless jumps that a rewrite leaves
+
+The passes, in order:
+    convert   makes continuation-passing style from K-normal form
+    contify   turns functions that return to one place into loops and joins
+    escapes   turns a `call/cc` that only escapes into a jump
+    closure/  its first pass, `environments`, closes every function
+    unbox/    `variables` and `results` remove the boxes of variables and of multiple values
+    lists     builds lists in loops
+    leaves    tests a recursion's base case before the call
+    unbox/    `numbers` makes fixnum and flonum versions of arithmetic
+    outline   cuts very large functions into pieces
+    closure/  its last pass, `closure`, places polls and lays out frames
+"""

@@ -1,4 +1,10 @@
-"""Who calls whom, in a program that is not closed yet."""
+"""The call graph of a program whose functions are still nested.
+
+A procedure *escapes* if its variable has any use but as the operator of a known call. A function
+can run if its procedure escapes, or if a function that can run calls it. So for a procedure that
+does not escape, the graph has every call that could ever be made, and a pass may change how it is
+called. The search starts from the main procedure and visits each function once.
+"""
 
 from __future__ import annotations
 
@@ -17,64 +23,79 @@ class KnownCall(NamedTuple):
 
 @dataclass(slots=True)
 class CallGraph:
-    # Every function that can run, with the calls that name its procedure's own variable.
+    # Every function that can run, in order of discovery, with the known calls of it whose operator
+    # is its procedure's own variable.
     callers: dict[Function, list[KnownCall]] = field(default_factory=dict)
     escaping: set[Procedure] = field(default_factory=set)
 
 
 def find_calls(program: Program) -> CallGraph:
-    """Also drops the functions that cannot run."""
-    main = program.procedures[0]
-    graph = CallGraph()
-    procedures: dict[Var, Procedure] = {}
-    pending: list[Function] = []
-    through_values: list[Call] = []
-
-    def reach(function: Function) -> list[KnownCall]:
-        if function not in graph.callers:
-            graph.callers[function] = []
-            pending.append(function)
-        return graph.callers[function]
-
-    def escape(procedure: Procedure) -> None:
-        graph.escaping.add(procedure)
-        for function in procedure.functions:
-            reach(function)
-
-    escape(main)
-    while pending:
-        function = pending.pop()
-        for block in continuations(function):
-            for node in nodes(block):
-                values = variables_read(node)
-                if type(node) is Fix:
-                    procedures.update({each.variable: each for each in node.procedures})
-                elif type(node) is Call and type(node.callee) is Function:
-                    if node.operator is node.callee.procedure.variable:
-                        reach(node.callee).append(KnownCall(function, node))
-                        del values[0]
-                    else:
-                        through_values.append(node)
-                for variable in values:
-                    if variable in procedures:
-                        escape(procedures[variable])
-    for call in through_values:
-        # Inference saw the procedure flow here, but only along a path that has since been cut.
+    """Builds the call graph, and drops from the program the functions that cannot run."""
+    search = _Search()
+    search.escape(program.procedures[0])
+    while search.pending:
+        search.scan(search.pending.pop())
+    graph = search.graph
+    for call in search.calls_through_values:
+        # Type inference saw the callee flow here, but along a path that has since been removed. So
+        # the call never runs, and it must not name a function that may be dropped or reshaped.
         if type(call.callee) is Function and call.callee.procedure not in graph.escaping:
             call.callee = None
     drop_dead_functions(program, graph)
     return graph
 
 
-def drop_dead_functions(program: Program, graph: CallGraph) -> None:
-    def keep(procedure: Procedure) -> bool:
-        procedure.functions = [each for each in procedure.functions if each in graph.callers]
-        # A `case-lambda` without clauses is still a value.
-        return bool(procedure.functions) or procedure in graph.escaping
+class _Search:
+    def __init__(self) -> None:
+        self.graph = CallGraph()
+        # The functions that can run and have not been scanned.
+        self.pending: list[Function] = []
+        # A Fix dominates the uses of its variables, so the scan meets it before them.
+        self.procedures: dict[Var, Procedure] = {}
+        # The known calls whose operator is some other variable that holds the callee.
+        self.calls_through_values: list[Call] = []
 
+    def reach(self, function: Function) -> None:
+        if function not in self.graph.callers:
+            self.graph.callers[function] = []
+            self.pending.append(function)
+
+    def escape(self, procedure: Procedure) -> None:
+        self.graph.escaping.add(procedure)
+        for function in procedure.functions:
+            self.reach(function)
+
+    def scan(self, function: Function) -> None:
+        """Records the function's known calls, and the procedures that it uses as values."""
+        for block in continuations(function):
+            for node in nodes(block):
+                values = variables_read(node)
+                if type(node) is Fix:
+                    self.procedures.update({each.variable: each for each in node.procedures})
+                elif type(node) is Call and type(node.callee) is Function:
+                    if node.operator is node.callee.procedure.variable:
+                        self.reach(node.callee)
+                        self.graph.callers[node.callee].append(KnownCall(function, node))
+                        del values[0]  # the operator
+                    else:
+                        self.calls_through_values.append(node)
+                for variable in values:
+                    if variable in self.procedures:
+                        self.escape(self.procedures[variable])
+
+
+def drop_dead_functions(program: Program, graph: CallGraph) -> None:
+    """Drops each function that the graph lacks, and any procedure or Fix that this empties."""
     for function in nested_functions(program.procedures[0].functions[0]):
         for block in continuations(function):
             for step in block.steps:
                 if type(step) is Fix:
-                    step.procedures = [each for each in step.procedures if keep(each)]
+                    _drop_from(step, graph)
             block.steps = [step for step in block.steps if type(step) is not Fix or step.procedures]
+
+
+def _drop_from(fix: Fix, graph: CallGraph) -> None:
+    for procedure in fix.procedures:
+        procedure.functions = [each for each in procedure.functions if each in graph.callers]
+    # A `case-lambda` without clauses is still a value.
+    fix.procedures = [each for each in fix.procedures if each.functions or each in graph.escaping]

@@ -1,4 +1,7 @@
-"""The invariants of continuation-passing style: definition before use, counts, representations."""
+"""Asserts the invariants that `ir.py` lists for every stage of continuation-passing style.
+
+It does not check that variables are bound once. `closure/checker.py` adds the checks of frames.
+"""
 
 from __future__ import annotations
 
@@ -16,6 +19,7 @@ from schemeopt.cps.ir import (
     Move,
     Program,
     Return,
+    Step,
 )
 from schemeopt.cps.liveness import propagate_reads
 from schemeopt.kform.ir import Atom, Check, Const, Op, Var
@@ -31,7 +35,10 @@ def check(program: Program) -> None:
 
 
 def _check_function(function: Function, visited: set[Continuation]) -> set[Var]:
-    """Returns the variables that some path reads before it defines them."""
+    """Returns the variables that some path reads before it binds them.
+
+    For a nested function these are its free variables, which count as read where its Fix is.
+    """
     order = continuations(function)
     assert visited.isdisjoint(order), "a continuation belongs to two functions"
     visited.update(order)
@@ -57,7 +64,7 @@ def _check_function(function: Function, visited: set[Continuation]) -> set[Var]:
     return propagate_reads(order, needed, bound)[function.entry]
 
 
-def _bound_by(node: object) -> list[Var]:
+def _bound_by(node: Step | End) -> list[Var]:
     if isinstance(node, Fix):
         return [procedure.variable for procedure in node.procedures]
     if isinstance(node, Move) and not node.stores:
@@ -71,6 +78,10 @@ def _check_operands(row: Primitive, args: Sequence[Atom]) -> None:
 
 
 def _check_passing(args: Sequence[Atom], wanted: Sequence[Type]) -> None:
+    """The counts agree, and each atom is a raw double exactly if its wanted type is DOUBLE.
+
+    A flonum constant passes either way, since the emitter can write it in both forms.
+    """
     assert len(args) == len(wanted), "a wrong count"
     for arg, type_ in zip(args, wanted, strict=True):
         if not (isinstance(arg, Const) and isinstance(arg.value, float)):
@@ -79,6 +90,7 @@ def _check_passing(args: Sequence[Atom], wanted: Sequence[Type]) -> None:
 
 
 def _check_end(function: Function, end: End) -> None:
+    """What the end passes fits its receiver. A tail call's results go to the function's caller."""
     if isinstance(end, Jump):
         _check_passing(end.args, [param.type for param in end.target.params])
     elif isinstance(end, Branch):

@@ -2,7 +2,10 @@
 
     x = f(a); g(x)  =>  call f(a) then k;  k(x): tail call g(x)
 
-A nested `if` gets one continuation for its value, and a test gets two, so no code is copied.
+Each block is converted in a *context*, which says where its value goes. A Let makes one
+continuation for the rest of its block, and an If makes one for each branch. However deeply `if`s
+nest, their arms only jump to those, so no code is copied, and `(if (and a b) x y)` makes no
+boolean. The result shares its variables, Ops and Checks with the K-normal form.
 """
 
 from __future__ import annotations
@@ -19,7 +22,9 @@ from schemeopt.kform.ir import Atom, Const, Op, Var
 from schemeopt.primitives import lowered, primitive, types
 from schemeopt.primitives.row import Primitive
 
+# The longest constant list whose search becomes a chain of branches.
 _MOST_CASES = 128
+# Values of these types are `eqv?` only if they are `eq?`.
 _IMMEDIATE = types.FIXNUM | types.CHAR | types.SYMBOL | types.BOOLEAN | types.NULL
 
 
@@ -28,7 +33,7 @@ class _Choice(NamedTuple):
     otherwise: Continuation
 
 
-# Where a value goes: to a continuation, to a choice of two, or back to the caller.
+# Where a value goes: to a continuation, to the choice of an If's branch, or (None) to the caller.
 _Context = Continuation | _Choice | None
 
 
@@ -39,11 +44,18 @@ def convert(program: kform.Program, build: Build) -> cps.Program:
 
 
 def _blank(*params: Var) -> Continuation:
+    """A continuation whose steps and end are yet to be filled in."""
     return Continuation(list(params), [], cps.Return(()))
 
 
 def _as_branch(test: Op, choice: _Choice) -> cps.End | None:
-    """A predicate branches directly, and so does `case`'s search of a constant list."""
+    """A branch that does the work of a test's last operation, or None if there is none.
+
+    A predicate branches directly. So does the search of a constant list that `case` expands to,
+    whose chain of `eq?` the emitter can turn into a `switch`:
+
+        (if (memv x '(1 2)) a b)  =>  if eq?(x, 1) then a else if eq?(x, 2) then a else b
+    """
     if test.primitive.result == types.BOOLEAN:
         return cps.Branch(test.primitive, test.args, test.site, *choice)
     if test.primitive.name not in ("memq", "memv") or not isinstance(test.args[1], Const):
@@ -62,12 +74,14 @@ def _as_branch(test: Op, choice: _Choice) -> cps.End | None:
 
 class _Converter:
     def __init__(self, nowhere: Site) -> None:
+        # The site of a test for #f, which cannot fail.
         self.nowhere = nowhere
         self.functions: dict[kform.Clause, cps.Function] = {}
+        # Stands for the procedure of a function whose definition has not been reached.
         self.unplaced = cps.Procedure(Var(""), "", nowhere.position)
 
     def function(self, clause: kform.Clause) -> cps.Function:
-        """A call may come before its callee's definition."""
+        """The clause's function, made at its first mention: a call may precede the definition."""
         if clause not in self.functions:
             required = len(clause.params) - clause.rest
             self.functions[clause] = cps.Function(
@@ -86,6 +100,7 @@ class _Converter:
         return procedure
 
     def block(self, block: kform.Block, current: Continuation, context: _Context) -> None:
+        """Appends the block's code to `current`, and to the continuations that its Lets begin."""
         for step in block.steps:
             if isinstance(step, kform.Fix):
                 current.steps.append(cps.Fix([self.procedure(each) for each in step.procedures]))
@@ -95,6 +110,7 @@ class _Converter:
                 current = following
             else:
                 current.steps.append(step)
+        # If a test ends by returning the result of its last operation, that may be the branch.
         last = block.steps[-1] if block.steps else None
         if (
             isinstance(context, _Choice)
@@ -109,6 +125,7 @@ class _Converter:
             self.end(block.end, current, context)
 
     def end(self, end: kform.End, current: Continuation, context: _Context) -> None:
+        """Ends `current` with code that sends the value of `end` to the context."""
         if isinstance(end, kform.Return):
             current.end = self.deliver(end.value, context)
         elif isinstance(end, kform.Abort):
@@ -128,6 +145,7 @@ class _Converter:
             current.end = cps.Call(end.operator, end.args, end.site, callee, context)
 
     def deliver(self, value: Atom, context: _Context) -> cps.End:
+        """The end that sends an atom to the context. A constant makes its choice at once."""
         if context is None:
             return cps.Return((value,))
         if isinstance(context, Continuation):

@@ -1,4 +1,8 @@
-"""The shape of a function: edges, order, dominators, loops, and what each node reads."""
+"""What the passes use to traverse, analyse and copy a function.
+
+A *node* is a step or an end. A parameter called `order` is a list in reverse postorder, as
+`continuations` gives it. Nothing is cached, so after changing an edge a pass asks again.
+"""
 
 from __future__ import annotations
 
@@ -17,12 +21,127 @@ from schemeopt.cps.ir import (
     Move,
     Poll,
     Program,
+    Return,
     Step,
 )
 from schemeopt.kform.ir import Atom, Op, Var
 from schemeopt.primitives.row import Flag, Primitive
 
-Node = TypeVar("Node")
+Vertex = TypeVar("Vertex")
+
+
+# Nodes and variables
+
+
+def nodes(block: Continuation) -> list[Step | End]:
+    return [*block.steps, block.end]
+
+
+def operands(node: Step | End) -> tuple[Atom, ...]:
+    """The atoms that a node reads, a call's operator first. Fix, Poll and Move have none."""
+    if type(node) is Call and node.operator is not None:
+        return (node.operator, *node.args)
+    if isinstance(node, (Fix, Poll, Move)):
+        return ()
+    return node.args
+
+
+def variables_read(node: Step | End) -> list[Var]:
+    return [atom for atom in operands(node) if type(atom) is Var]
+
+
+def substitute(node: Step | End, replacements: dict[Atom, Atom]) -> None:
+    """Replaces the node's operands in place. What the node binds is left alone."""
+    if isinstance(node, (Fix, Poll, Move)):
+        return
+    node.args = tuple([replacements.get(atom, atom) for atom in node.args])
+    if type(node) is Call and node.operator is not None:
+        node.operator = replacements.get(node.operator, node.operator)
+
+
+def definitions(blocks: Iterable[Continuation]) -> set[Var]:
+    """The parameters and the targets of operations. The variables of a Fix are left out."""
+    defined: set[Var] = set()
+    for block in blocks:
+        defined.update(block.params)
+        defined.update([step.target for step in block.steps if type(step) is Op and step.target])
+    return defined
+
+
+def in_order(variables: Iterable[Var]) -> list[Var]:
+    """In order of creation. Whatever affects the C must not depend on the order of a set."""
+    return sorted(variables, key=lambda variable: variable.serial)
+
+
+# Any directed graph
+
+
+def reverse_postorder(root: Vertex, edges: Callable[[Vertex], Sequence[Vertex]]) -> list[Vertex]:
+    """The vertices that `root` reaches, with each edge going forwards unless it closes a cycle.
+
+    Edges are followed last to first, which tends to put a branch's `then` before its `otherwise`.
+    """
+    order: list[Vertex] = []
+    seen = {root}
+
+    def visit(vertex: Vertex) -> None:
+        for successor in reversed(edges(vertex)):
+            if successor not in seen:
+                seen.add(successor)
+                visit(successor)
+        order.append(vertex)
+
+    visit(root)
+    order.reverse()
+    return order
+
+
+def predecessors(
+    order: Sequence[Vertex], edges: Callable[[Vertex], Sequence[Vertex]]
+) -> dict[Vertex, list[Vertex]]:
+    """The sources of the edges into each vertex, with a source listed once for each such edge."""
+    found: dict[Vertex, list[Vertex]] = {vertex: [] for vertex in order}
+    for vertex in order:
+        for successor in edges(vertex):
+            found[successor].append(vertex)
+    return found
+
+
+def dominators(
+    order: Sequence[Vertex], edges: Callable[[Vertex], Sequence[Vertex]]
+) -> dict[Vertex, Vertex]:
+    """Each vertex's immediate dominator: the last other vertex on every path to it from `order[0]`.
+
+    The root maps to itself. This is Cooper, Harvey and Kennedy's iteration: a vertex's dominator is
+    the nearest common ancestor of its predecessors in the tree so far. The set of a vertex's
+    ancestors only shrinks from round to round, so the iteration ends.
+    """
+    rank = {vertex: index for index, vertex in enumerate(order)}
+    sources = predecessors(order, edges)
+    parent = {order[0]: order[0]}
+
+    def common_ancestor(left: Vertex, right: Vertex) -> Vertex:
+        while left is not right:
+            if rank[left] > rank[right]:
+                left = parent[left]
+            else:
+                right = parent[right]
+        return left
+
+    changed = True
+    while changed:
+        changed = False
+        for vertex in order[1:]:
+            dominator, *others = [source for source in sources[vertex] if source in parent]
+            for other in others:
+                dominator = common_ancestor(dominator, other)
+            if parent.get(vertex) is not dominator:
+                parent[vertex] = dominator
+                changed = True
+    return parent
+
+
+# The edges of a function
 
 
 def successors(block: Continuation) -> tuple[Continuation, ...]:
@@ -36,46 +155,9 @@ def successors(block: Continuation) -> tuple[Continuation, ...]:
     return ()
 
 
-def redirect(end: End, targets: dict[Continuation, Continuation]) -> None:
-    if type(end) is Jump:
-        end.target = targets.get(end.target, end.target)
-    elif type(end) is Branch:
-        end.then = targets.get(end.then, end.then)
-        end.otherwise = targets.get(end.otherwise, end.otherwise)
-    elif type(end) is Call and end.then is not None:
-        end.then = targets.get(end.then, end.then)
-
-
-def operands(node: Step | End) -> tuple[Atom, ...]:
-    if type(node) is Call and node.operator is not None:
-        return (node.operator, *node.args)
-    if isinstance(node, (Fix, Poll, Move)):
-        return ()
-    return node.args
-
-
-def variables_read(node: Step | End) -> list[Var]:
-    return [atom for atom in operands(node) if type(atom) is Var]
-
-
-def substitute(node: Step | End, replacements: dict[Atom, Atom]) -> None:
-    if isinstance(node, (Fix, Poll, Move)):
-        return
-    node.args = tuple([replacements.get(atom, atom) for atom in node.args])
-    if type(node) is Call and node.operator is not None:
-        node.operator = replacements.get(node.operator, node.operator)
-
-
-def nodes(block: Continuation) -> list[Step | End]:
-    return [*block.steps, block.end]
-
-
-def definitions(blocks: Iterable[Continuation]) -> set[Var]:
-    defined: set[Var] = set()
-    for block in blocks:
-        defined.update(block.params)
-        defined.update([step.target for step in block.steps if type(step) is Op and step.target])
-    return defined
+def continuations(function: Function) -> list[Continuation]:
+    """The reachable continuations in reverse postorder: each comes after all its dominators."""
+    return reverse_postorder(function.entry, successors)
 
 
 def makes_call(block: Continuation) -> bool:
@@ -83,81 +165,18 @@ def makes_call(block: Continuation) -> bool:
     return type(block.end) is Call and block.end.then is not None
 
 
-def captures_continuations(program: Program) -> bool:
-    """Could a call in this closed program return more than once?"""
-    return any(
-        type(block.end) is Call
-        and type(block.end.callee) is Primitive
-        and block.end.callee.has(Flag.CAPTURES)
-        for function in program.functions
-        for block in continuations(function)
-    )
-
-
-def in_order(variables: Iterable[Var]) -> list[Var]:
-    return sorted(variables, key=lambda variable: variable.serial)
-
-
-def reverse_postorder(root: Node, edges: Callable[[Node], Sequence[Node]]) -> list[Node]:
-    order: list[Node] = []
-    seen = {root}
-
-    def visit(node: Node) -> None:
-        for successor in reversed(edges(node)):
-            if successor not in seen:
-                seen.add(successor)
-                visit(successor)
-        order.append(node)
-
-    visit(root)
-    order.reverse()
-    return order
-
-
-def continuations(function: Function) -> list[Continuation]:
-    """The reachable ones, each after those that lead to it, but for the edges that close loops."""
-    return reverse_postorder(function.entry, successors)
-
-
-def predecessors(
-    order: Sequence[Node], edges: Callable[[Node], Sequence[Node]]
-) -> dict[Node, list[Node]]:
-    found: dict[Node, list[Node]] = {node: [] for node in order}
-    for node in order:
-        for successor in edges(node):
-            found[successor].append(node)
-    return found
-
-
-def dominators(order: Sequence[Node], edges: Callable[[Node], Sequence[Node]]) -> dict[Node, Node]:
-    """Immediate dominators, by Cooper, Harvey and Kennedy's iteration."""
-    rank = {node: index for index, node in enumerate(order)}
-    sources = predecessors(order, edges)
-    parent = {order[0]: order[0]}
-
-    def common(left: Node, right: Node) -> Node:
-        while left is not right:
-            if rank[left] > rank[right]:
-                left = parent[left]
-            else:
-                right = parent[right]
-        return left
-
-    changed = True
-    while changed:
-        changed = False
-        for node in order[1:]:
-            dominator, *others = [source for source in sources[node] if source in parent]
-            for other in others:
-                dominator = common(dominator, other)
-            if parent.get(node) is not dominator:
-                parent[node] = dominator
-                changed = True
-    return parent
+def size(blocks: Iterable[Continuation]) -> int:
+    """The number of nodes."""
+    return sum([len(block.steps) + 1 for block in blocks])
 
 
 def find_loops(order: Sequence[Continuation]) -> dict[Continuation, set[Continuation]]:
-    """The body of each loop by its header, outer loops first. Every cycle passes a header."""
+    """The body of each loop by its header, outer loops first.
+
+    A header is the target of an edge that goes backwards in `order`, so every cycle passes one. Its
+    body is the header, and the later blocks that reach such an edge without passing the header or
+    an earlier block.
+    """
     rank = {block: index for index, block in enumerate(order)}
     sources = predecessors(order, successors)
     loops = {}
@@ -173,25 +192,51 @@ def find_loops(order: Sequence[Continuation]) -> dict[Continuation, set[Continua
     return loops
 
 
+def redirect(end: End, targets: dict[Continuation, Continuation]) -> None:
+    """Makes each edge that leads to a key of `targets` lead to its value."""
+    if type(end) is Jump:
+        end.target = targets.get(end.target, end.target)
+    elif type(end) is Branch:
+        end.then = targets.get(end.then, end.then)
+        end.otherwise = targets.get(end.otherwise, end.otherwise)
+    elif type(end) is Call and end.then is not None:
+        end.then = targets.get(end.then, end.then)
+
+
+def return_to(destination: Continuation, blocks: Iterable[Continuation]) -> None:
+    """Makes the blocks' returns and tail calls give their results to `destination` instead."""
+    for block in blocks:
+        if type(block.end) is Return:
+            block.end = Jump(destination, block.end.args)
+        elif type(block.end) is Call and block.end.then is None:
+            block.end.then = destination
+
+
 def split_edges(function: Function) -> None:
-    """Make every edge into a join a Jump, so that there is a place for code on that edge."""
+    """Makes every edge into a join a Jump, so that there is a place for code on that edge alone."""
     order = continuations(function)
     sources = predecessors(order, successors)
 
-    def own(target: Continuation) -> Continuation:
+    def jump_to(target: Continuation) -> Continuation:
         params = [fresh(param) for param in target.params]
         return Continuation(params, [], Jump(target, tuple(params)))
 
     for block in order:
         if type(block.end) is Branch and block.end.then is block.end.otherwise:
-            block.end.then = own(block.end.then)
+            block.end.then = jump_to(block.end.then)
         if type(block.end) is not Jump:
             joins = [target for target in successors(block) if len(sources.get(target, ())) > 1]
-            redirect(block.end, {target: own(target) for target in joins})
+            redirect(block.end, {target: jump_to(target) for target in joins})
+
+
+# The whole program
 
 
 def nested_functions(function: Function) -> Iterator[Function]:
-    """The function, and all those in it at any depth."""
+    """The function, and all those in it at any depth.
+
+    A function's Fixes are read only after it is yielded, so the caller may first change them.
+    """
     pending = [function]
     while pending:
         function = pending.pop()
@@ -203,25 +248,37 @@ def nested_functions(function: Function) -> Iterator[Function]:
                         pending += procedure.functions
 
 
+def captures_continuations(program: Program) -> bool:
+    """Could a call in this closed program return more than once?"""
+    return any(
+        type(block.end) is Call
+        and type(block.end.callee) is Primitive
+        and block.end.callee.has(Flag.CAPTURES)
+        for function in program.functions
+        for block in continuations(function)
+    )
+
+
+# Copies
+
+
 def fresh(variable: Var) -> Var:
     return Var(variable.name, variable.type, variable.hint)
 
 
 def copy_steps(steps: Sequence[Step], renaming: dict[Atom, Atom]) -> list[Step]:
-    """Copies that bind new variables, which are added to `renaming`."""
+    """Copies the steps, with operands renamed and new targets, which are added to `renaming`."""
     copies = [copy.copy(step) for step in steps]
     for step in copies:
         substitute(step, renaming)
         if type(step) is Op and step.target is not None:
-            renaming[step.target] = step.target = fresh(step.target)
+            target = renaming[step.target] = fresh(step.target)
+            step.target = target
     return copies
 
 
 def copy_end(end: End, renaming: dict[Atom, Atom]) -> End:
+    """Copies the end, with operands renamed. It leads to the same continuations."""
     end = copy.copy(end)
     substitute(end, renaming)
     return end
-
-
-def size(blocks: Iterable[Continuation]) -> int:
-    return sum([len(block.steps) + 1 for block in blocks])

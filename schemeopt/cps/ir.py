@@ -1,15 +1,37 @@
 """Continuation-passing style, as a graph of continuations for each function.
 
+    program      = procedure*
+    procedure    = variable function*
+    function     = its entry continuation, and all that can be reached from there
     continuation = (params) step* end
     step         = Op | Check | Fix | Move | Poll
     end          = Jump | Branch | Call | Return | Abort
+    atom         = Var | Const | Global | Label
 
-Continuations are second class (Kennedy, "Compiling with continuations, continued"): each belongs
-to one function, and a variable's scope is what its binding dominates. A function's own return
-continuation is implicit: Return invokes it, and a Call without `then` passes it on.
+The atoms, Op and Check are K-normal form's: `kform/ir.py` defines them, and `kform/notation.py`
+prints them.
 
-The closure pass removes every Fix, which leaves a flat list of closed functions whose variables
-may be assigned more than once; its last stage adds Moves, Polls and Frames.
+Continuations are second class (Kennedy, "Compiling with continuations, continued"): they are not
+values, so each is a basic block with parameters, and the passes often call one a block. A *join*
+is a continuation that several edges lead to. A function's own return continuation is implicit:
+Return invokes it, and a Call without `then` passes it on.
+
+Invariants at every stage:
+- A continuation belongs to one function, and no edge leads to a function's entry.
+- Every path to a use of a variable passes a binding of it.
+- A jump, known call or return passes as many values as are received, and a raw double exactly
+  where one is expected. A flonum constant may stand for either representation.
+
+The stages:
+- *Nested*, from `cps` on. A Fix defines procedures inside a function, and they may have free
+  variables. Each variable is bound once in the program.
+- *Closed*, from `environments` on. There is no Fix and no free variable, and the program lists all
+  its procedures. A variable may be bound in several functions, but only once in each.
+- From `numbers` on, a function may bind a variable on several paths, like a C variable.
+- *Framed*, after `closure`. Only this stage has Moves, Polls and Frames. A call that returns loses
+  every variable that its Frame does not keep: see `closure/checker.py`.
+
+Passes rewrite the program in place.
 """
 
 from __future__ import annotations
@@ -27,6 +49,8 @@ from schemeopt.primitives.types import ANY, Type
 @final
 @dataclass(slots=True, eq=False)
 class Fix:
+    """Makes procedures that may refer to each other."""
+
     procedures: list[Procedure]
 
 
@@ -40,7 +64,7 @@ class Place(NamedTuple):
 @final
 @dataclass(slots=True, eq=False)
 class Move:
-    """Stores `variable` in `place`, or loads it from there."""
+    """If `stores`, copies `variable` to `place`. Otherwise loads it from there."""
 
     variable: Var
     place: Place
@@ -48,7 +72,10 @@ class Move:
 
 
 class Frame(NamedTuple):
-    """What a continuation keeps: variables by slot, and in each claimed callee-save register."""
+    """What survives a call or a poll: the variable in each slot, and in each claimed register.
+
+    `registers[i]` is the variable in callee-save register i.
+    """
 
     slots: dict[Var, int]
     registers: tuple[Var, ...] = ()
@@ -57,9 +84,10 @@ class Frame(NamedTuple):
 @final
 @dataclass(slots=True, eq=False)
 class Poll:
-    """Collects if the heap is full. A function's first Poll may also guard the C stack.
+    """Tests whether the heap is full, if `heap`, and whether the C stack is, if `stack`.
 
-    Only if it does either, it stores `spilled` in the frame first and loads `reloaded` after.
+    Only a function's first Poll tests the stack. When a test finds no room, the function stores
+    `spilled` in `frame`, calls the runtime to make room, and loads `reloaded` from the frame.
     """
 
     site: Site
@@ -83,7 +111,10 @@ class Jump:
 @final
 @dataclass(slots=True, eq=False)
 class Branch:
-    """Neither continuation has parameters. `guard` says that `otherwise` is rare."""
+    """Goes to `then` if the predicate holds of `args`. Neither continuation has parameters.
+
+    A `guard` is a branch whose `otherwise` is expected to be rare.
+    """
 
     predicate: Primitive
     args: tuple[Atom, ...]
@@ -96,7 +127,11 @@ class Branch:
 @final
 @dataclass(slots=True, eq=False)
 class Call:
-    """`operator` and `callee` are as in K-normal form; a closed known call has no operator."""
+    """Passes the results to `then`, the call's *return point*. Without one it is a tail call.
+
+    `operator` and `callee` are as in K-normal form. In a closed program a known call has no
+    operator, and `args` end with whatever the callee needs from its environment.
+    """
 
     operator: Atom | None
     args: tuple[Atom, ...]
@@ -109,7 +144,7 @@ class Call:
 @final
 @dataclass(slots=True, eq=False)
 class Return:
-    """With `polls`, the heap limit is tested on the way, when only the result is live."""
+    """With `polls`, the heap limit is tested on the way out, when only the result is live."""
 
     args: tuple[Atom, ...]
     polls: bool = False
@@ -118,6 +153,8 @@ class Return:
 @final
 @dataclass(slots=True, eq=False)
 class Abort:
+    """An operation that never returns, such as an error or a throw to a captured continuation."""
+
     primitive: Primitive
     args: tuple[Atom, ...]
     site: Site
@@ -136,11 +173,14 @@ class Continuation:
 
 
 class Kind(Enum):
-    """How a function is called, in the terms of SML/NJ's closure pass."""
+    """How a function is called, in the terms of SML/NJ's closure pass. Closing decides it."""
 
+    # Its procedure is used as a value, so unknown code may call it.
     ESCAPING = "escaping"
     KNOWN = "known"
+    # Some procedure of its own Fix calls it, and not by a tail call.
     KNOWN_RECURSIVE = "known-recursive"
+    # Every call of it is a tail call.
     KNOWN_TAIL = "known-tail"
 
 
@@ -154,7 +194,7 @@ class Function:
     # A call through the closure passes this many arguments, and with `rest` the list of others.
     required: int
     rest: bool
-    # Only a function that never escapes may have other than one result, or a DOUBLE one.
+    # The type of each result. An escaping function has exactly one, which is not a DOUBLE.
     results: tuple[Type, ...] = (ANY,)
     kind: Kind = Kind.ESCAPING
 
@@ -166,14 +206,17 @@ class Function:
 @final
 @dataclass(slots=True, eq=False, repr=False)
 class Procedure:
+    """A `case-lambda`, with a function for each clause."""
+
     variable: Var
     name: str
     position: Position
+    # Not a procedure to the user, but a loop or a `let`: see core.ir.Lambda.
     inner: bool = False
     functions: list[Function] = field(default_factory=list)
-    # Set once closed, if it escapes. Unless it is static, each function's last parameter is
-    # the closure.
+    # Closing gives a label to each procedure that escapes.
     label: Label | None = None
+    # No closure is allocated for it. Otherwise each function's last parameter is the closure.
     static: bool = True
 
     @property
@@ -190,4 +233,5 @@ class Program:
 
     @property
     def functions(self) -> list[Function]:
+        """Those of the listed procedures. For nested ones, see `graph.nested_functions`."""
         return [function for procedure in self.procedures for function in procedure.functions]

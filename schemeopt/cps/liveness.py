@@ -1,4 +1,9 @@
-"""Which variables may still be read, at each point of a closed function."""
+"""Which variables may still be read, at each point of a closed function that has no frames yet.
+
+A variable is *live* at a point if some path from there reads it before binding it. Every path of
+the graph counts, even one that no run takes, so the analysis errs towards live. It does not assume
+that a variable is bound once.
+"""
 
 from __future__ import annotations
 
@@ -10,14 +15,14 @@ from schemeopt.kform.ir import Op, Var
 
 
 def step_back(step: Step, live: set[Var]) -> None:
-    """Turn what is live after the step into what is live before it."""
+    """Turns what is live after the step into what is live before it."""
     if type(step) is Op and step.target is not None:
         live.discard(step.target)
     live.update(variables_read(step))
 
 
 def live_after(block: Continuation, live_in: dict[Continuation, set[Var]]) -> set[Var]:
-    """What the block's continuations need, beyond the arguments that it passes them."""
+    """What is live in the block's successors. The operands of its own end are not added."""
     live: set[Var] = set()
     for successor in successors(block):
         live |= live_in[successor]
@@ -44,7 +49,11 @@ def propagate_reads(
     live_in: dict[Continuation, set[Var]],
     written: dict[Continuation, set[Var]],
 ) -> dict[Continuation, set[Var]]:
-    """Add to what each continuation itself reads what its successors do, unless it writes that."""
+    """Completes and returns `live_in`, which starts as what each block reads before writing it.
+
+    What is live in a block is live in its predecessors too, except in one that has `written` it.
+    The sets only grow, so the iteration ends. Going backwards, one round settles all but loops.
+    """
     sources = predecessors(order, successors)
     pending = set(order)
     while pending:

@@ -1,4 +1,4 @@
-"""Continuation-passing style as text, before and after the closure pass."""
+"""Continuation-passing style as text, at any of its stages."""
 
 from __future__ import annotations
 
@@ -46,9 +46,15 @@ class _Printer(Notation):
         )
 
     def label(self, block: Continuation) -> str:
+        # The colon keeps the numbering of labels apart from that of variables with the same name.
         return self.name(block, f"{block.name or 'k'}:").replace(":", "")
 
     def function(self, function: Function, depth: int) -> None:
+        """Prints the entry's code, then each other continuation, headed by its role.
+
+        A "loop" is a loop's header, a "continuation" is a call's return point, and a "known
+        continuation" is reached only by jumps and branches.
+        """
         kind = f"{function.kind.value} " * self.closed
         results = ", ".join([type_name(result) for result in function.results])
         self.line(
@@ -93,18 +99,21 @@ class _Printer(Notation):
             )
         if isinstance(end, Abort):
             return f"{end.primitive.name}({args})"
-        if not isinstance(end, Call):
-            return f"{'poll heap and ' * end.polls}return {args}"
-        if isinstance(end.callee, Function):
-            callee = self.function_name(end.callee)
-        elif end.callee is not None:
-            callee = end.callee.name
+        if isinstance(end, Call):
+            return self.call(end, args)
+        return f"{'poll heap and ' * end.polls}return {args}"
+
+    def call(self, call: Call, args: str) -> str:
+        if isinstance(call.callee, Function):
+            callee = self.function_name(call.callee)
+        elif call.callee is not None:
+            callee = call.callee.name
         else:
-            assert end.operator is not None
-            callee = f"unknown {self.atom(end.operator)}"
-        if end.then is None:
+            assert call.operator is not None
+            callee = f"unknown {self.atom(call.operator)}"
+        if call.then is None:
             return f"tail call {callee}({args})"
-        return f"call {callee}({args}) then {self.label(end.then)}{self.frame(end.frame)}"
+        return f"call {callee}({args}) then {self.label(call.then)}{self.frame(call.frame)}"
 
     def frame(self, frame: Frame | None) -> str:
         if frame is None:

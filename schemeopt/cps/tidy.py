@@ -1,6 +1,11 @@
-"""Clean-ups that every rewrite of a closed function leaves room for."""
+"""Clean-ups for a closed function, so that a rewrite may leave dead code and needless jumps.
+
+They assume that the function has no Fix, whose procedures could read its variables unseen.
+"""
 
 from __future__ import annotations
+
+from collections.abc import Container
 
 from schemeopt.cps.graph import (
     continuations,
@@ -29,6 +34,7 @@ def _jumps_into(order: list[Continuation]) -> dict[Continuation, list[Jump]]:
 
 
 def _keep_params(block: Continuation, jumps: list[Jump], kept: list[int]) -> None:
+    """Keeps only the parameters at these indexes, and their arguments in each jump."""
     if len(kept) < len(block.params):
         block.params = [block.params[index] for index in kept]
         for jump in jumps:
@@ -36,7 +42,13 @@ def _keep_params(block: Continuation, jumps: list[Jump], kept: list[int]) -> Non
 
 
 def propagate_params(function: Function) -> None:
-    """Replace a parameter that only ever receives one atom. Variables must be assigned once."""
+    """Replaces a parameter that only ever receives one atom, or itself, by that atom.
+
+        jump k(a);  k(x): f(x); jump k(x)   =>   jump k();  k(): f(a); jump k()
+
+    Assumes that the function binds each variable once. Then the atom's binding dominates every
+    jump that passes it, and so the continuation too.
+    """
     order = continuations(function)
     replacements: dict[Atom, Atom] = {}
 
@@ -80,31 +92,13 @@ def _endless(order: list[Continuation]) -> set[Continuation]:
 
 
 def drop_unused(function: Function) -> None:
-    """Remove the operations and parameters that no effect, test, call or result depends on."""
+    """Removes the operations and parameters that no effect, test, call or result depends on."""
     order = continuations(function)
-    jumps_into = _jumps_into(order)
-    # (let grow ((items '())) (grow (cons 1 items))) should run out of memory, not hang.
+    # An endless loop keeps its parameters: (let grow ((items '())) (grow (cons 1 items))) should
+    # run out of memory, not hang.
     endless = _endless(order)
-    inputs: dict[Var, list[Atom]] = {}
-    pending: list[Atom] = []
-    for block in order:
-        for step in block.steps:
-            if not _is_removable(step):
-                pending += variables_read(step)
-            elif type(step) is Op and step.target is not None:
-                inputs.setdefault(step.target, []).extend(step.args)
-        end = block.end
-        if type(end) is Jump and end.target in jumps_into and end.target not in endless:
-            for param, arg in zip(end.target.params, end.args, strict=True):
-                inputs.setdefault(param, []).append(arg)
-        else:
-            pending += variables_read(end)
-    needed: set[Var | None] = set()
-    while pending:
-        atom = pending.pop()
-        if type(atom) is Var and atom not in needed:
-            needed.add(atom)
-            pending += inputs.get(atom, ())
+    prunable = {block: jumps for block, jumps in _jumps_into(order).items() if block not in endless}
+    needed = _needed_variables(order, prunable)
     for block in order:
         steps = []
         for step in block.steps:
@@ -114,25 +108,48 @@ def drop_unused(function: Function) -> None:
                 step.target = None
             steps.append(step)
         block.steps = steps
-        if block in jumps_into and block not in endless:
+        if block in prunable:
             kept = [index for index, param in enumerate(block.params) if param in needed]
-            _keep_params(block, jumps_into[block], kept)
+            _keep_params(block, prunable[block], kept)
+
+
+def _needed_variables(order: list[Continuation], prunable: Container[Continuation]) -> set[Var]:
+    """The variables that a node which must stay reads, and those that they are computed from.
+
+    A removable operation, or a jump to a `prunable` block, needs its operands only for the sake of
+    what it binds. So a counter that only feeds itself around a loop is not needed. A variable that
+    is bound in several places needs the inputs of them all.
+    """
+    inputs: dict[Var, list[Atom]] = {}
+    pending: list[Atom] = []
+    for block in order:
+        for step in block.steps:
+            if not _is_removable(step):
+                pending += variables_read(step)
+            elif type(step) is Op and step.target is not None:
+                inputs.setdefault(step.target, []).extend(step.args)
+        end = block.end
+        if type(end) is Jump and end.target in prunable:
+            for param, arg in zip(end.target.params, end.args, strict=True):
+                inputs.setdefault(param, []).append(arg)
+        else:
+            pending += variables_read(end)
+    needed: set[Var] = set()
+    while pending:
+        atom = pending.pop()
+        if type(atom) is Var and atom not in needed:
+            needed.add(atom)
+            pending += inputs.get(atom, ())
+    return needed
 
 
 def straighten(function: Function) -> None:
-    """Skip continuations that only jump on, and merge one into the only jump that reaches it."""
+    """Skips the continuations that only jump on, then joins up straight code.
 
-    def skip(target: Continuation) -> Continuation:
-        seen = set()
-        while not (target.params or target.steps) and target not in seen:
-            seen.add(target)
-            if type(target.end) is not Jump or target.end.args:
-                break
-            target = target.end.target
-        return target
-
+    A continuation without parameters, to which only one jump leads, takes that jump's place.
+    """
     for block in continuations(function):
-        redirect(block.end, {target: skip(target) for target in successors(block)})
+        redirect(block.end, {target: _past_empty_blocks(target) for target in successors(block)})
     order = continuations(function)
     sources = predecessors(order, successors)
     merged = set()
@@ -144,6 +161,17 @@ def straighten(function: Function) -> None:
             merged.add(target)
             block.steps += target.steps
             block.end = target.end
+
+
+def _past_empty_blocks(target: Continuation) -> Continuation:
+    """Follows blocks that hold only a jump and pass nothing. An empty loop stops the search."""
+    seen = set()
+    while not (target.params or target.steps) and target not in seen:
+        seen.add(target)
+        if type(target.end) is not Jump or target.end.args:
+            break
+        target = target.end.target
+    return target
 
 
 def tidy(function: Function) -> None:

@@ -2,8 +2,8 @@
 
     (f (g x) (set! y 1))  =>  t = g(x); %set-box!(y, 1); f(t, unspecified)
 
-Each intermediate value gets a variable. Operands are evaluated left to right, then the operator.
-On the way:
+Each intermediate value gets a variable. A Call's operands are evaluated left to right, and its
+operator last. On the way:
 - A `let` disappears: its variables become other names for the atoms of its operands.
 - A variable that `usage.py` calls static gets a slot, and any other assigned variable gets a box.
 - A primitive's call becomes checks and operations, by `lower.py`.

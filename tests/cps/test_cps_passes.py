@@ -25,6 +25,9 @@ def loop_body(text, header="loop loop"):
     return re.search(rf"{header}(\S*)\(.*?jump loop\1\(", text, re.S)[0]
 
 
+# contify
+
+
 def test_a_named_let_becomes_a_loop():
     source = "(define (f l) (cons (let loop ((l l)) (if (pair? l) (loop (cdr l)) l)) l))"
     assert "jump loop" in after("environments", source)
@@ -62,6 +65,9 @@ def test_only_a_small_state_machine_becomes_one_loop(count, merged):
     assert ("call s" not in text) == merged
 
 
+# normalize
+
+
 def test_a_long_table_keeps_few_values_live():
     items = " ".join(f"(next! {i})" for i in range(100))
     assert "reverse(" in after("environments", f"(define (f next!) (list {items}))")
@@ -72,6 +78,9 @@ def test_a_long_table_keeps_few_values_live():
     )
 
 
+# escapes
+
+
 def test_an_early_exit_captures_nothing():
     source = "(define (f l) (call/cc (lambda (k) (for-each (lambda (x) (if x (k x))) l) 0)))"
     assert "%call/cc" not in after("environments", source)
@@ -80,6 +89,8 @@ def test_an_early_exit_captures_nothing():
 def test_a_continuation_that_leaves_its_receiver_is_captured():
     assert "%call/cc" in after("environments", "(define (f g) (call/cc (lambda (k) (g k) 0)))")
 
+
+# variables and results
 
 SUM = "(define (f l g) (let ((s '())) (do ((l l (cdr l))) ((null? l) s) (set! s (cons (g l) s)))))"
 
@@ -118,6 +129,8 @@ def test_an_escaping_function_packs_its_values():
     )
 
 
+# lists and leaves
+
 COPY = "(define (f l g) (if (pair? l) (cons (g (car l)) (f (cdr l) g)) l))"
 
 
@@ -137,6 +150,9 @@ def test_a_branching_recursion_tests_its_base_case_before_each_call():
 def test_a_base_case_with_an_effect_is_not_copied():
     source = "(define (f t) (write t) (if (pair? t) (+ (f (car t)) (f (cdr t))) 1))"
     assert after("leaves", source).count("write") == 1
+
+
+# numbers
 
 
 def test_a_flonum_loop_tests_and_unboxes_on_the_way_in():
@@ -166,22 +182,6 @@ def test_a_check_in_a_loops_first_turn_does_not_cover_the_next():
         for step in ("(+ s {})", "(if (< {} 2.0) 1.5 (+ s 2.5))")
     ]
     check_expressions([(loop, "error") for loop in loops], prelude)
-
-
-def test_case_is_a_switch_that_tells_types_apart():
-    source = """(define (f x) (case x ((a b c d e f g h i j k l) 1) ((m) 2)
-                                      ((#\\a #\\b #\\c #\\d) 3)
-                                      ((-2 -1 0 1 2) 4) ((n o p n) 5) (else 6)))"""
-    shown = show_after("c", Source(Path("test.scm"), f"{source} (raise f)"), Build())
-    assert re.findall(r"switch \(scm_(\w+)_key", shown) == ["symbol", "char", "fixnum"]
-    values = "'(a l m #\\c #\\x0 -2 0 2 3 97 n p q 0.0 () #f)"
-    check_expressions([(f"(map f {values})", "(1 1 2 3 6 4 4 4 6 6 5 5 6 6 6 6)")], source)
-
-
-def test_a_very_large_function_is_cut():
-    source = f"(define (f g) {'(g 1) (write g) ' * 500})"
-    shown = show_after("outline", Source(Path("test.scm"), f"{source} (raise f)"), Build())
-    assert len(re.findall(r"^known-tail function f", shown, re.M)) >= 3
 
 
 def test_a_flonum_loop_that_starts_from_input_allocates_nothing():
@@ -236,3 +236,22 @@ WRONG_GUESSES = [
 @pytest.mark.parametrize("flags", [(), ("--disable", "types"), ("-O0",)], ids=str)
 def test_a_wrong_guess_changes_no_result(flags):
     check_expressions(WRONG_GUESSES, PRELUDE, flags)
+
+
+# cps and outline
+
+
+def test_case_is_a_switch_that_tells_types_apart():
+    source = """(define (f x) (case x ((a b c d e f g h i j k l) 1) ((m) 2)
+                                      ((#\\a #\\b #\\c #\\d) 3)
+                                      ((-2 -1 0 1 2) 4) ((n o p n) 5) (else 6)))"""
+    shown = show_after("c", Source(Path("test.scm"), f"{source} (raise f)"), Build())
+    assert re.findall(r"switch \(scm_(\w+)_key", shown) == ["symbol", "char", "fixnum"]
+    values = "'(a l m #\\c #\\x0 -2 0 2 3 97 n p q 0.0 () #f)"
+    check_expressions([(f"(map f {values})", "(1 1 2 3 6 4 4 4 6 6 5 5 6 6 6 6)")], source)
+
+
+def test_a_very_large_function_is_cut():
+    source = f"(define (f g) {'(g 1) (write g) ' * 500})"
+    shown = show_after("outline", Source(Path("test.scm"), f"{source} (raise f)"), Build())
+    assert len(re.findall(r"^known-tail function f", shown, re.M)) >= 3

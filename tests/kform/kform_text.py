@@ -1,4 +1,7 @@
-"""K-normal form of small programs, for golden tests. The input is as written: cp0 is off."""
+"""K-normal form of small programs, for golden tests.
+
+Every optional pass but `types` and `lift` is off, so those two see the program as it is written.
+"""
 
 import textwrap
 from pathlib import Path
@@ -9,7 +12,7 @@ from schemeopt.base.source import Source
 from schemeopt.pipeline import run_passes, show_after
 
 _OTHER_PASSES = frozenset(OPTIONAL_PASS_NAMES) - {"types", "lift"}
-# For running a program that these two passes see as written.
+# The flags that do the same for a program that a test builds and runs.
 AS_WRITTEN = [word for name in ("cp0", "inline", "specialize") for word in ("--disable", name)]
 
 
@@ -27,6 +30,7 @@ def program_after(name, text):
 
 
 def remarks(name, text, *kinds):
+    """The texts of the remarks of these kinds, once the pass `name` has run."""
     source, build = _inputs(text)
     run_passes(source, build, name)
     return [remark.text for remark in build.remarks.found if remark.kind in kinds]
