@@ -1,4 +1,14 @@
-"""The table of primitives: one row each, in modules by family."""
+"""The table of primitives: one row each, with all that any pass knows about it.
+
+types.py      the kinds of value, and types as sets of them
+row.py        the fields and flags of a row
+kinds.py, intervals.py, contents.py
+              the rules and terms with which a row describes its result to type inference
+machine.py, numbers.py, lists.py, ...
+              the rows that a program can name, one module for each family in `_FAMILIES`
+lowered.py, unboxed.py
+              the rows that only passes make, which are not in `PRIMITIVES`
+"""
 
 from schemeopt.primitives import (
     bitwise,

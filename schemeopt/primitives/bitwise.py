@@ -3,7 +3,9 @@
 import operator
 from collections.abc import Callable
 
+from schemeopt.primitives import intervals, kinds
 from schemeopt.primitives import numbers_folding as folding
+from schemeopt.primitives.intervals import Interval, IntervalRule
 from schemeopt.primitives.numbers import ARITHMETIC, TEST
 from schemeopt.primitives.row import Chain, Flag, Primitive
 from schemeopt.primitives.types import BOOLEAN, EXACT_INTEGER, FIXNUM
@@ -11,10 +13,16 @@ from schemeopt.primitives.unboxed import fixnum
 
 _ONE = (EXACT_INTEGER,)
 _TWO = (EXACT_INTEGER, EXACT_INTEGER)
+# No integer has this many bits: see SCM_MAX_INTEGER_BITS in the runtime.
+_BIT_COUNTS = Interval(0, 2**32)
 
 
 def _logical(
-    name: str, operation: Callable[[int, int], int], identity: int, absorbing: int | None = None
+    name: str,
+    operation: Callable[[int, int], int],
+    interval: IntervalRule,
+    identity: int,
+    absorbing: int | None = None,
 ) -> Primitive:
     return Primitive(
         f"bitwise-{name}",
@@ -28,21 +36,23 @@ def _logical(
         fold=folding.chain(operation, identity),
         identity=identity,
         absorbing=absorbing,
+        kinds=kinds.LOGICAL,
+        interval=interval,
         on_fixnums=fixnum(name, 2),
     )
 
 
 ROWS = (
-    _logical("and", operator.and_, identity=-1, absorbing=0),
-    _logical("ior", operator.or_, identity=0, absorbing=-1),
-    _logical("xor", operator.xor, identity=0),
+    _logical("and", operator.and_, intervals.mask, identity=-1, absorbing=0),
+    _logical("ior", operator.or_, intervals.logical, identity=0, absorbing=-1),
+    _logical("xor", operator.xor, intervals.logical, identity=0),
     Primitive("bitwise-not", _ONE, EXACT_INTEGER, ARITHMETIC, c_name="scm_bitwise_not",
-              fold=operator.invert),
+              fold=operator.invert, kinds=kinds.LOGICAL),
     Primitive("arithmetic-shift", _TWO, EXACT_INTEGER, ARITHMETIC, c_name="scm_arithmetic_shift",
-              fold=folding.shift),
+              fold=folding.shift, kinds=kinds.SHIFTED, interval=intervals.shift),
     Primitive("bit-set?", _TWO, BOOLEAN, TEST, c_name="scm_is_bit_set", fold=folding.is_bit_set),
     Primitive("bit-count", _ONE, FIXNUM, TEST, c_name="scm_bit_count",
-              fold=lambda n: max(n, ~n).bit_count()),
+              fold=lambda n: max(n, ~n).bit_count(), result_range=_BIT_COUNTS),
     Primitive("integer-length", _ONE, FIXNUM, TEST, c_name="scm_integer_length",
-              fold=lambda n: max(n, ~n).bit_length()),
+              fold=lambda n: max(n, ~n).bit_length(), result_range=_BIT_COUNTS),
 )  # fmt: skip

@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from schemeopt.base.datum import Char, Datum
+from schemeopt.primitives.intervals import Interval
 from schemeopt.primitives.machine import type_predicate
 from schemeopt.primitives.row import CannotFold, Chain, Flag, Primitive, Requirement
 from schemeopt.primitives.types import BOOLEAN, CHAR, FALSE, FIXNUM, Type
@@ -26,7 +27,7 @@ ORDERINGS = (
 
 
 def c_name_of(name: str) -> str:
-    """The C function of a row whose name holds no other punctuation than this."""
+    """A C function's name from its row's: `%list->string` gives `scm_list_to_string`."""
     for scheme, c in (("->", "_to_"), ("-", "_"), ("%", ""), ("?", ""), ("!", "")):
         name = name.replace(scheme, c)
     return f"scm_{name}"
@@ -82,9 +83,9 @@ def _unicode(name: str, result: Type, on_ascii: Callable[[str], Datum]) -> Primi
 ROWS = (
     type_predicate("char?", CHAR, "scm_is_char"),
     Primitive("char->integer", (CHAR,), FIXNUM, _PURE, c_name="scm_char_to_integer",
-              fold=lambda char: char.code),
+              fold=lambda char: char.code, result_range=Interval(0, 0x10FFFF)),
     Primitive("%scalar-value?", (FIXNUM,), BOOLEAN, _PURE, c_name="scm_is_scalar_value",
-              fold=_is_scalar_value),
+              fold=_is_scalar_value, demand="a Unicode scalar value"),
     Primitive("integer->char", (FIXNUM,), CHAR, _PURE, c_name="scm_integer_to_char",
               requires=(Requirement("%scalar-value?", (0,), "not a Unicode scalar value"),),
               fold=_integer_to_char),

@@ -8,9 +8,10 @@ from schemeopt.primitives.types import ANY, BOOLEAN, FALSE, FIXNUM, NUMBER, PROC
 
 _COMPARISON_STEPS = 1000
 _HASH = Flag.DISCARD | Flag.UNRESTRICTED | Flag.SIMPLE
+_IDENTITY = Flag.PREDICATE | Flag.COMPARES_IDENTITY | Flag.TESTS_SAMENESS
 
 
-def _fold_eq(left: Datum, right: Datum) -> bool:
+def fold_eq(left: Datum, right: Datum) -> bool:
     same = datum.eqv(left, right)
     if same and type_of(left) & NUMBER & ~FIXNUM:
         # Whether two such numbers are one object is settled only when the C is emitted.
@@ -19,6 +20,7 @@ def _fold_eq(left: Datum, right: Datum) -> bool:
 
 
 def _fold_equal(left: Datum, right: Datum) -> bool:
+    """Compares part by part, and gives up after a while, since a literal may be circular."""
     pending = [(left, right)]
     for _ in range(_COMPARISON_STEPS):
         if not pending:
@@ -44,10 +46,11 @@ def _fold_equal(left: Datum, right: Datum) -> bool:
 
 
 ROWS = (
-    Primitive("eq?", (ANY, ANY), BOOLEAN, Flag.PREDICATE, c_name="scm_is_eq", fold=_fold_eq),
-    Primitive("eqv?", (ANY, ANY), BOOLEAN, Flag.PREDICATE, c_name="scm_is_eqv", fold=datum.eqv),
+    Primitive("eq?", (ANY, ANY), BOOLEAN, _IDENTITY, c_name="scm_is_eq", fold=fold_eq),
+    Primitive("eqv?", (ANY, ANY), BOOLEAN, _IDENTITY, c_name="scm_is_eqv", fold=datum.eqv),
     Primitive("equal?", (ANY, ANY), BOOLEAN,
-              Flag.DISCARD | Flag.UNRESTRICTED | Flag.NO_ALLOCATION | Flag.OPAQUE,
+              Flag.DISCARD | Flag.UNRESTRICTED | Flag.NO_ALLOCATION | Flag.OPAQUE
+              | Flag.COMPARES_CONTENTS | Flag.TESTS_SAMENESS,
               c_name="scm_is_equal", fold=_fold_equal),
     Primitive("%hash-eqv", (ANY,), FIXNUM, _HASH, c_name="scm_hash_eqv"),
     Primitive("%hash-equal", (ANY,), FIXNUM, _HASH, c_name="scm_hash_equal"),

@@ -1,9 +1,10 @@
-"""Rows: raising, and error objects. An `origin` is the site in the user's code of a raise."""
+"""Rows: raising, and error objects. An `origin` is the site in the user's code that raised."""
 
 from schemeopt.primitives.row import Flag, Primitive
 from schemeopt.primitives.types import ANY, BOOLEAN, FIXNUM, LIST, NOTHING, OTHER, STRING, SYMBOL
 
 _ACCESS = Flag.PURE | Flag.NO_ALLOCATION
+_FAILS = Flag.FAILS_CHECK | Flag.MAKES_IRRITANTS
 
 
 def _error_predicate(name: str, c_name: str) -> Primitive:
@@ -14,14 +15,14 @@ def _error_predicate(name: str, c_name: str) -> Primitive:
 ROWS = (
     Primitive("raise", (ANY,), NOTHING, c_name="scm_raise_here"),
     # Any message is accepted, since much code in use says (error 'who "cause").
-    Primitive("error", (ANY,), NOTHING, rest=ANY, c_name="scm_error", library="control"),
-    Primitive("%error", (ANY, LIST), NOTHING, c_name="scm_error_with_list"),
+    Primitive("error", (ANY,), NOTHING, Flag.MAKES_IRRITANTS, rest=ANY, c_name="scm_error",
+              library="control"),
+    Primitive("%error", (ANY, LIST), NOTHING, Flag.MAKES_IRRITANTS, c_name="scm_error_with_list"),
     # (%fail 'who "cause" irritant ...)
-    Primitive("%fail", (SYMBOL, STRING), NOTHING, Flag.FAILS_CHECK, optional=(ANY,) * 4,
+    Primitive("%fail", (SYMBOL, STRING), NOTHING, _FAILS, optional=(ANY,) * 4,
               c_name="scm_fail_in"),
     # (%fail-type 'who "a list" given)
-    Primitive("%fail-type", (SYMBOL, STRING, ANY), NOTHING, Flag.FAILS_CHECK,
-              c_name="scm_fail_type_in"),
+    Primitive("%fail-type", (SYMBOL, STRING, ANY), NOTHING, _FAILS, c_name="scm_fail_type_in"),
     _error_predicate("error-object?", "scm_is_error"),
     _error_predicate("file-error?", "scm_is_file_error"),
     _error_predicate("read-error?", "scm_is_read_error"),

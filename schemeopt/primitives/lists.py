@@ -5,8 +5,11 @@ from itertools import product
 
 from schemeopt.base import datum
 from schemeopt.base.datum import Datum, Pair
+from schemeopt.primitives.contents import ArgumentOr, Found, Items, NewList, Store, Tails, Term
+from schemeopt.primitives.equivalence import fold_eq
+from schemeopt.primitives.intervals import LENGTHS
 from schemeopt.primitives.machine import OPEN_CODED, type_predicate
-from schemeopt.primitives.row import CannotFold, Chain, Flag, Primitive
+from schemeopt.primitives.row import CannotFold, Chain, Flag, PartialTest, Primitive
 from schemeopt.primitives.types import (
     ANY,
     BOOLEAN,
@@ -17,7 +20,6 @@ from schemeopt.primitives.types import (
     PAIR,
     PROCEDURE,
     UNSPECIFIED,
-    type_of,
 )
 
 # None of these is PURE: set-car! and set-cdr! can change the answer.
@@ -60,14 +62,6 @@ def _list_ref(value: Datum, index: int) -> Datum:
     return _pair(_list_tail(value, index)).car
 
 
-def _eq(left: Datum, right: Datum) -> bool:
-    same = datum.eqv(left, right)
-    # Whether two equal numbers are one object is for the runtime to say.
-    if same and isinstance(left, datum.Number) and not type_of(left) & (FIXNUM | BOOLEAN):
-        raise CannotFold
-    return same
-
-
 def _equal(left: Datum, right: Datum) -> bool:
     if datum.eqv(left, right):
         return True
@@ -93,9 +87,11 @@ def _association(same: _Same) -> Callable[..., Datum]:
     return fold
 
 
-def _search(name: str, fold: Callable[..., Datum]) -> Primitive:
+def _search(name: str, compares: Flag, among: Term, fold: Callable[..., Datum]) -> Primitive:
     c_name = f"scm_{name.removeprefix('%')}"
-    return Primitive(name, (ANY, LIST), _FOUND, _READS, c_name=c_name, fold=fold)
+    return Primitive(
+        name, (ANY, LIST), _FOUND, _READS | compares, c_name=c_name, fold=fold, returns=Found(among)
+    )
 
 
 def _search_with(name: str, fold: Callable[..., Datum]) -> Primitive:
@@ -115,30 +111,38 @@ def _cxr(path: str) -> Primitive:
 ROWS = (
     type_predicate("null?", NULL, "scm_is_null"),
     Primitive("list?", (ANY,), BOOLEAN, Flag.DISCARD | Flag.UNRESTRICTED | Flag.SIMPLE,
-              c_name="scm_is_list", fold=lambda value: datum.list_items(value) is not None),
+              c_name="scm_is_list", fold=lambda value: datum.list_items(value) is not None,
+              tests_partly=PartialTest(LIST, ANY & ~NULL)),
     Primitive("%circular-list?", (ANY,), BOOLEAN, Flag.DISCARD | Flag.UNRESTRICTED | Flag.SIMPLE,
               c_name="scm_is_circular_list"),
     *(_cxr("".join(path)) for depth in (2, 3, 4) for path in product("ad", repeat=depth)),
     Primitive("length", (LIST,), FIXNUM, _READS | Flag.OPAQUE | Flag.INSPECTS,
-              c_name="scm_list_length", fold=_length),
-    Primitive("make-list", (FIXNUM,), LIST, Flag.DISCARD, optional=(ANY,), c_name="scm_make_list"),
-    Primitive("list-copy", (ANY,), ANY, Flag.DISCARD, c_name="scm_list_copy"),
+              c_name="scm_list_length", fold=_length, result_range=LENGTHS),
+    Primitive("make-list", (FIXNUM,), LIST, Flag.DISCARD, optional=(ANY,), c_name="scm_make_list",
+              returns=NewList(ArgumentOr(1, datum.UNSPECIFIED))),
+    # The copy of an improper list ends as the list does.
+    Primitive("list-copy", (ANY,), ANY, Flag.DISCARD, c_name="scm_list_copy",
+              returns=NewList(Items(0), tail=Tails(0))),
     Primitive("append", (), ANY, Flag.DISCARD, rest=ANY, c_name="scm_append", chain=Chain.RIGHT,
-              library="lists"),
-    Primitive("reverse", (LIST,), LIST, Flag.DISCARD, c_name="scm_reverse"),
+              library="lists", returns=NewList(Items(0), tail=1)),
+    Primitive("reverse", (LIST,), LIST, Flag.DISCARD, c_name="scm_reverse",
+              returns=NewList(Items(0))),
     # (%append-reverse list tail)
-    Primitive("%append-reverse", (LIST, ANY), ANY, Flag.DISCARD, c_name="scm_append_reverse"),
-    Primitive("list-tail", (ANY, FIXNUM), ANY, _READS, c_name="scm_list_tail", fold=_list_tail),
-    Primitive("list-ref", (PAIR, FIXNUM), ANY, _READS, c_name="scm_list_ref", fold=_list_ref),
+    Primitive("%append-reverse", (LIST, ANY), ANY, Flag.DISCARD, c_name="scm_append_reverse",
+              returns=NewList(Items(0), tail=1)),
+    Primitive("list-tail", (ANY, FIXNUM), ANY, _READS, c_name="scm_list_tail", fold=_list_tail,
+              returns=Tails(0)),
+    Primitive("list-ref", (PAIR, FIXNUM), ANY, _READS, c_name="scm_list_ref", fold=_list_ref,
+              returns=Items(0)),
     Primitive("list-set!", (PAIR, FIXNUM, ANY), UNSPECIFIED, Flag.NO_ALLOCATION,
-              c_name="scm_list_set"),
-    _search("memq", _member(_eq)),
-    _search("memv", _member(datum.eqv)),
-    _search("%member", _member(_equal)),
+              c_name="scm_list_set", stores=Store(2, into=Items(0))),
+    _search("memq", Flag.COMPARES_IDENTITY, Tails(1), _member(fold_eq)),
+    _search("memv", Flag.COMPARES_IDENTITY, Tails(1), _member(datum.eqv)),
+    _search("%member", Flag.COMPARES_CONTENTS, Tails(1), _member(_equal)),
     _search_with("member", _member(_equal)),
-    _search("assq", _association(_eq)),
-    _search("assv", _association(datum.eqv)),
-    _search("%assoc", _association(_equal)),
+    _search("assq", Flag.COMPARES_IDENTITY, Items(1), _association(fold_eq)),
+    _search("assv", Flag.COMPARES_IDENTITY, Items(1), _association(datum.eqv)),
+    _search("%assoc", Flag.COMPARES_CONTENTS, Items(1), _association(_equal)),
     _search_with("assoc", _association(_equal)),
     Primitive("map", (PROCEDURE, LIST), LIST, rest=LIST, library="lists"),
     Primitive("for-each", (PROCEDURE, LIST), UNSPECIFIED, rest=LIST, library="lists"),

@@ -41,12 +41,12 @@ SET_FIELD = Primitive(
 # (%values value ...), of any count but one; (%has-values? results count); (%value values index)
 MAKE_VALUES = Primitive("%values", (), VALUES, _MAKE, rest=ANY, c_name=OPEN_CODED,
                         allocation=Allocation(1, "SCM_VALUES"))  # fmt: skip
-HAS_VALUES = Primitive(
-    "%has-values?", (ANY, FIXNUM), BOOLEAN, Flag.PREDICATE, c_name="scm_has_values"
-)
+HAS_VALUES = Primitive("%has-values?", (ANY, FIXNUM), BOOLEAN, Flag.PREDICATE,
+                       c_name="scm_has_values", demand="the number of values")  # fmt: skip
 VALUE = Primitive("%value", (VALUES, FIXNUM), ANY, _READ, c_name="scm_value_at")
 
-# set-cdr! of a pair whose cdr is '(), to one that was just made: the barrier has less to test.
+# Like set-cdr!, where the old cdr is '() and the new one is a pair that was just made, so that the
+# write barrier has less to test.
 APPEND_PAIR = Primitive(
     "%append-pair!", (PAIR, PAIR), UNSPECIFIED, _WRITE, c_name="scm_append_pair"
 )

@@ -7,6 +7,7 @@ variable and return them later. `%values->list` spreads such an object, or wraps
 from operator import attrgetter
 
 from schemeopt.base.datum import UNSPECIFIED as UNSPECIFIED_VALUE
+from schemeopt.primitives.contents import Car, Cdr, NewPair, Store, VectorOfArguments
 from schemeopt.primitives.row import Allocation, Flag, Primitive
 from schemeopt.primitives.types import (
     ANY,
@@ -46,19 +47,8 @@ def type_predicate(name: str, tests: Type, c_name: str) -> Primitive:
     )
 
 
-def _variadic(
-    name: str, result: Type, flags: Flag, allocation: Allocation | None = None
-) -> Primitive:
-    return Primitive(
-        name,
-        (),
-        result,
-        flags,
-        rest=ANY,
-        c_name=OPEN_CODED,
-        library="machine",
-        allocation=allocation,
-    )
+def _variadic(name: str, result: Type, flags: Flag) -> Primitive:
+    return Primitive(name, (), result, flags, rest=ANY, c_name=OPEN_CODED, library="machine")
 
 
 ROWS = (
@@ -68,17 +58,21 @@ ROWS = (
     type_predicate("procedure?", PROCEDURE, "scm_is_procedure"),
     Primitive("%void", (), UNSPECIFIED, Flag.PREDICATE, c_name=OPEN_CODED,
               fold=lambda: UNSPECIFIED_VALUE),
-    Primitive("cons", (ANY, ANY), PAIR, _CONSTRUCTOR, c_name="scm_cons", shares_tail=1,
-              allocation=Allocation(0)),
+    Primitive("cons", (ANY, ANY), PAIR, _CONSTRUCTOR, c_name="scm_cons", returns=NewPair(0, 1),
+              shares_tail=1, allocation=Allocation(0)),
     # Not PURE: set-car! and set-cdr! can change the answer.
     Primitive("car", (PAIR,), ANY, Flag.DISCARD | _ACCESS | Flag.INSPECTS, c_name="scm_car",
-              fold=attrgetter("car"), path="a"),
+              fold=attrgetter("car"), path="a", returns=Car(0)),
     Primitive("cdr", (PAIR,), ANY, Flag.DISCARD | _ACCESS, c_name="scm_cdr",
-              fold=attrgetter("cdr"), path="d", shares_tail=0),
-    Primitive("set-car!", (PAIR, ANY), UNSPECIFIED, _ACCESS, c_name="scm_set_car"),
-    Primitive("set-cdr!", (PAIR, ANY), UNSPECIFIED, _ACCESS, c_name="scm_set_cdr"),
+              fold=attrgetter("cdr"), path="d", returns=Cdr(0), shares_tail=0),
+    Primitive("set-car!", (PAIR, ANY), UNSPECIFIED, _ACCESS, c_name="scm_set_car",
+              stores=Store(1, into=Car(0))),
+    Primitive("set-cdr!", (PAIR, ANY), UNSPECIFIED, _ACCESS, c_name="scm_set_cdr",
+              stores=Store(1, into=Cdr(0))),
     _variadic("list", LIST, _CONSTRUCTOR),
-    _variadic("vector", VECTOR, _CONSTRUCTOR, Allocation(1, "SCM_VECTOR", "SCM_TAG_VECTOR")),
+    Primitive("vector", (), VECTOR, _CONSTRUCTOR, rest=ANY, c_name=OPEN_CODED, library="machine",
+              returns=VectorOfArguments(),
+              allocation=Allocation(1, "SCM_VECTOR", "SCM_TAG_VECTOR")),
     _variadic("values", ANY, _GATHER),
     Primitive("call-with-values", (PROCEDURE, PROCEDURE), ANY, Flag.CALLS_ARGUMENT,
               c_name=OPEN_CODED),
@@ -91,7 +85,8 @@ ROWS = (
     Primitive("%record", (OTHER,), RECORD, _CONSTRUCTOR, rest=ANY, c_name=OPEN_CODED,
               allocation=Allocation(0)),
     # (%record? value type)
-    Primitive("%record?", (ANY, OTHER), BOOLEAN, Flag.PREDICATE, c_name="scm_is_record_of"),
+    Primitive("%record?", (ANY, OTHER), BOOLEAN, Flag.PREDICATE, c_name="scm_is_record_of",
+              demand="its type of record"),
     # (%record-ref record type 'index 'accessor): checks `record` in the accessor's name.
     Primitive("%record-ref", (RECORD, OTHER, FIXNUM, SYMBOL), ANY,
               Flag.DISCARD | Flag.NO_ALLOCATION, c_name=OPEN_CODED),
@@ -106,7 +101,7 @@ ROWS = (
     # (%call/cc receiver) passes a raw continuation, which only (%throw it value) can use.
     Primitive("%call/cc", (PROCEDURE,), ANY, Flag.CONTROL | Flag.CAPTURES, c_name="scm_call_cc"),
     Primitive("%throw", (OTHER, ANY), NOTHING, c_name="scm_throw"),
-    # From now on a failed check calls this procedure with an error object. It must not return.
+    # After this call, a failed check calls this procedure with an error object. It must not return.
     Primitive("%set-fault-handler!", (PROCEDURE,), UNSPECIFIED, _ACCESS,
               c_name="scm_set_fault_handler"),
     # Ends the current scm_run with this value.

@@ -9,10 +9,13 @@ import operator
 from collections.abc import Callable
 from typing import Any, TypedDict, Unpack
 
+from schemeopt.primitives import intervals, kinds
 from schemeopt.primitives import numbers_folding as folding
+from schemeopt.primitives.intervals import IntervalRule
+from schemeopt.primitives.kinds import KindRule, Operands
 from schemeopt.primitives.machine import type_predicate
 from schemeopt.primitives.numbers_folding import Folder
-from schemeopt.primitives.row import Chain, Flag, Primitive, Unboxed
+from schemeopt.primitives.row import Chain, Flag, PartialTest, Primitive, Unboxed
 from schemeopt.primitives.types import (
     ANY,
     BOOLEAN,
@@ -23,6 +26,7 @@ from schemeopt.primitives.types import (
     FIXNUM,
     FLONUM,
     NUMBER,
+    RATNUM,
     REAL,
     STRING,
     UNSPECIFIED,
@@ -32,6 +36,7 @@ from schemeopt.primitives.types import (
 from schemeopt.primitives.unboxed import COPY_DOUBLE, TO_DOUBLE, fixnum, flonum, overflowing
 
 INTEGER = EXACT_INTEGER | FLONUM
+# A complex number may be exact or inexact.
 EXACT = NUMBER & ~FLONUM
 INEXACT = FLONUM | COMPNUM
 
@@ -46,6 +51,12 @@ class Facts(TypedDict, total=False):
 
     total_on: Type
     identity: int
+    tests_partly: PartialTest
+    sign: str
+    usual_result: Type
+    kinds: KindRule
+    interval: IntervalRule
+    operands: Operands
     on_fixnums: Unboxed
     on_flonums: Unboxed
 
@@ -65,15 +76,16 @@ def _test(
     return Primitive(name, (param,), BOOLEAN, flags, c_name=c_name, fold=fold, **facts)
 
 
-def _sign_test(sign: str, param: Type, fold: Folder) -> Primitive:
-    return _test(f"{sign}?", param, f"scm_is_{sign}", fold, _TWIN, total_on=param,
-                 on_fixnums=fixnum(f"is_{sign}", 1, BOOLEAN),
-                 on_flonums=flonum(f"is_{sign}", 1, BOOLEAN))  # fmt: skip
+def _sign_test(word: str, sign: str, param: Type, fold: Folder) -> Primitive:
+    return _test(f"{word}?", param, f"scm_is_{word}", fold, _TWIN, total_on=param, sign=sign,
+                 on_fixnums=fixnum(f"is_{word}", 1, BOOLEAN),
+                 on_flonums=flonum(f"is_{word}", 1, BOOLEAN))  # fmt: skip
 
 
 def _parity_test(parity: str, remainder: int) -> Primitive:
     return _test(f"{parity}?", INTEGER, f"scm_is_{parity}",
                  lambda n: folding.integer(n) % 2 == remainder, _TWIN, total_on=EXACT_INTEGER,
+                 operands=Operands.INTEGERS,
                  on_fixnums=fixnum(f"is_{parity}", 1, BOOLEAN))  # fmt: skip
 
 
@@ -90,22 +102,25 @@ def _chain(
 def _comparison(name: str, type_: Type, c_name: str, unboxed: str, fold: Folder) -> Primitive:
     return Primitive(name, (type_,), BOOLEAN, TEST | _TWIN, rest=type_, c_name=c_name,
                      library="numbers", chain=Chain.PAIRWISE, fold=fold, total_on=type_,
+                     relation=name, operands=Operands.ALIKE,
                      on_fixnums=fixnum(unboxed, 2, BOOLEAN),
                      on_flonums=flonum(unboxed, 2, BOOLEAN))  # fmt: skip
 
 
-def _division(name: str, operation: str, fold: Folder) -> Primitive:
-    return _function(name, (INTEGER, INTEGER), INTEGER, f"scm_{operation}", fold, _TWIN,
-                     on_fixnums=fixnum(operation, 2, guard="can_divide"))  # fmt: skip
+def _division(name: str, operation: str, fold: Folder, **facts: Unpack[Facts]) -> Primitive:
+    facts["on_fixnums"] = fixnum(operation, 2, guard="can_divide")
+    return _function(name, (INTEGER, INTEGER), INTEGER, f"scm_{operation}", fold, _TWIN, **facts)
 
 
 def _rounding(name: str, operation: Callable[[Any], int]) -> Primitive:
-    fold = folding.rounding(operation)
-    return _function(name, (REAL,), INTEGER, f"scm_{name}", fold, on_flonums=flonum(name, 1))
+    return _function(name, (REAL,), INTEGER, f"scm_{name}", folding.rounding(operation),
+                     kinds=kinds.ROUNDED, interval=intervals.same,
+                     on_flonums=flonum(name, 1))  # fmt: skip
 
 
 def _transcendental(name: str, **facts: Unpack[Facts]) -> Primitive:
     fold = folding.libm(getattr(math, name))
+    facts["operands"] = Operands.FLONUMS
     return _function(name, (NUMBER,), INEXACT, f"scm_{name}", fold, **facts)
 
 
@@ -122,17 +137,21 @@ _PREDICATES = (
     type_predicate("complex?", NUMBER, "scm_is_number"),
     type_predicate("real?", REAL, "scm_is_real"),
     type_predicate("exact-integer?", EXACT_INTEGER, "scm_is_exact_integer"),
-    _test("rational?", ANY, "scm_is_rational", folding.is_rational),
-    _test("integer?", ANY, "scm_is_integer", folding.is_integer),
-    _test("exact?", NUMBER, "scm_is_exact", folding.is_exact),
-    _test("inexact?", NUMBER, "scm_is_inexact", lambda z: not folding.is_exact(z)),
+    _test("rational?", ANY, "scm_is_rational", folding.is_rational,
+          tests_partly=PartialTest(REAL, ANY & ~(EXACT_INTEGER | RATNUM))),
+    _test("integer?", ANY, "scm_is_integer", folding.is_integer,
+          tests_partly=PartialTest(INTEGER, ANY & ~EXACT_INTEGER)),
+    _test("exact?", NUMBER, "scm_is_exact", folding.is_exact,
+          tests_partly=PartialTest(EXACT, INEXACT)),
+    _test("inexact?", NUMBER, "scm_is_inexact", lambda z: not folding.is_exact(z),
+          tests_partly=PartialTest(INEXACT, EXACT)),
     _test("nan?", NUMBER, "scm_is_nan", lambda z: folding.has_part(math.isnan, z)),
     _test("infinite?", NUMBER, "scm_is_infinite", lambda z: folding.has_part(math.isinf, z)),
     _test("finite?", NUMBER, "scm_is_finite",
           lambda z: not folding.has_part(lambda part: not math.isfinite(part), z)),
-    _sign_test("zero", NUMBER, lambda z: folding.equal(z, 0)),
-    _sign_test("positive", REAL, lambda x: x > 0),
-    _sign_test("negative", REAL, lambda x: x < 0),
+    _sign_test("zero", "=", NUMBER, lambda z: folding.equal(z, 0)),
+    _sign_test("positive", ">", REAL, lambda x: x > 0),
+    _sign_test("negative", "<", REAL, lambda x: x < 0),
     _parity_test("even", 0),
     _parity_test("odd", 1),
     _comparison("=", NUMBER, "scm_numbers_equal", "equal", folding.equal),
@@ -145,79 +164,111 @@ _PREDICATES = (
 _ARITHMETIC = (
     # 0 is no identity of `+`, since (+ 0 -0.0) is 0.0.
     _chain("+", 0, NUMBER, "scm_add", "%number", folding.chain(operator.add, 0), _CLOSED,
-           total_on=NUMBER, on_fixnums=overflowing("add", 2), on_flonums=flonum("add", 2)),
+           total_on=NUMBER,
+           kinds=kinds.SUM, interval=intervals.add, operands=Operands.ALIKE,
+           on_fixnums=overflowing("add", 2), on_flonums=flonum("add", 2)),
     _chain("*", 0, NUMBER, "scm_multiply", "%number", folding.chain(operator.mul, 1), _CLOSED,
            total_on=NUMBER, identity=1,
+           kinds=kinds.SUM, interval=intervals.multiply, operands=Operands.SCALED,
            on_fixnums=overflowing("multiply", 2), on_flonums=flonum("multiply", 2)),
     _chain("-", 1, NUMBER, "scm_subtract", "%negate", folding.subtract, _CLOSED, total_on=NUMBER,
+           kinds=kinds.SUM, interval=intervals.subtract, operands=Operands.ALIKE,
            on_fixnums=overflowing("subtract", 2), on_flonums=flonum("subtract", 2)),
     _chain("/", 1, NUMBER, "scm_divide", "%reciprocal", folding.divide, identity=1,
+           kinds=kinds.RATIO, operands=Operands.DIVIDED,
            on_flonums=flonum("divide", 2)),
     _chain("min", 1, REAL, "scm_min", None, folding.chain(folding.least), _CLOSED, total_on=REAL,
+           kinds=kinds.EITHER, interval=intervals.least, operands=Operands.ALIKE,
            on_fixnums=fixnum("min", 2), on_flonums=flonum("min", 2)),
     _chain("max", 1, REAL, "scm_max", None, folding.chain(folding.greatest), _CLOSED, total_on=REAL,
+           kinds=kinds.EITHER, interval=intervals.greatest, operands=Operands.ALIKE,
            on_fixnums=fixnum("max", 2), on_flonums=flonum("max", 2)),
     # (%number z) is z, checked.
     _function("%number", (NUMBER,), NUMBER, "scm_check_number", lambda z: z,
+              kinds=kinds.SAME, interval=intervals.same,
               on_fixnums=fixnum("same", 1), on_flonums=Unboxed(COPY_DOUBLE)),
     _function("%negate", (NUMBER,), NUMBER, "scm_negate", folding.negate, _TWIN,
+              kinds=kinds.SIGNED, interval=intervals.negate, operands=Operands.ALIKE,
               on_fixnums=overflowing("negate", 1), on_flonums=flonum("negate", 1)),
     _function("%reciprocal", (NUMBER,), NUMBER, "scm_reciprocal", folding.divide,
+              kinds=kinds.RATIO,
               on_flonums=flonum("reciprocal", 1)),
     _function("abs", (REAL,), REAL, "scm_abs", folding.magnitude, _CLOSED, total_on=REAL,
+              kinds=kinds.SIGNED, interval=intervals.absolute, operands=Operands.ALIKE,
               on_fixnums=overflowing("abs", 1), on_flonums=flonum("abs", 1)),
     _function("square", (NUMBER,), NUMBER, "scm_square", folding.square, Flag.CLOSED,
-              total_on=NUMBER, on_fixnums=overflowing("square", 1), on_flonums=flonum("square", 1)),
-    _function("exact", (NUMBER,), EXACT, "scm_exact", folding.exact, on_fixnums=fixnum("same", 1),
+              total_on=NUMBER,
+              kinds=kinds.SUM, interval=intervals.square, operands=Operands.SCALED,
+              on_fixnums=overflowing("square", 1), on_flonums=flonum("square", 1)),
+    _function("exact", (NUMBER,), EXACT, "scm_exact", folding.exact,
+              kinds=kinds.TO_EXACT, interval=intervals.same,
+              on_fixnums=fixnum("same", 1),
               on_flonums=flonum("to_fixnum", 1, FIXNUM, guard="is_fixnum")),
     _function("inexact", (NUMBER,), INEXACT, "scm_inexact", folding.inexact,
+              kinds=kinds.TO_FLONUM, operands=Operands.INTEGERS,
               on_fixnums=Unboxed(TO_DOUBLE), on_flonums=Unboxed(COPY_DOUBLE)),
 )  # fmt: skip
 
 _INTEGERS = (
-    _division("quotient", "quotient", _QUOTIENT),
-    _division("remainder", "remainder", _REMAINDER),
-    _division("modulo", "modulo", _MODULO),
-    _division("truncate-quotient", "quotient", _QUOTIENT),
-    _division("truncate-remainder", "remainder", _REMAINDER),
-    _division("floor-quotient", "floor_quotient", folding.on_integers(operator.floordiv)),
-    _division("floor-remainder", "modulo", _MODULO),
+    _division("quotient", "quotient", _QUOTIENT,
+              kinds=kinds.SUM, interval=intervals.quotient, operands=Operands.INTEGERS),
+    _division("remainder", "remainder", _REMAINDER,
+              kinds=kinds.REMAINDER, interval=intervals.remainder, operands=Operands.INTEGERS),
+    _division("modulo", "modulo", _MODULO,
+              kinds=kinds.REMAINDER, interval=intervals.modulo, operands=Operands.INTEGERS),
+    _division("truncate-quotient", "quotient", _QUOTIENT,
+              kinds=kinds.SUM, interval=intervals.quotient),
+    _division("truncate-remainder", "remainder", _REMAINDER,
+              kinds=kinds.REMAINDER, interval=intervals.remainder),
+    _division("floor-quotient", "floor_quotient", folding.on_integers(operator.floordiv),
+              kinds=kinds.SUM, interval=intervals.quotient),
+    _division("floor-remainder", "modulo", _MODULO,
+              kinds=kinds.REMAINDER, interval=intervals.modulo),
     _two_results("floor/", INTEGER, INTEGER),
     _two_results("truncate/", INTEGER, INTEGER),
     _two_results("exact-integer-sqrt", EXACT_INTEGER),
     _function("%integer-sqrt", (EXACT_INTEGER,), EXACT_INTEGER, "scm_integer_sqrt",
               folding.integer_sqrt),
-    _chain("gcd", 0, INTEGER, "scm_gcd", None, folding.integer_chain(math.gcd)),
-    _chain("lcm", 0, INTEGER, "scm_lcm", None, folding.integer_chain(math.lcm)),
+    _chain("gcd", 0, INTEGER, "scm_gcd", None, folding.integer_chain(math.gcd),
+           kinds=kinds.SUM, operands=Operands.INTEGERS),
+    _chain("lcm", 0, INTEGER, "scm_lcm", None, folding.integer_chain(math.lcm), kinds=kinds.SUM),
     _rounding("floor", math.floor),
     _rounding("ceiling", math.ceil),
     _rounding("truncate", math.trunc),
     _rounding("round", round),
-    _function("numerator", (REAL,), INTEGER, "scm_numerator", folding.numerator),
-    _function("denominator", (REAL,), INTEGER, "scm_denominator", folding.denominator),
+    _function("numerator", (REAL,), INTEGER, "scm_numerator", folding.numerator, kinds=kinds.SUM),
+    _function("denominator", (REAL,), INTEGER, "scm_denominator", folding.denominator,
+              kinds=kinds.SUM),
     Primitive("rationalize", (REAL, REAL), REAL, ARITHMETIC, library="numbers"),
 )  # fmt: skip
 
 _ELEMENTARY = (
     _function("sqrt", (NUMBER,), NUMBER, "scm_sqrt", folding.sqrt,
+              kinds=kinds.ROOT, operands=Operands.FLONUMS,
               on_flonums=flonum("sqrt", 1, guard="is_not_negative")),
-    _function("expt", (NUMBER, NUMBER), NUMBER, "scm_expt", folding.expt),
-    *(_transcendental(name, on_flonums=flonum(name, 1)) for name in ("exp", "sin", "cos", "tan")),
-    _transcendental("asin"),
-    _transcendental("acos"),
+    _function("expt", (NUMBER, NUMBER), NUMBER, "scm_expt", folding.expt, kinds=kinds.POWER),
+    *(_transcendental(name, kinds=kinds.TO_FLONUM, on_flonums=flonum(name, 1))
+      for name in ("exp", "sin", "cos", "tan")),
+    _transcendental("asin", kinds=kinds.TO_FLONUM_OR_COMPLEX),
+    _transcendental("acos", kinds=kinds.TO_FLONUM_OR_COMPLEX),
     Primitive("log", (NUMBER,), INEXACT, ARITHMETIC, optional=(NUMBER,), c_name="scm_log",
-              fold=folding.libm(math.log), on_flonums=flonum("log", 1, guard="is_not_negative")),
+              fold=folding.libm(math.log),
+              kinds=kinds.TO_FLONUM_OR_COMPLEX, operands=Operands.FLONUMS,
+              on_flonums=flonum("log", 1, guard="is_not_negative")),
     Primitive("atan", (NUMBER,), INEXACT, ARITHMETIC, optional=(REAL,), c_name="scm_atan",
-              fold=folding.atan, on_flonums=flonum("atan", 1)),
+              fold=folding.atan,
+              kinds=kinds.TO_FLONUM, operands=Operands.FLONUMS,
+              on_flonums=flonum("atan", 1)),
 )  # fmt: skip
 
 _COMPLEX = (
     _function("make-rectangular", (REAL, REAL), NUMBER, "scm_make_rectangular",
-              folding.make_rectangular),
-    _function("make-polar", (REAL, REAL), NUMBER, "scm_make_polar"),
-    _function("real-part", (NUMBER,), REAL, "scm_real_part", folding.real_part),
+              folding.make_rectangular, usual_result=COMPNUM),
+    _function("make-polar", (REAL, REAL), NUMBER, "scm_make_polar", usual_result=COMPNUM),
+    _function("real-part", (NUMBER,), REAL, "scm_real_part", folding.real_part, kinds=kinds.SAME),
     _function("imag-part", (NUMBER,), REAL, "scm_imag_part", folding.imag_part),
-    _function("magnitude", (NUMBER,), REAL, "scm_magnitude", folding.magnitude),
+    _function("magnitude", (NUMBER,), REAL, "scm_magnitude", folding.magnitude,
+              kinds=kinds.MAGNITUDE),
     _function("angle", (NUMBER,), FIXNUM | FLONUM, "scm_angle"),
 )  # fmt: skip
 

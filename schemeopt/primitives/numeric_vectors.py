@@ -1,6 +1,7 @@
 """Rows for SRFI 4: the same few for each type of element."""
 
-from schemeopt.primitives.row import Flag, Primitive, Requirement
+from schemeopt.primitives.intervals import LENGTHS, Interval
+from schemeopt.primitives.row import INDEX_IN_RANGE, Flag, Primitive, Requirement
 from schemeopt.primitives.types import (
     ANY,
     BOOLEAN,
@@ -15,30 +16,27 @@ from schemeopt.primitives.types import (
     Type,
 )
 
-_ELEMENTS = {
-    **dict.fromkeys(("u8", "s8", "u16", "s16", "u32", "s32"), FIXNUM),
-    **dict.fromkeys(("u64", "s64"), EXACT_INTEGER),
-    **dict.fromkeys(("f32", "f64"), FLONUM),
-}
 
-
-def _rows(tag: str, element: Type) -> tuple[Primitive, ...]:
+def _rows(tag: str, element: Type, element_range: Interval | None = None) -> tuple[Primitive, ...]:
+    """The rows for one type of vector, such as `f64vector`. A bytevector is also a `u8vector`."""
     name = f"{tag}vector"
     vector = NUMERIC_VECTOR | (BYTEVECTOR if tag == "u8" else 0)
     stored = REAL if element == FLONUM else element
     typed = Requirement(f"{name}?", (0,), f"expected {'a' if tag[0] == 'u' else 'an'} {name}")
     in_range = Requirement(f"%{name}-index?", (0, 1), "index out of range")
-    # Not PURE: a host may take back an external vector's memory, and leave it empty.
+    # A host may take back an external vector's memory, and leave it empty. So these rows are not
+    # PURE, and have none of the flags for the proof of bounds.
     read = Flag.DISCARD | Flag.SIMPLE
     build = Flag.DISCARD | Flag.OPAQUE
     return (
         Primitive(f"{name}?", (ANY,), BOOLEAN, Flag.PREDICATE, c_name=f"scm_is_{name}"),
         Primitive(f"%{name}-index?", (vector, FIXNUM), BOOLEAN, read,
-                  c_name=f"scm_is_{name}_index"),
+                  c_name=f"scm_is_{name}_index", demand=INDEX_IN_RANGE),
         Primitive(f"{name}-length", (vector,), FIXNUM, read, c_name=f"scm_{name}_length",
-                  requires=(typed,)),
+                  requires=(typed,), result_range=LENGTHS),
         Primitive(f"{name}-ref", (vector, FIXNUM), element, read if element == FIXNUM else build,
-                  c_name=f"scm_{name}_ref", requires=(typed, in_range)),
+                  c_name=f"scm_{name}_ref", requires=(typed, in_range),
+                  result_range=element_range),
         Primitive(f"{name}-set!", (vector, FIXNUM, stored), UNSPECIFIED,
                   Flag.OPAQUE | (Flag.NONE if element == FLONUM else Flag.NO_ALLOCATION),
                   c_name=f"scm_{name}_set", requires=(typed, in_range)),
@@ -50,4 +48,15 @@ def _rows(tag: str, element: Type) -> tuple[Primitive, ...]:
     )  # fmt: skip
 
 
-ROWS = tuple(row for tag, element in _ELEMENTS.items() for row in _rows(tag, element))
+ROWS = (
+    *_rows("u8", FIXNUM, Interval(0, 2**8 - 1)),
+    *_rows("s8", FIXNUM, Interval(-(2**7), 2**7 - 1)),
+    *_rows("u16", FIXNUM, Interval(0, 2**16 - 1)),
+    *_rows("s16", FIXNUM, Interval(-(2**15), 2**15 - 1)),
+    *_rows("u32", FIXNUM, Interval(0, 2**32 - 1)),
+    *_rows("s32", FIXNUM, Interval(-(2**31), 2**31 - 1)),
+    *_rows("u64", EXACT_INTEGER),
+    *_rows("s64", EXACT_INTEGER),
+    *_rows("f32", FLONUM),
+    *_rows("f64", FLONUM),
+)

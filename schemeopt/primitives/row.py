@@ -22,46 +22,69 @@ from enum import Enum, IntFlag, auto
 from typing import NamedTuple, final
 
 from schemeopt.base.datum import Datum
+from schemeopt.primitives.contents import Store, Term
+from schemeopt.primitives.intervals import Interval, IntervalRule
+from schemeopt.primitives.kinds import KindRule, Operands
 from schemeopt.primitives.types import NOTHING, Type
 
 
 class Flag(IntFlag):
-    """The first three are cp0's; its `true`, `boolean-valued` and `abort-op` come from `result`."""
-
     NONE = 0
+
+    # --- Effects. The first three are those of Chez Scheme's cp0.
     # Has no effect, given valid arguments.
-    DISCARD = 1
+    DISCARD = 1 << 0
     # Also reads no mutable state and allocates nothing mutable.
-    PURE = 2 | DISCARD
+    PURE = 1 << 1 | DISCARD
     # Accepts any argument values.
-    UNRESTRICTED = 4
-    # The C function never fails, so its caller need not record a site.
-    INFALLIBLE = 8
-    # The C function never allocates, so no limit test need come with it.
-    NO_ALLOCATION = 16
-    # The C function is called like a compiled procedure: it may call, capture and collect.
-    CONTROL = 32
-    # Keeps no argument and returns no part of one, so flow analysis sees nothing escape.
-    OPAQUE = 64
+    UNRESTRICTED = 1 << 2
     # Captures the current continuation. Once a program names such a row, a call may return twice.
-    CAPTURES = 1 << 7
+    CAPTURES = 1 << 3
     # The back end turns it into a call of its first argument, which may do anything.
-    CALLS_ARGUMENT = 1 << 8
+    CALLS_ARGUMENT = 1 << 4
+
+    # --- The C function.
+    # It never fails, so its caller need not record a site.
+    INFALLIBLE = 1 << 5
+    # It never allocates, so no limit test need come with it.
+    NO_ALLOCATION = 1 << 6
+    # It is called like a compiled procedure: it may call, capture and collect.
+    CONTROL = 1 << 7
+    # It tests for fixnums inline. `C_NAME_slowly` does the same work in less code.
+    HAS_SLOW_TWIN = 1 << 8
+
+    # --- For the specializer.
     # Only puts its arguments into a new structure.
     CONSTRUCTS = 1 << 9
+    # Raises an error as a failed check does. The libraries check their arguments with these.
+    FAILS_CHECK = 1 << 10
+    # Gives an exact integer if all operands are exact integers, and a real if all are reals.
+    CLOSED = 1 << 11
+
+    # --- For type inference and lifting: what becomes of the arguments.
+    # Keeps no argument and returns no part of one, so nothing escapes.
+    OPAQUE = 1 << 12
     # Only looks into its first argument: it neither changes nor keeps that object, cannot tell it
     # from a copy, and does not return it or a tail of it.
-    INSPECTS = 1 << 10
-    # (row container index) tests that the index is within a length which never changes.
-    TESTS_INDEX = 1 << 11
-    # Raises an error as a failed check does. The libraries check their arguments with these.
-    FAILS_CHECK = 1 << 12
+    INSPECTS = 1 << 13
+    # Raises a new error object. Only SHOWS_IRRITANTS can get at the arguments after the first.
+    MAKES_IRRITANTS = 1 << 14
     # Lets a handler get at the operands of whatever operation failed.
-    SHOWS_IRRITANTS = 1 << 13
-    # Gives an exact integer if all operands are exact integers, and a real if all are reals.
-    CLOSED = 1 << 14
-    # The C function tests for fixnums inline. `C_NAME_slowly` does the same work in less code.
-    HAS_SLOW_TWIN = 1 << 15
+    SHOWS_IRRITANTS = 1 << 15
+    # Compares its first argument with other values, as `eq?` or `eqv?` does.
+    COMPARES_IDENTITY = 1 << 16
+    # Compares its first argument with other values, as `equal?` does.
+    COMPARES_CONTENTS = 1 << 17
+    # Is an equivalence predicate: it compares its two arguments, and values of two kinds differ.
+    TESTS_SAMENESS = 1 << 18
+
+    # --- For the proof of bounds. These are only for objects whose length never changes.
+    # (row container index) tests that the index is not negative and is below the length.
+    TESTS_INDEX = 1 << 19
+    # (row container) is the container's length.
+    GIVES_LENGTH = 1 << 20
+    # (row length ...) makes a container of that length.
+    TAKES_LENGTH = 1 << 21
 
     SIMPLE = INFALLIBLE | NO_ALLOCATION | OPAQUE
     PREDICATE = PURE | UNRESTRICTED | SIMPLE
@@ -83,12 +106,19 @@ class Requirement(NamedTuple):
     cause: str
 
 
+class PartialTest(NamedTuple):
+    """For a predicate that is true of only some values of a kind, as `integer?` is of flonums."""
+
+    may_accept: Type
+    may_refuse: Type
+
+
 class Allocation(NamedTuple):
     """The object that compiled code makes in line for a row, with a word for each operand."""
 
-    # The words that it takes beyond those.
+    # How many words the object takes besides its operands.
     overhead: int
-    # The C name of its header's kind, unless it has no header or the header is computed.
+    # The C name of the header's kind, unless it has no header or the header is computed.
     kind: str | None = None
     tag: str = "SCM_TAG_OBJECT"
 
@@ -103,6 +133,10 @@ class Unboxed(NamedTuple):
     overflows: bool = False
 
 
+# The `demand` of every predicate that tests an index.
+INDEX_IN_RANGE = "an index in range"
+
+
 class CannotFold(Exception):
     """The call would fail, or its result is too big or too uncertain to be a constant."""
 
@@ -110,6 +144,13 @@ class CannotFold(Exception):
 @final
 @dataclass(slots=True, eq=False, repr=False)
 class Primitive:
+    """A row. It needs a signature and an implementation; the other fields let passes do better.
+
+    Leaving a fact out is safe, except for the flags that warn of something: CAPTURES,
+    CALLS_ARGUMENT, CONTROL, SHOWS_IRRITANTS and the two COMPARES flags.
+    """
+
+    # --- The signature.
     name: str
     params: tuple[Type, ...]
     # NOTHING if it never returns.
@@ -118,14 +159,18 @@ class Primitive:
     _: KW_ONLY
     optional: tuple[Type, ...] = ()
     rest: Type | None = None
+
+    # --- The implementation, and how a call is lowered to it.
     c_name: str | None = None
     library: str | None = None
     chain: Chain | None = None
     # For a chain: the row that a call with one argument means, as `%negate` for `-`.
     unary: str | None = None
     requires: tuple[Requirement, ...] = ()
-    # For a type predicate: it is true of exactly this type.
-    tests: Type | None = None
+    # For `car`, `cdr` and their compositions: the letters between `c` and `r`.
+    path: str = ""
+
+    # --- For cp0 and the specializer.
     # Called with constants of the right count and types; may raise CannotFold.
     fold: Callable[..., Datum] | None = None
     # No call fails whose operands are all of this type.
@@ -133,10 +178,39 @@ class Primitive:
     # The operand that changes no result, as 1 for `*`; and the one that decides it alone.
     identity: int | None = None
     absorbing: int | None = None
-    # For `car`, `cdr` and their compositions: the letters between `c` and `r`.
-    path: str = ""
+
+    # --- What a predicate tests. Several passes use `tests`, and type inference uses the others.
+    # It is true of exactly this type.
+    tests: Type | None = None
+    tests_partly: PartialTest | None = None
+    # It is true of the exact integers in this range, and of nothing else.
+    tests_range: Interval | None = None
+    # It is true if its first argument is "<", "<=", "=", ">=" or ">" its second.
+    relation: str | None = None
+    # It is true if its one argument is "<", "=" or ">" zero.
+    sign: str | None = None
+    # How `explain` names what a check with this predicate asks for, as in "checks for a byte".
+    demand: str | None = None
+
+    # --- For type inference: the result, if it is a number.
+    # The row returns only exact integers, all in this range.
+    result_range: Interval | None = None
+    # The kinds of number that it usually is, where `result` alone does not suggest them.
+    usual_result: Type = NOTHING
+    # For arithmetic on one or two operands: the result's kinds, from those of the operands.
+    kinds: KindRule | None = None
+    # With `kinds`, if exact integers give an exact integer: its range, from those of the operands.
+    interval: IntervalRule | None = None
+    operands: Operands | None = None
+
+    # --- For type inference and lifting: lists and vectors.
+    # See contents.py. The arguments of a row escape unless it has one of these two or is OPAQUE.
+    returns: Term | None = None
+    stores: Store | None = None
     # The index of an argument whose pairs the result may end in, as 1 for `cons` and 0 for `cdr`.
     shares_tail: int | None = None
+
+    # --- For the back end.
     allocation: Allocation | None = None
     on_fixnums: Unboxed | None = None
     on_flonums: Unboxed | None = None
@@ -159,6 +233,7 @@ class Primitive:
         return self.chain is None or count >= 2 or (count == 1 and self.unary is not None)
 
     def has(self, flags: Flag) -> bool:
+        """Has the row all of these flags? IntFlag's own `&` is much slower than the integer's."""
         return int.__and__(self.flags, flags) == flags
 
     def __repr__(self) -> str:

@@ -1,9 +1,10 @@
-"""Rows: strings and symbols. What must return a new string has no folder."""
+"""Rows: strings and symbols. A row that must return a new string has no `fold`."""
 
 from schemeopt.base.datum import Char, String, Symbol
 from schemeopt.primitives.characters import ascii_only, c_name_of, comparisons
+from schemeopt.primitives.intervals import LENGTHS
 from schemeopt.primitives.machine import type_predicate
-from schemeopt.primitives.row import CannotFold, Chain, Flag, Primitive, Requirement
+from schemeopt.primitives.row import INDEX_IN_RANGE, CannotFold, Chain, Flag, Primitive, Requirement
 from schemeopt.primitives.types import (
     BOOLEAN,
     BYTEVECTOR,
@@ -55,10 +56,11 @@ ROWS = (
               fold=lambda string: Symbol(string.text)),
 
     type_predicate("string?", STRING, "scm_is_string"),
-    Primitive("string-length", (STRING,), FIXNUM, _PURE, c_name="scm_string_length",
-              fold=lambda string: len(string.text)),
+    Primitive("string-length", (STRING,), FIXNUM, _PURE | Flag.GIVES_LENGTH,
+              c_name="scm_string_length", fold=lambda string: len(string.text),
+              result_range=LENGTHS),
     Primitive("%string-index?", (STRING, FIXNUM), BOOLEAN, _PURE | Flag.TESTS_INDEX,
-              c_name="scm_is_string_index", fold=_is_index),
+              c_name="scm_is_string_index", fold=_is_index, demand=INDEX_IN_RANGE),
     Primitive("string-ref", (STRING, FIXNUM), CHAR, _READS, c_name="scm_string_ref",
               requires=_IN_BOUNDS, fold=_string_ref),
     Primitive("string-set!", (STRING, FIXNUM, CHAR), UNSPECIFIED, Flag.SIMPLE,
@@ -74,7 +76,8 @@ ROWS = (
     Primitive("string-append", (), STRING, _MAKES, rest=STRING, c_name="scm_string_append",
               library="strings"),
     _maker("%string-concatenate", (LIST,), STRING),
-    _maker("make-string", (FIXNUM,), STRING, (CHAR,)),
+    Primitive("make-string", (FIXNUM,), STRING, _MAKES | Flag.TAKES_LENGTH, optional=(CHAR,),
+              c_name="scm_make_string"),
     _maker("substring", (STRING, *_RANGE), STRING),
     _maker("string-copy", (STRING,), STRING, _RANGE),
     _maker("string-upcase", (STRING,), STRING),

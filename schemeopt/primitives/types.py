@@ -1,6 +1,7 @@
 """Types, as sets of the disjoint kinds of value: `|` is union and `&` intersection.
 
-They are plain integers because inference does little else than combine them.
+Types are plain integers, with a bit for each kind, because inference spends most of its time
+combining them.
 """
 
 from __future__ import annotations

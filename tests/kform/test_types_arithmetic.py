@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from schemeopt.front.reader.numbers import parse_number
 from schemeopt.kform.types import bands, values
-from schemeopt.kform.types.arithmetic import ARITHMETIC, result_type
-from schemeopt.kform.types.numeric import calculate, related
-from schemeopt.primitives import primitive, types
+from schemeopt.kform.types.arithmetic import calculate, related, result_type
+from schemeopt.primitives import PRIMITIVES, primitive, types
 
 from support import run_scheme
 
+ARITHMETIC = [name for name, row in PRIMITIVES.items() if row.kinds]
 NUMBERS = [
     *("0", "1", "-1", "4", "7", str(2**60 - 1), str(-(2**60)), str(2**60), str(-(2**60) - 1)),
     *("1/2", "-7/4", "0.0", "2.0", "-2.5", "1e300", "+inf.0", "+nan.0", "+i", "-i", "1.0+2.0i"),
@@ -75,10 +75,11 @@ def test_the_runtime_returns_what_the_rules_allow():
     for (_, name, texts), line in zip(calls, lines, strict=True):
         if line != "error":
             numbers, answer = [parse_number(text) for text in texts], parse_number(line)
-            allowed = result_type(name, [types.type_of(number) for number in numbers])
+            allowed = result_type(primitive(name), [types.type_of(number) for number in numbers])
             assert types.type_of(answer) & allowed, (name, texts, line)
             for is_constant in (False, True):
-                value = calculate(name, *[operand(number, is_constant) for number in numbers])
+                operands = [operand(number, is_constant) for number in numbers]
+                value = calculate(primitive(name), *operands)
                 assert may_be(value, answer), (name, texts, line)
 
 
@@ -96,7 +97,7 @@ def test_ranges_hold_pythons_results(left, right, left_is_constant, right_is_con
     if abs(right) < 1000:
         answers["arithmetic-shift"] = left << right if right >= 0 else left >> -right
     for name, answer in answers.items():
-        assert may_be(calculate(name, *operands), answer), name
+        assert may_be(calculate(primitive(name), *operands), answer), name
     for relation, holds in RELATIONS.items():
         if holds(left, right):
             assert may_be(related(operands[0][0], relation, operands[1]), left), relation

@@ -242,5 +242,5 @@ def test_results_have_the_types_that_inference_expects():
         for operands in product(_OPERANDS, repeat=2 if row.chain else len(row.params)):
             result = call(row.name, *operands)
             if result != ERROR:
-                expected = result_type(row.name, [type_of(operand) for operand in operands])
+                expected = result_type(row, [type_of(operand) for operand in operands])
                 assert type_of(result) & expected & row.result, (row.name, operands)

@@ -4,8 +4,13 @@
       check vector?(v)                  =>      n: fixnum = vector-length(v)
       n = vector-length(v)                      ...
 
-Every variable gets a sure `type` and a likely `hint`, and a call that only one procedure can reach
-becomes a known call. Assumes the program as `normalize` leaves it.
+Every variable gets a `type`, which holds all its values, and a `hint`, which is a guess at the
+usual ones. A check goes if no value that reaches it can fail it, or if bounds.py proves its index
+in bounds. A call that only one procedure can reach becomes a known call, and code that no run
+reaches is removed.
+
+The pass assumes the program as `normalize` leaves it. The analysis is Shivers's 0CFA, restricted to
+reachable code after Wegman and Zadeck: see flow.py.
 """
 
 from __future__ import annotations
@@ -20,15 +25,9 @@ from schemeopt.kform.types.hints import Hints
 from schemeopt.kform.types.rewrite import Rewriter
 from schemeopt.primitives.types import INLINE_TESTS, type_name
 
-_DEMANDS = {
-    "%record?": "its type of record",
-    "%has-values?": "the number of values",
-    "%byte?": "a byte",
-    "%scalar-value?": "a Unicode scalar value",
-}
-
 
 def infer_types(program: Program, build: Build) -> Program:
+    """Bounds are proved on the rewritten program, since the proof follows only known calls."""
     flow = Flow(program, build.options.module)
     _annotate(flow, Hints(flow))
     program.body = Rewriter(flow, build.remarks).block(program.body)
@@ -44,7 +43,8 @@ def infer_types(program: Program, build: Build) -> Program:
 def _annotate(flow: Flow, hints: Hints) -> None:
     type_of = flow.graph.type_of
     for variable, node in flow.nodes.items():
-        # What never gets a value keeps its declared type, which no pass can take for a proof.
+        # A variable that never gets a value keeps its declared type. The empty type would be
+        # right too, but it is within every other, so it would seem to pass every test.
         variable.type = variable.type & type_of(node.value) or variable.type
         variable.hint = hints.of(node, variable.type, variable)
     for clause, node in flow.results.items():
@@ -74,6 +74,4 @@ def _demand(check: Check) -> str:
     row = check.predicate
     if row.tests in INLINE_TESTS:
         return INLINE_TESTS[row.tests][1]
-    if row.name.endswith("-index?"):
-        return "an index in range"
-    return _DEMANDS.get(row.name, row.name)
+    return row.demand or row.name

@@ -1,12 +1,17 @@
-"""What arithmetic returns for operands of given types: surely, and as a rule."""
+"""Arithmetic and comparison on abstract values, by the `kinds` and `interval` rules of a row."""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
+from typing import TypeAlias
 
-from schemeopt.primitives import primitive
+from schemeopt.kform.ir import Atom, Const
+from schemeopt.kform.types import bands, values
+from schemeopt.kform.types.values import Value
+from schemeopt.primitives.intervals import Interval
+from schemeopt.primitives.row import Primitive
 from schemeopt.primitives.types import (
     BIGNUM,
     COMPNUM,
@@ -19,79 +24,35 @@ from schemeopt.primitives.types import (
     Type,
 )
 
-_RATIONAL = EXACT_INTEGER | RATNUM
+# An abstract value within NUMERIC, and the operand itself if it is a constant exact integer. The
+# constant says more than its band does.
+Operand: TypeAlias = tuple[Value, int | None]
+
 _KINDS = (FIXNUM, BIGNUM, RATNUM, FLONUM, COMPNUM)
+_INTEGERS = values.of_type(EXACT_INTEGER)
+_NOT_INTEGERS = values.of_type(NUMBER & ~EXACT_INTEGER)
 
 
-def _sum(*kinds: Type) -> Type:
-    if FLONUM in kinds:
-        return FLONUM
-    return _RATIONAL if RATNUM in kinds else EXACT_INTEGER
+def integer_of(atom: Atom) -> int | None:
+    """The atom's value if it is a constant exact integer."""
+    return atom.value if isinstance(atom, Const) and type(atom.value) is int else None
 
 
-def _ratio(*kinds: Type) -> Type:
-    return FLONUM if FLONUM in kinds else _RATIONAL
-
-
-def _either(left: Type, right: Type) -> Type:
-    return FLONUM if FLONUM in (left, right) else left | right
-
-
-def _remainder(dividend: Type, divisor: Type) -> Type:
-    return FIXNUM if divisor == FIXNUM and dividend != FLONUM else _sum(dividend, divisor)
-
-
-def _signed(kind: Type) -> Type:
-    # The least fixnum has no opposite among the fixnums.
-    return EXACT_INTEGER if kind & EXACT_INTEGER else kind
-
-
-def _rounded(kind: Type) -> Type:
-    return EXACT_INTEGER if kind == RATNUM else kind
-
-
-def _logical(*kinds: Type) -> Type:
-    return EXACT_INTEGER if BIGNUM in kinds else FIXNUM
-
-
-def _named(rule: Callable[..., Type], names: str) -> dict[str, Callable[..., Type]]:
-    return dict.fromkeys(names.split(), rule)
-
-
-# Each takes one real kind for each operand.
-_RULES: dict[str, Callable[..., Type]] = {
-    **_named(_sum, "+ - * square quotient truncate-quotient floor-quotient gcd lcm"),
-    **_named(_sum, "numerator denominator"),
-    **_named(_ratio, "/ %reciprocal"),
-    **_named(_either, "min max"),
-    **_named(_remainder, "remainder modulo truncate-remainder floor-remainder"),
-    **_named(_signed, "%negate abs magnitude"),
-    **_named(_rounded, "floor ceiling truncate round"),
-    **_named(_logical, "bitwise-and bitwise-ior bitwise-xor bitwise-not"),
-    **_named(lambda kind: kind, "%number real-part"),
-    **_named(lambda kind: _RATIONAL if kind == FLONUM else kind, "exact"),
-    **_named(lambda *kinds: FLONUM, "inexact exp sin cos tan atan"),
-    # A negative operand makes these complex.
-    **_named(lambda *kinds: FLONUM | COMPNUM, "log asin acos"),
-    "sqrt": lambda kind: FLONUM | COMPNUM if kind == FLONUM else NUMBER,
-    "expt": lambda base, exponent: NUMBER,
-    "arithmetic-shift": lambda number, count: EXACT_INTEGER,
-}
-ARITHMETIC = frozenset(_RULES)
-
-_ALWAYS_INEXACT = frozenset(("inexact", "exp", "sin", "cos", "tan", "atan", "log", "asin", "acos"))
-
-
-def result_type(name: str, operand_types: Sequence[Type]) -> Type:
+def result_type(row: Primitive, operand_types: Sequence[Type]) -> Type:
     """Every kind that the row can return. NOTHING means that it surely fails."""
-    if name not in _RULES:
-        return primitive(name).result
-    return _result_type(name, tuple([type_ & NUMBER for type_ in operand_types]))
+    if row.kinds is None:
+        return row.result
+    return _result_type(row, tuple([type_ & NUMBER for type_ in operand_types]))
 
 
 @cache
-def _result_type(name: str, operand_types: tuple[Type, ...]) -> Type:
-    row = primitive(name)
+def _result_type(row: Primitive, operand_types: tuple[Type, ...]) -> Type:
+    """Applies the row's rule to every combination of the kinds that it accepts.
+
+    The rules are for real operands. With a complex one the declared result stands, except that a
+    flonum operand of `+`, `-`, `*` or `/` (the chains that take complex numbers) makes it inexact.
+    """
+    assert row.kinds is not None
     accepted = [
         [kind for kind in _KINDS if kind & type_ & row.param_type(index)]
         for index, type_ in enumerate(operand_types)
@@ -99,7 +60,7 @@ def _result_type(name: str, operand_types: tuple[Type, ...]) -> Type:
     result = NOTHING
     for kinds in itertools.product(*accepted):
         if COMPNUM not in kinds:
-            result |= _RULES[name](*kinds)
+            result |= row.kinds.possible(*kinds)
         elif FLONUM in kinds and row.chain:
             result |= FLONUM | COMPNUM
         else:
@@ -108,28 +69,52 @@ def _result_type(name: str, operand_types: tuple[Type, ...]) -> Type:
 
 
 @cache
-def usual_result(name: str, hints: tuple[Type, ...]) -> Type:
-    """What a row of ARITHMETIC returns if nothing overflows or turns complex.
+def calculate(row: Primitive, *operands: Operand) -> Value:
+    """The result of a row that has a `kinds` rule, with its hint.
 
-    A hint of NOTHING is an operand of which nothing is known. Beside a flonum it cannot matter.
-    Beside a fixnum it does, so then nothing is known of the result.
+    Each operand is split into its exact integers and its other numbers. Where all operands are
+    exact integers the result is a range; every other combination gives only kinds.
     """
-    declared = primitive(name).result
-    together = NOTHING
-    for hint in hints:
-        together |= hint
-    result = together & COMPNUM & declared
-    if name in _ALWAYS_INEXACT:
-        return result | FLONUM
-    if name == "exact":
-        return result | FIXNUM | together & _RATIONAL
-    result |= together & FLONUM & declared
-    if name == "magnitude" and together & COMPNUM:
-        result |= FLONUM
-    if all(hint & _RATIONAL for hint in hints):
-        result |= together & _RATIONAL & declared or FIXNUM
-        if _RULES[name] is _ratio:
-            result |= RATNUM
-        elif name == "sqrt":
-            result |= FLONUM
-    return result
+    assert row.kinds is not None
+    result = 0
+    choices = [(value & _INTEGERS, value & _NOT_INTEGERS) for value, _ in operands]
+    for parts in itertools.product(*choices):
+        if row.interval and all([part & _INTEGERS for part in parts]):
+            result |= values.of_bands(_on_integers(row, operands))
+        else:
+            result |= values.of_type(result_type(row, [values.plain_type(p) for p in parts]))
+    hint = row.kinds.usual(row.result, [values.number_hint(value) for value, _ in operands])
+    return result | hint & values.plain_type(result)
+
+
+def _on_integers(row: Primitive, operands: tuple[Operand, ...]) -> bands.Bands:
+    """The bands of the result. A small constant step keeps a counter a fixnum: see bands.py."""
+    assert row.interval is not None
+    match row.name, operands:
+        case "+", [(counter, _), (_, int(step))] if abs(step) <= bands.LONGEST_STEP:
+            return bands.stepped(values.bands_of(counter), step)
+        case "+", [(_, int(step)), (counter, _)] if abs(step) <= bands.LONGEST_STEP:
+            return bands.stepped(values.bands_of(counter), step)
+        case "-", [(counter, _), (_, int(step))] if abs(step) <= bands.LONGEST_STEP:
+            return bands.stepped(values.bands_of(counter), -step)
+    return bands.covering(*row.interval(*[_interval(operand) for operand in operands]))
+
+
+def _interval(operand: Operand) -> Interval:
+    value, constant = operand
+    return bands.hull(values.bands_of(value)) if constant is None else bands.exactly(constant)
+
+
+@cache
+def related(value: Value, relation: str, other: Operand) -> Value:
+    """The part of a number that can stand in the relation, such as "<" or "!=", to another.
+
+    Only exact integers are dropped, and only if the other is surely an exact integer. So a caller
+    may pass the opposite of a comparison that failed, although NaN fails both.
+    """
+    other_value, _ = other
+    if other_value & _NOT_INTEGERS:
+        return value
+    if not other_value & _INTEGERS:
+        return 0
+    return value & (~_INTEGERS | values.of_bands(bands.satisfying(relation, _interval(other))))

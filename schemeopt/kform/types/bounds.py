@@ -12,13 +12,13 @@ from typing import NamedTuple
 from schemeopt.base.datum import Bytevector, String, Vector
 from schemeopt.kform.ir import Atom, Check, Const, Program, Var
 from schemeopt.kform.types import bands, values
+from schemeopt.kform.types.arithmetic import integer_of
 from schemeopt.kform.types.flow import Flow
-from schemeopt.kform.types.numeric import integer_of
 from schemeopt.kform.types.relations import Path, Relations, relations_on
+from schemeopt.primitives.intervals import LONGEST_OBJECT, Interval
+from schemeopt.primitives.row import Flag
 from schemeopt.primitives.types import EXACT_INTEGER, VECTOR
 
-_MEASURES = frozenset(("vector-length", "string-length", "bytevector-length"))
-_MAKERS = frozenset(("make-vector", "make-string", "make-bytevector"))
 # How many goals the proof of one check may try.
 _EFFORT = 40
 
@@ -87,11 +87,11 @@ class _Prover:
         """One form for (vector-length (make-vector n)) and n."""
         atom = self.original(atom)
         op = self.relations.definitions.get(atom)
-        if op and op.primitive.name in (_MAKERS if measured else _MEASURES):
+        if op and op.primitive.has(Flag.TAKES_LENGTH if measured else Flag.GIVES_LENGTH):
             return self.limit(op.args[0], not measured, floor)
         return _Limit(atom, measured, floor)
 
-    def range_of(self, atom: Atom) -> bands.Interval | None:
+    def range_of(self, atom: Atom) -> Interval | None:
         """None unless it is surely an exact integer."""
         if (constant := integer_of(atom)) is not None:
             return bands.exactly(constant)
@@ -164,9 +164,7 @@ class _Prover:
         match name:
             case "+" | "-" if second:
                 most = second.high if name == "+" else -second.low
-                return most <= bands.LONGEST_OBJECT and self.is_at_most(
-                    left, limit, offset - most, path
-                )
+                return most <= LONGEST_OBJECT and self.is_at_most(left, limit, offset - most, path)
             case "min":
                 return any([self.is_at_most(arg, limit, offset, path) for arg in op.args])
             case "quotient" if first and second and min(first.low, second.low) >= 0:

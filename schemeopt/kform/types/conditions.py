@@ -1,4 +1,11 @@
-"""What the outcome of a test or a check says about its operands."""
+"""What the outcome of a test or a check says about its operands.
+
+    (if (pair? x) A B)      in A, x has only its pairs; in B, it has everything else
+    (if (< i 10) A B)       in A, i has only the bands with a member below 10
+
+A narrowing keeps every value of the operand that can give the outcome, and may keep more. So if it
+keeps none, the outcome is impossible.
+"""
 
 from __future__ import annotations
 
@@ -8,38 +15,35 @@ from typing import NamedTuple
 from schemeopt.base.datum import RecordType
 from schemeopt.kform.ir import Atom, Const
 from schemeopt.kform.types import bands, values
-from schemeopt.kform.types.graph import Node
+from schemeopt.kform.types.arithmetic import integer_of, related
+from schemeopt.kform.types.graph import Graph, Node
 from schemeopt.kform.types.heap import Heap
-from schemeopt.kform.types.numeric import integer_of, related
-from schemeopt.kform.types.values import NUMERIC, Value
+from schemeopt.kform.types.values import HINTS, NUMERIC, Value
 from schemeopt.primitives import types
+from schemeopt.primitives.intervals import LENGTHS, Interval
 from schemeopt.primitives.row import Flag, Primitive
-from schemeopt.primitives.types import ANY, EXACT_INTEGER, FLONUM, RATNUM, RECORD, VALUES, Type
+from schemeopt.primitives.types import ANY, RECORD, VALUES, Type
 
-# Among exact integers: NaN makes both a relation and its opposite false.
+# The relation that holds when a comparison is false. This is valid only among exact integers, since
+# NaN makes both a relation and its opposite false.
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!="}
+# The relation with its operands exchanged.
 REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
-SIGN_TESTS = {"zero?": "=", "positive?": ">", "negative?": "<"}
 
+# The kinds that have one value each.
 _SINGLETONS = types.NULL | types.BOOLEAN | types.EOF | types.UNSPECIFIED
-# The kinds that a predicate can accept, and those that it can refuse.
-_PARTIAL_TESTS = {
-    "integer?": (EXACT_INTEGER | FLONUM, ANY & ~EXACT_INTEGER),
-    "rational?": (types.REAL, ANY & ~(EXACT_INTEGER | RATNUM)),
-    "exact?": (types.NUMBER & ~FLONUM, FLONUM | types.COMPNUM),
-    "inexact?": (FLONUM | types.COMPNUM, types.NUMBER & ~FLONUM),
-    "list?": (types.LIST, ANY & ~types.NULL),
-}
-_BYTES = values.of_bands(bands.covering(0, 255))
-_INDEXES = values.of_range(0, bands.LONGEST_OBJECT)
 
 
 class Narrowing(NamedTuple):
-    """What is left of `atom`, computed from `sources`. If nothing is, the outcome is impossible."""
+    """`compute` gives what is left of `atom`, from the present values of the nodes `sources`."""
 
     atom: Atom
     compute: Callable[[], Value]
     sources: tuple[Node, ...]
+
+    def node_in(self, graph: Graph) -> Node:
+        """A new node that holds what is left, and grows as the sources do."""
+        return graph.derive(self.compute, *self.sources)
 
 
 class Conditions:
@@ -48,40 +52,47 @@ class Conditions:
         self.masks = heap.graph.masks
 
     def to_type(self, atom: Atom, node: Node, type_: Type) -> Narrowing:
+        # The mask is looked up each time, because it grows as objects are made.
         masks = self.masks
         return Narrowing(atom, lambda: node.value & masks[type_], (node,))
 
     def given(
         self, row: Primitive, args: Sequence[Atom], nodes: Sequence[Node], holds: bool
     ) -> list[Narrowing]:
-        name, first = row.name, nodes[0] if nodes else None
-        if first is None:
+        """What follows if the predicate is true of `args`, or with `holds` false, if it is not.
+
+        `nodes` are those of `args`. The list is empty if nothing is known to follow.
+        """
+        if not args:
             return []
+        atom, node = args[0], nodes[0]
         if row.tests is not None:
-            return [self.to_type(args[0], first, row.tests if holds else ANY & ~row.tests)]
-        if name in OPPOSITE:
-            return _comparison(name if holds else OPPOSITE[name], args, nodes)
-        if name in SIGN_TESTS:
-            relation = SIGN_TESTS[name] if holds else OPPOSITE[SIGN_TESTS[name]]
-            return _comparison(relation, (args[0], Const(0)), (first, Node(values.of_atom(0))))
-        if name in _PARTIAL_TESTS:
-            return [self.to_type(args[0], first, _PARTIAL_TESTS[name][not holds])]
-        if row.has(Flag.TESTS_INDEX) and holds:
-            return [_masked(args[1], nodes[1], _INDEXES | values.HINTS)]
-        match name:
-            case "eq?" | "eqv?" | "equal?":
-                return self._identity(args, nodes, holds)
+            return [self.to_type(atom, node, row.tests if holds else ANY & ~row.tests)]
+        if row.relation:
+            return _comparison(row.relation if holds else OPPOSITE[row.relation], args, nodes)
+        if row.sign:
+            relation = row.sign if holds else OPPOSITE[row.sign]
+            return _comparison(relation, (atom, Const(0)), (node, Node(values.of_atom(0))))
+        if partly := row.tests_partly:
+            return [self.to_type(atom, node, partly.may_accept if holds else partly.may_refuse)]
+        if row.tests_range:
+            return [(_inside if holds else _outside)(atom, node, row.tests_range)]
+        if row.has(Flag.TESTS_INDEX):
+            return [_inside(args[1], nodes[1], LENGTHS)] if holds else []
+        if row.has(Flag.TESTS_SAMENESS):
+            return self._sameness(args, nodes, holds)
+        match row.name:
             case "%record?":
-                return self._record(args, first, holds)
+                return self._record(args, node, holds)
             case "%has-values?":
-                return [self._count(args, first, holds)]
-            case "%byte?":
-                return [_masked(args[0], first, _BYTES | values.HINTS if holds else ~_BYTES)]
+                return [self._count(args, node, holds)]
         return []
 
-    def _identity(
+    def _sameness(
         self, args: Sequence[Atom], nodes: Sequence[Node], holds: bool
     ) -> list[Narrowing]:
+        """A value that equals a constant is of its kind. One that differs from it may still be of
+        that kind, unless the kind has no other value."""
         for atom, node, other in zip(args, nodes, reversed(args), strict=True):
             if isinstance(other, Const):
                 kind = types.type_of(other.value)
@@ -90,27 +101,30 @@ class Conditions:
         return []
 
     def _record(self, args: Sequence[Atom], node: Node, holds: bool) -> list[Narrowing]:
+        """One object stands for all records of a constant type, and for no others. So even an
+        unknown record that passes the test is that object, and one that fails it is not."""
         atom, wanted = args
         if not (isinstance(wanted, Const) and isinstance(wanted.value, RecordType)):
             return [self.to_type(atom, node, RECORD)] if holds else []
         instance = self.heap.record_type(wanted.value).instance
-        own = instance & ~values.HINTS
+        own = instance & ~HINTS
         if not holds:
             return [_masked(atom, node, ~own)]
         possible = own | values.of_type(RECORD)
         return [Narrowing(atom, lambda: instance if node.value & possible else 0, (node,))]
 
     def _count(self, args: Sequence[Atom], node: Node, holds: bool) -> Narrowing:
+        """Narrows a call's results by their count. Any count but one is a VALUES object."""
         count = integer_of(args[1])
         if count == 1:
             return self.to_type(args[0], node, ANY & ~VALUES if holds else VALUES)
 
         def compute() -> Value:
             several = node.value & self.masks[VALUES]
-            left = node.value & (self.masks[VALUES] if holds else -1)
+            left = several if holds else node.value
             for found in self.heap.graph.objects_in(several):
                 if (found.length == count) != holds:
-                    left &= ~found.value | values.HINTS
+                    left &= ~found.value | HINTS
             return left
 
         return Narrowing(args[0], compute, (node,))
@@ -120,7 +134,17 @@ def _masked(atom: Atom, node: Node, mask: Value) -> Narrowing:
     return Narrowing(atom, lambda: node.value & mask, (node,))
 
 
+def _inside(atom: Atom, node: Node, interval: Interval) -> Narrowing:
+    return _masked(atom, node, values.of_bands(bands.covering(*interval)) | HINTS)
+
+
+def _outside(atom: Atom, node: Node, interval: Interval) -> Narrowing:
+    return _masked(atom, node, ~values.of_bands(bands.within(*interval)))
+
+
 def _comparison(relation: str, args: Sequence[Atom], nodes: Sequence[Node]) -> list[Narrowing]:
+    """Narrows each of two operands by the other. A comparison that returns was given numbers."""
+
     def side(own: int, relation: str) -> Narrowing:
         node, other, constant = nodes[own], nodes[1 - own], integer_of(args[1 - own])
         return Narrowing(

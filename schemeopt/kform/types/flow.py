@@ -151,7 +151,7 @@ class Flow:
             if row.has(Flag.SHOWS_IRRITANTS):
                 self._irritants_escape = True
                 self._may_irritate(())
-        return self._bind(op.target, self._models.result(row, op.target, op.args, nodes))
+        return self._bind(op.target, self._models.result(op, nodes))
 
     def _may_irritate(self, operands: Sequence[Node | Narrowing]) -> None:
         self._irritants += operands
@@ -205,7 +205,7 @@ class Flow:
         if op is None:
             return [self._conditions.to_type(atom, node, ANY & ~FALSE if holds else FALSE)]
         nodes = [self._node(arg, facts) for arg in op.args]
-        if op.primitive.name == "not":
+        if op.primitive.tests == FALSE:
             return self._assume(op.args[0], nodes[0], not holds, facts)
         return self._conditions.given(op.primitive, op.args, nodes, holds)
 

@@ -1,7 +1,8 @@
-"""How values flow through each primitive.
+"""How values flow through a primitive: the nodes and edges that stand for one operation.
 
-A row with no model here returns any value of its declared type, and unless it is OPAQUE its
-arguments escape.
+Most rows describe this themselves, with a `kinds` rule or with the terms of `returns` and `stores`.
+The back end's operations on variables, records and multiple values have their models here. Any
+other row returns any value of its declared type, and unless it is OPAQUE its arguments escape.
 """
 
 from __future__ import annotations
@@ -9,21 +10,21 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from typing import assert_never
 
-from schemeopt.kform.ir import Atom, Const
-from schemeopt.kform.types import bands, values
-from schemeopt.kform.types.arithmetic import ARITHMETIC
-from schemeopt.kform.types.graph import Node, Object
+from schemeopt.kform.ir import Atom, Const, Op
+from schemeopt.kform.types import values
+from schemeopt.kform.types.arithmetic import calculate, integer_of
+from schemeopt.kform.types.graph import Node
 from schemeopt.kform.types.heap import CAR, CDR, Heap
-from schemeopt.kform.types.numeric import calculate, integer_of
-from schemeopt.kform.types.values import NUMERIC, Value
-from schemeopt.primitives import PRIMITIVES
+from schemeopt.kform.types.values import HINTS, NUMERIC, Value
+from schemeopt.primitives import contents
 from schemeopt.primitives.row import Flag, Primitive
 from schemeopt.primitives.types import (
-    COMPNUM,
     EXACT_INTEGER,
     FIXNUM,
     FLONUM,
+    NOTHING,
     NUMBER,
     OTHER,
     PAIR,
@@ -32,32 +33,18 @@ from schemeopt.primitives.types import (
     VALUES,
 )
 
-_RANGES = {
-    **{name: (0, bands.LONGEST_OBJECT) for name in PRIMITIVES if name.endswith("length")},
-    **dict.fromkeys(("integer-length", "bit-count"), (0, 2**32)),
-    **{f"u{bits}vector-ref": (0, 2**bits - 1) for bits in (8, 16, 32)},
-    **{f"s{bits}vector-ref": (-(2 ** (bits - 1)), 2 ** (bits - 1)) for bits in (8, 16, 32)},
-    "bytevector-u8-ref": (0, 255),
-    "char->integer": (0, 0x10FFFF),
-}
-# What `make-vector` fills with when it is not told. It is a placeholder, so it gives no hint.
-_FILLER = values.of_atom(0) & ~values.HINTS
-# All arguments but the first become irritants, of which the flow takes care.
-_FAILURES = frozenset(("error", "%error", "%fail", "%fail-type"))
-_COMPARING = frozenset(
-    ("eq?", "eqv?", "equal?", "memq", "memv", "%member", "assq", "assv", "%assoc")
-)
+# The hint for a row that returns just these kinds of number. Any other mixture suggests nothing.
+_USUAL_NUMBERS = {FIXNUM: FIXNUM, EXACT_INTEGER: FIXNUM, FLONUM: FLONUM}
 _NOT_FOUND = values.of_atom(False)
 
 
 @cache
 def declared_result(row: Primitive) -> Value:
-    if row.name in _RANGES:
-        return values.of_range(*_RANGES[row.name])
+    """All that the row may return, whatever its arguments are."""
+    if row.result_range:
+        return values.of_range(*row.result_range)
     numbers = row.result & NUMBER
-    hint = {FIXNUM: FIXNUM, EXACT_INTEGER: FIXNUM, FLONUM: FLONUM}.get(numbers, 0)
-    if row.name in ("make-rectangular", "make-polar"):
-        hint = COMPNUM
+    hint = row.usual_result or _USUAL_NUMBERS.get(numbers, NOTHING)
     return values.of_type(row.result) | (hint if numbers else values.OTHER_HINT)
 
 
@@ -65,169 +52,170 @@ class Models:
     def __init__(self, heap: Heap) -> None:
         self.heap = heap
         self.graph = heap.graph
-        # A box is always named by the variable that it was made in, as a static slot is by itself.
-        self.cells: defaultdict[Atom | None, Node] = defaultdict(Node)
+        # The contents of each top-level slot and each box. A box needs no abstract object, since
+        # `normalize` refers to it only by the variable that it was made in.
+        self._cells: defaultdict[Atom | None, Node] = defaultdict(Node)
 
-    def result(
-        self, row: Primitive, target: Atom | None, args: Sequence[Atom], nodes: Sequence[Node]
-    ) -> Node:
-        name = row.name
-        if name in ARITHMETIC:
-            return self._arithmetic(name, args, nodes)
-        if name in _COMPARING and not any([isinstance(arg, Const) for arg in args]):
-            self._compare(name, nodes)
+    def result(self, op: Op, nodes: Sequence[Node]) -> Node:
+        """Adds an operation to the graph, given the nodes of its operands, and gives its result."""
+        row = op.primitive
+        if row.kinds:
+            return self._arithmetic(op, nodes)
+        self._note_comparison(op, nodes)
         if row.has(Flag.OPAQUE):
             return Node(declared_result(row))
-        if name in _FAILURES:
+        if row.has(Flag.MAKES_IRRITANTS):
+            # The other arguments escape only if irritants do: see irritants.py.
             return self.unknown(row, nodes[:1])
-        modelled = (
-            self._variable(name, target, args, nodes)
-            or self._pair(name, nodes)
-            or self._vector(name, args, nodes)
-            or self._record(name, args, nodes)
-        )
-        return modelled or self.unknown(row, nodes)
+        if row.stores is not None:
+            self._store(row.stores, op, nodes)
+            if row.returns is None:
+                return _unspecified()
+        if row.returns is not None:
+            return self._term(row.returns, op, nodes)
+        return self._lowered(op, nodes) or self.unknown(row, nodes)
 
     def unknown(self, row: Primitive, nodes: Sequence[Node]) -> Node:
+        """The result of a row that may do anything with these arguments."""
         for node in nodes:
             self.graph.escape(node)
         return Node(declared_result(row))
 
-    def _compare(self, name: str, nodes: Sequence[Node]) -> None:
-        if name in ("eq?", "eqv?"):
-            self.heap.tell_apart(*nodes)
-        elif name in ("equal?", "%member", "%assoc"):
-            self.graph.connect(nodes[0], self.graph.compared)
-        else:
-            self.heap.tell_apart(nodes[0], nodes[0])
-
-    def _arithmetic(self, name: str, args: Sequence[Atom], nodes: Sequence[Node]) -> Node:
-        left, first = nodes[0], integer_of(args[0])
+    def _arithmetic(self, op: Op, nodes: Sequence[Node]) -> Node:
+        row, left, first = op.primitive, nodes[0], integer_of(op.args[0])
         if len(nodes) == 1:
-            return self.graph.derive(lambda: calculate(name, (left.value & NUMERIC, first)), left)
-        right, second = nodes[1], integer_of(args[1])
+            return self.graph.derive(lambda: calculate(row, (left.value & NUMERIC, first)), left)
+        right, second = nodes[1], integer_of(op.args[1])
         return self.graph.derive(
-            lambda: calculate(name, (left.value & NUMERIC, first), (right.value & NUMERIC, second)),
+            lambda: calculate(row, (left.value & NUMERIC, first), (right.value & NUMERIC, second)),
             left,
             right,
         )
 
-    def _variable(
-        self, name: str, target: Atom | None, args: Sequence[Atom], nodes: Sequence[Node]
-    ) -> Node | None:
-        match name:
-            case "%global" | "%unbox":
-                return self.cells[args[0]]
-            case "%set-global!" | "%set-box!":
-                self.graph.connect(nodes[1], self.cells[args[0]])
-                return _done()
-            case "%box":
-                self.graph.connect(nodes[0], self.cells[target])
-                return Node(values.of_type(OTHER))
-        return None
+    def _note_comparison(self, op: Op, nodes: Sequence[Node]) -> None:
+        """Keeps distinct the closures that the operation may compare: see `Heap.tell_apart`.
 
-    def _pair(self, name: str, nodes: Sequence[Node]) -> Node | None:
+        A constant operand is taken to hold no procedure, so a comparison with one does not count.
+        """
+        row = op.primitive
+        by_identity = row.has(Flag.COMPARES_IDENTITY)
+        if not (by_identity or row.has(Flag.COMPARES_CONTENTS)):
+            return
+        if any([isinstance(arg, Const) for arg in op.args]):
+            return
+        if not by_identity:
+            self.graph.connect(nodes[0], self.graph.compared)
+        elif row.has(Flag.TESTS_SAMENESS):
+            self.heap.tell_apart(nodes[0], nodes[1])
+        else:
+            # A search may compare its key with anything, and so with closures of the same lambda.
+            self.heap.tell_apart(nodes[0], nodes[0])
+
+    def _term(self, term: contents.Term, op: Op, nodes: Sequence[Node]) -> Node:
+        """A node for the values that a term of the operation's row stands for."""
         graph, heap = self.graph, self.heap
-        match name:
-            case "cons":
-                return heap.allocate(PAIR, nodes)
-            case "car" | "cdr":
-                return graph.load(nodes[0], PAIR, CAR if name == "car" else CDR)
-            case "set-car!" | "set-cdr!":
-                graph.store(nodes[0], PAIR, CAR if name == "set-car!" else CDR, nodes[1])
-                return _done()
-            case "make-list":
-                return heap.new_list(nodes[1] if len(nodes) > 1 else _done())
-            case "reverse":
-                return heap.new_list(heap.items(nodes[0]))
-            case "append" | "%append-reverse":
-                return heap.new_list(heap.items(nodes[0]), nodes[1])
-            case "list-copy":
-                # The copy of an improper list ends as the list does.
-                return heap.new_list(heap.items(nodes[0]), heap.tails(nodes[0]))
-            case "list-tail":
-                return heap.tails(nodes[0])
-            case "list-ref":
-                return heap.items(nodes[0])
-            case "list-set!":
-                graph.store(heap.tails(nodes[0]), PAIR, CAR, nodes[2])
-                return _done()
-            case "memq" | "memv" | "%member":
-                return self._found(heap.tails(nodes[1]))
-            case "assq" | "assv" | "%assoc":
-                return self._found(heap.items(nodes[1]))
-        return None
-
-    def _found(self, among: Node) -> Node:
-        masks = self.graph.masks
-        return self.graph.derive(lambda: among.value & masks[PAIR] | _NOT_FOUND, among)
-
-    def _vector(self, name: str, args: Sequence[Atom], nodes: Sequence[Node]) -> Node | None:
-        heap = self.heap
-        match name:
-            case "vector":
+        match term:
+            case int(argument):
+                return nodes[argument]
+            case contents.Car(pair):
+                return graph.load(self._term(pair, op, nodes), PAIR, CAR)
+            case contents.Cdr(pair):
+                return graph.load(self._term(pair, op, nodes), PAIR, CDR)
+            case contents.NewPair(car, cdr):
+                return heap.allocate(PAIR, [self._term(car, op, nodes), self._term(cdr, op, nodes)])
+            case contents.Element(vector, at):
+                return heap.elements(self._term(vector, op, nodes), _constant_index(op, at))
+            case contents.Tails(whole):
+                return heap.tails(self._term(whole, op, nodes))
+            case contents.Items(whole):
+                return heap.items(self._term(whole, op, nodes))
+            case contents.Found(among):
+                found = self._term(among, op, nodes)
+                return graph.derive(lambda: found.value & graph.masks[PAIR] | _NOT_FOUND, found)
+            case contents.NewList(items, tail):
+                held = self._term(items, op, nodes)
+                return heap.new_list(held, None if tail is None else self._term(tail, op, nodes))
+            case contents.NewVector(elements):
+                length = integer_of(op.args[0]) if op.primitive.has(Flag.TAKES_LENGTH) else None
+                filling = [] if elements is None else [self._term(elements, op, nodes)]
+                return heap.new_vector(filling, length or 0)
+            case contents.VectorOfArguments():
                 return heap.vector_of(nodes)
-            case "make-vector":
-                return heap.new_vector(nodes[1:] or [Node(_FILLER)], integer_of(args[0]) or 0)
-            case "%make-results":
-                return heap.new_vector([])
-            case "vector-ref":
-                return heap.elements(nodes[0], integer_of(args[1]))
-            case "vector-set!" | "%add-result!":
-                heap.store_element(nodes[0], nodes[2], integer_of(args[1]))
-                return _done() if name == "vector-set!" else nodes[0]
-            case "vector-fill!":
-                heap.store_element(nodes[0], nodes[1])
-                return _done()
-            case "vector-copy!":
-                heap.store_element(nodes[0], heap.elements(nodes[2]))
-                return _done()
-            case "vector-copy":
-                return heap.new_vector([heap.elements(nodes[0])])
-            case "vector-append":
+            case contents.VectorOfAllElements():
                 return heap.new_vector([heap.elements(node) for node in nodes])
-            case "list->vector":
-                return heap.new_vector([heap.items(nodes[0])])
-            case "vector->list":
-                return heap.new_list(heap.elements(nodes[0]))
-        return None
+            case contents.ArgumentOr(argument, default):
+                # The default only holds a place until the program stores there, so it is no hint.
+                is_given = argument < len(nodes)
+                return nodes[argument] if is_given else Node(values.of_atom(default) & ~HINTS)
+        assert_never(term)
 
-    def _record(self, name: str, args: Sequence[Atom], nodes: Sequence[Node]) -> Node | None:
-        match name:
+    def _store(self, store: contents.Store, op: Op, nodes: Sequence[Node]) -> None:
+        graph, heap = self.graph, self.heap
+        stored = self._term(store.value, op, nodes)
+        match store.into:
+            case contents.Car(pair):
+                graph.store(self._term(pair, op, nodes), PAIR, CAR, stored)
+            case contents.Cdr(pair):
+                graph.store(self._term(pair, op, nodes), PAIR, CDR, stored)
+            case contents.Items(whole):
+                graph.store(heap.tails(self._term(whole, op, nodes)), PAIR, CAR, stored)
+            case contents.Element(vector, at):
+                heap.store_element(self._term(vector, op, nodes), stored, _constant_index(op, at))
+            case other:
+                assert_never(other)
+
+    def _lowered(self, op: Op, nodes: Sequence[Node]) -> Node | None:
+        """The result of an operation on a variable, a record or multiple values; otherwise None.
+
+        A record's fields are slots of its type's object, so they are reached through that operand.
+        """
+        graph, args = self.graph, op.args
+        match op.primitive.name:
+            case "%global" | "%unbox":
+                return self._cells[args[0]]
+            case "%set-global!" | "%set-box!":
+                graph.connect(nodes[1], self._cells[args[0]])
+                return _unspecified()
+            case "%box":
+                graph.connect(nodes[0], self._cells[op.target])
+                return Node(values.of_type(OTHER))
             case "%new-record-type":
                 return Node(self.heap.new_record_type().value)
             case "%record":
-                return self._construct(nodes[0], nodes[1:])
+                return self._new_record(nodes[0], nodes[1:])
             case "%field":
-                return self.graph.load(nodes[1], OTHER, _index(args[2]))
+                return graph.load(nodes[1], OTHER, _slot_number(args[2]))
             case "%set-field!":
-                self.graph.store(nodes[1], OTHER, _index(args[2]), nodes[3])
-                return _done()
+                graph.store(nodes[1], OTHER, _slot_number(args[2]), nodes[3])
+                return _unspecified()
             case "%values":
                 return self.heap.allocate(VALUES, nodes, len(nodes))
             case "%value":
-                return self.graph.load(nodes[0], VALUES, _index(args[1]))
+                return graph.load(nodes[0], VALUES, _slot_number(args[1]))
         return None
 
-    def _construct(self, record_type: Node, fields: Sequence[Node]) -> Node:
+    def _new_record(self, record_type: Node, fields: Sequence[Node]) -> Node:
         graph, result = self.graph, Node()
-
-        def of_known_type(known: Object) -> None:
-            graph.include(result, known.instance)
-
         graph.each_object(
-            record_type, OTHER, of_known_type, lambda: graph.include(result, values.of_type(RECORD))
+            record_type,
+            OTHER,
+            lambda known: graph.include(result, known.instance),
+            unknown=lambda: graph.include(result, values.of_type(RECORD)),
         )
         for index, node in enumerate(fields):
             graph.store(record_type, OTHER, index, node)
         return result
 
 
-def _done() -> Node:
+def _unspecified() -> Node:
     return Node(values.of_type(UNSPECIFIED))
 
 
-def _index(atom: Atom) -> int:
+def _constant_index(op: Op, argument: int | None) -> int | None:
+    return None if argument is None else integer_of(op.args[argument])
+
+
+def _slot_number(atom: Atom) -> int:
     index = integer_of(atom)
     assert index is not None
     return index

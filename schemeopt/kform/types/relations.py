@@ -24,6 +24,7 @@ from schemeopt.kform.ir import (
 )
 from schemeopt.kform.types.conditions import OPPOSITE, REVERSED
 from schemeopt.primitives.row import Flag, Primitive
+from schemeopt.primitives.types import FALSE
 
 # Older comparisons than these are not consulted.
 _LONGEST_PATH = 32
@@ -149,9 +150,8 @@ class Relations:
         op = self.definitions.get(atom)
         if op is None:
             return path
-        name = op.primitive.name
-        if name == "not":
+        if op.primitive.tests == FALSE:
             return self._given_atom(op.args[0], not holds, path)
-        if name in OPPOSITE:
-            return Path(op.args[0], name if holds else OPPOSITE[name], op.args[1], path)
+        if relation := op.primitive.relation:
+            return Path(op.args[0], relation if holds else OPPOSITE[relation], op.args[1], path)
         return path

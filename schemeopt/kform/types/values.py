@@ -1,11 +1,16 @@
-"""An abstract value is one integer, a set of bits that `|` joins. From the lowest up:
+"""Abstract values. Each stands for a set of Scheme values, and also carries a guess.
 
-hints     the kinds of number seen to flow here, and OTHER_HINT for any other value
-bands     the ranges of exact integers
-kinds     every other kind; for a kind of object, any such object that the analysis does not follow
-objects   one for each object that it follows: see graph.py
+An abstract value is one integer, used as a bit set: `|` joins two and `&` narrows one. From the
+lowest bit up, it has four parts:
 
-Hints promise nothing, so a value with no other bit is empty: it is `<= HINTS`.
+    hints     the kinds of number that are expected here, and OTHER_HINT if other values are
+    bands     the ranges of the exact integers: see bands.py
+    kinds     every other kind. For a kind of object, such as PAIR, the bit means an unknown object
+    objects   a bit for each abstract object that the analysis follows: see graph.py
+
+The last three parts err by holding too much: whatever a run can produce is in the set. Hints
+promise nothing either way, and add nothing to the set. So a value is empty exactly if it is
+`<= HINTS`. Otherwise it is called inhabited.
 """
 
 from __future__ import annotations
@@ -20,11 +25,13 @@ from schemeopt.primitives.types import BIGNUM, EXACT_INTEGER, FIXNUM, NUMBER, Ty
 
 Value: TypeAlias = int
 
+# The kinds of number are the lowest bits of a Type, so each is also its own hint.
 OTHER_HINT = NUMBER + 1
 HINTS = NUMBER | OTHER_HINT
 _BANDS_AT = HINTS.bit_length()
 _KINDS_AT = _BANDS_AT + bands.COUNT
 OBJECTS_AT = _KINDS_AT + len(types.KIND_NAMES)
+# Every part but the objects.
 PLAIN = (1 << OBJECTS_AT) - 1
 
 
@@ -47,11 +54,18 @@ def hint_for(type_: Type) -> Value:
     return type_ & NUMBER | (OTHER_HINT if type_ & ~NUMBER else 0)
 
 
+def number_hint(value: Value) -> Type:
+    """The kinds of number that are expected, or NOTHING if there is no evidence."""
+    return value & NUMBER
+
+
 def of_range(low: int, high: int) -> Value:
+    """Any exact integer from `low` to `high`, with a fixnum as the hint."""
     return of_bands(bands.covering(low, high)) | FIXNUM
 
 
 def of_atom(datum: Datum) -> Value:
+    """A constant that the analysis does not follow as an object, with its kind as the hint."""
     type_ = types.type_of(datum)
     if type_ & EXACT_INTEGER:
         assert isinstance(datum, int)
@@ -69,4 +83,5 @@ def plain_type(value: Value) -> Type:
 
 
 UNKNOWN = of_type(types.ANY)
+# A mask that keeps the numbers of a value, and their hints.
 NUMERIC = of_type(NUMBER) | NUMBER
