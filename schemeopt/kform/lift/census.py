@@ -6,95 +6,87 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
-from schemeopt.kform.ir import (
-    Abort,
-    Atom,
-    Block,
-    Call,
-    Check,
-    Clause,
-    End,
-    Fix,
-    If,
-    Let,
-    Op,
-    Procedure,
-    Program,
-    Return,
-    Var,
-)
+from schemeopt.kform.ir import Atom, Block, Call, Clause, Fix, Procedure, Program, Var
+from schemeopt.kform.walk import Fold, Reader
 
 Item = TypeVar("Item")
 
 
 class Use(NamedTuple):
-    """`position` counts among the node's arguments; for a call's operator it is None."""
+    """One occurrence of a variable as an operand, and the innermost block around it."""
 
-    node: Op | Check | Call | Return
+    node: Reader
+    # The index among the node's arguments; None for a call's operator.
     position: int | None
     block: Block
 
 
 class Home(NamedTuple):
+    """The Fix that defines a procedure, and the block of which that is a step."""
+
     fix: Fix
     block: Block
 
 
-class Census:
+class KnownCall(NamedTuple):
+    call: Call
+    callee: Clause
+    block: Block
+
+
+class Census(Fold):
+    """Tables that describe the program as it was when the census was taken."""
+
     def __init__(self, program: Program) -> None:
+        """The program's body has no parent, so it is entered here and not by `visit_block`."""
         self.uses: defaultdict[Var, list[Use]] = defaultdict(list)
+        self.known_calls: list[KnownCall] = []
         self.homes: dict[Procedure, Home] = {}
+        # Each procedure by its own variable, and by each of its clauses.
         self.named: dict[Atom | None, Procedure] = {}
         self.with_clause: dict[Clause, Procedure] = {}
-        self.parents: dict[Block, Block | None] = {}
-        # The innermost procedure around each block and variable; None at top level.
-        self.owners: dict[Block | Var, Procedure | None] = {}
-        self.known_calls: list[tuple[Call, Clause, Block]] = []
-        self._block(program.body, None, None)
+        # The block around each block; None for the program's body.
+        self.parents: dict[Block, Block | None] = {program.body: None}
+        # The innermost procedure around each block and each variable's binding; None at top level.
+        self.owners: dict[Block | Var, Procedure | None] = {program.body: None}
 
-    def _block(self, block: Block, parent: Block | None, owner: Procedure | None) -> None:
-        self.parents[block], self.owners[block] = parent, owner
-        for step in block.steps:
-            if isinstance(step, Fix):
-                self._fix(step, block, owner)
-                continue
-            if isinstance(step, Let):
-                self._end(step.value, block, owner)
-            else:
-                self._use(step, step.args, block)
-            if not isinstance(step, Check) and step.target:
-                self.owners[step.target] = owner
-        self._end(block.end, block, owner)
+        # Where the visit is.
+        self._block = program.body
+        self._owner: Procedure | None = None
+        super().visit_block(program.body)
 
-    def _fix(self, fix: Fix, block: Block, owner: Procedure | None) -> None:
+    def visit_block(self, block: Block) -> None:
+        parent = self._block
+        self.parents[block], self.owners[block] = parent, self._owner
+        self._block = block
+        super().visit_block(block)
+        self._block = parent
+
+    def visit_fix(self, fix: Fix) -> None:
+        owner = self._owner
         for procedure in fix.procedures:
-            self.homes[procedure] = Home(fix, block)
+            self.bind(procedure.variable)
+            self.homes[procedure] = Home(fix, self._block)
             self.named[procedure.variable] = procedure
-            self.owners[procedure.variable] = owner
-            for clause in procedure.clauses:
-                self.with_clause[clause] = procedure
-                self.owners.update(dict.fromkeys(clause.params, procedure))
-                self._block(clause.body, block, procedure)
+            self.with_clause.update(dict.fromkeys(procedure.clauses, procedure))
+            self._owner = procedure
+            self.visit_procedure(procedure)
+            self._owner = owner
 
-    def _end(self, end: End, block: Block, owner: Procedure | None) -> None:
-        if isinstance(end, If):
-            for part in (end.test, end.then, end.otherwise):
-                self._block(part, block, owner)
-        elif isinstance(end, Return):
-            self._use(end, (end.value,), block)
-        elif isinstance(end, Abort):
-            self._use(end.op, end.op.args, block)
-        else:
-            self._use(end, end.args, block)
-            if isinstance(end.operator, Var):
-                self.uses[end.operator].append(Use(end, None, block))
-            if isinstance(end.callee, Clause):
-                self.known_calls.append((end, end.callee, block))
+    def visit_call(self, call: Call) -> None:
+        self.use(call, call.args)
+        if isinstance(call.operator, Var):
+            self.uses[call.operator].append(Use(call, None, self._block))
+        if isinstance(call.callee, Clause):
+            self.known_calls.append(KnownCall(call, call.callee, self._block))
 
-    def _use(self, node: Op | Check | Call | Return, atoms: Iterable[Atom], block: Block) -> None:
+    def bind(self, variable: Var) -> None:
+        self.owners[variable] = self._owner
+
+    def use(self, node: Reader, atoms: tuple[Atom, ...]) -> None:
         for position, atom in enumerate(atoms):
             if isinstance(atom, Var):
-                self.uses[atom].append(Use(node, position, block))
+                self.uses[atom].append(Use(node, position, self._block))
 
     def capturing(self, variable: Var, use: Use) -> Iterator[Procedure]:
         """The procedures in which this use makes the variable free, from the inside out."""
@@ -104,6 +96,7 @@ class Census:
             owner = self.owners[owner.variable]
 
     def free_variables(self, procedures: Iterable[Procedure]) -> dict[Procedure, set[Var]]:
+        """The free variables of each of `procedures`. Those of a recursive one include its name."""
         free: dict[Procedure, set[Var]] = {procedure: set() for procedure in procedures}
         for variable, uses in self.uses.items():
             for use in uses:
@@ -113,14 +106,19 @@ class Census:
         return free
 
     def value_uses(self, procedure: Procedure) -> list[Use]:
+        """The uses of its variable other than as the operator of a known call."""
         return [use for use in self.uses.get(procedure.variable, ()) if not known_callee(use)]
 
     def closed(self) -> set[Procedure]:
-        """Those that need nothing from outside but other closed procedures.
+        """The *closed* procedures: those that need no value from the scope around them.
 
-        To call a closed procedure takes no value, whatever variable holds it.
+        Each free variable of a closed procedure is either the name of a closed procedure, or is
+        used only to make known calls of one, which can be made by name instead. Every other
+        procedure is *open*. Openness spreads from each procedure to those that need it, so a
+        recursive group that needs nothing else is closed.
         """
         open_: set[Procedure] = set()
+        # For each procedure, those that are open if it is.
         dependents: defaultdict[Procedure, list[Procedure]] = defaultdict(list)
         for variable, uses in self.uses.items():
             for use in uses:
@@ -142,7 +140,16 @@ def known_callee(use: Use) -> Clause | None:
     return None
 
 
+def receiving_parameter(use: Use) -> Var | None:
+    """The parameter that gets the value, if the use is as an argument of a known call."""
+    node, position, _ = use
+    if position is not None and isinstance(node, Call) and isinstance(node.callee, Clause):
+        return node.callee.params[position]
+    return None
+
+
 def reachable(roots: Iterable[Item], edges: Mapping[Item, Iterable[Item]]) -> set[Item]:
+    """`roots`, and every item that a path of edges leads to from one of them."""
     found = set(roots)
     pending = list(found)
     while pending:

@@ -1,9 +1,15 @@
 """Calls a closed procedure by name, even where it arrived as a value.
 
-    call f(x), where only `double` reaches f  =>  call double(x)
+    (define (each f n) ... (f n) ...)  (each (lambda (x) (write x)) 9)
+ => (define (g x) (write x))  (define (each f n) ... (g n) ...)  (each g 9)
 
-For that the procedure moves to the top of the program, with those it refers to. The value is then
-often unused, so that no closure or frame holds it and the procedure no longer escapes.
+Type inference has shown that only one lambda reaches the call. That lambda is closed (see
+`Census.closed`), so all its closures behave alike, and it does not matter which one is called.
+The value is then often unused, so that no closure or frame holds it and it does not escape.
+
+To be in scope at the call, the procedure moves to the top of the program, along with the closed
+procedures that it refers to. Making a procedure has no effect, so nothing changes its order. The
+lambda is then evaluated only once; R7RS allows procedures that behave alike to be `eqv?`.
 """
 
 from __future__ import annotations
@@ -16,7 +22,8 @@ from schemeopt.kform.lift.census import Census, reachable
 
 
 def lift_closed(program: Program, census: Census, remarks: Remarks) -> bool:
-    indirect = [entry for entry in census.known_calls if entry[0].operator not in census.named]
+    """Rewrite every known call of a closed procedure through another variable than its own."""
+    indirect = [known for known in census.known_calls if known.call.operator not in census.named]
     closed = census.closed() if indirect else set()
     called = set()
     for call, clause, _ in indirect:
@@ -25,12 +32,9 @@ def lift_closed(program: Program, census: Census, remarks: Remarks) -> bool:
             called.add(callee)
     if not called:
         return False
-    refers_to: defaultdict[Procedure, set[Procedure]] = defaultdict(set)
-    for procedure in closed:
-        for use in census.uses.get(procedure.variable, ()):
-            for user in census.capturing(procedure.variable, use):
-                refers_to[user].add(procedure)
-    moved = reachable(called, refers_to)
+
+    moved = reachable(called, _references_to(closed, census))
+    # In the program's order, so that the same source always gives the same C.
     lifted = [procedure for procedure in census.homes if procedure in moved]
     for procedure in lifted:
         fix, block = census.homes[procedure]
@@ -42,3 +46,13 @@ def lift_closed(program: Program, census: Census, remarks: Remarks) -> bool:
             remarks.add(procedure.position, "lifted", text)
     program.body.steps.insert(0, Fix(lifted))
     return True
+
+
+def _references_to(closed: set[Procedure], census: Census) -> dict[Procedure, set[Procedure]]:
+    """For each procedure, the closed procedures whose names are free in it."""
+    references: defaultdict[Procedure, set[Procedure]] = defaultdict(set)
+    for procedure in closed:
+        for use in census.uses.get(procedure.variable, ()):
+            for user in census.capturing(procedure.variable, use):
+                references[user].add(procedure)
+    return references

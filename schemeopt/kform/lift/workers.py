@@ -1,8 +1,8 @@
-"""Moves a clause's body into a new procedure, which the clause then calls."""
+"""Moves a procedure's body into a new procedure, its *worker*, which the old one then calls."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from schemeopt.base.source import Site
 from schemeopt.kform.ir import Block, Call, Clause, Procedure, Var
@@ -13,17 +13,19 @@ def renamed(variables: Sequence[Var]) -> list[Var]:
     return [Var(variable.name, variable.type, variable.hint) for variable in variables]
 
 
-def extract_worker(procedure: Procedure, extra: Sequence[tuple[Var, Var]] = ()) -> Procedure:
-    """The procedure keeps its one clause, which calls through other variables may name.
+def extract_worker(procedure: Procedure, extra: Mapping[Var, Var]) -> Procedure:
+    """Return the worker of a procedure of one clause. The caller must add it to a Fix.
 
-    Each of `extra` is a free variable that becomes a first parameter, and what to pass for it.
+        (lambda (x) body)  =>  (lambda (x2) (worker a2 x2)), where worker is (lambda (a x) body)
+
+    `extra` maps each free variable that becomes a parameter, such as `a`, to what is passed for it.
+    The procedure keeps its Clause object, so the known calls that point to that stay valid.
     """
     (clause,) = procedure.clauses
-    params = [*[param for param, _ in extra], *clause.params]
-    body = Clause(params, False, clause.body, clause.result, clause.result_hint)
+    body = Clause([*extra, *clause.params], False, clause.body, clause.result, clause.result_hint)
     variable = Var(procedure.variable.name, PROCEDURE)
     clause.params = renamed(clause.params)
-    args = (*[arg for _, arg in extra], *clause.params)
+    args = (*extra.values(), *clause.params)
     clause.body = Block([], Call(variable, args, Site(procedure.position, procedure.name), body))
     return Procedure(variable, [body], procedure.name, procedure.position, procedure.inner)
 
