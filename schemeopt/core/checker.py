@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from schemeopt.core.forms import children, clause_variables, subexpressions
+from schemeopt.core.forms import children, scopes, subexpressions
 from schemeopt.core.ir import Expr, Lambda, Letrec, Ref, Set, Variable
 
 
 def check(program: Expr) -> None:
+    """Assert that each variable is bound exactly once, and is mentioned only in its scope."""
     bound: set[Variable] = set()
     in_scope: set[Variable] = set()
 
@@ -23,11 +24,9 @@ def check(program: Expr) -> None:
 
     def visit(expr: Expr) -> None:
         assert isinstance(expr, Expr), f"{expr!r} is not an expression"
-        if type(expr) is Lambda:
-            for clause in expr.clauses:
-                visit_scope(clause_variables(clause), [clause.body])
-        elif type(expr) is Letrec:
-            visit_scope([variable for variable, _ in expr.bindings], children(expr))
+        if type(expr) is Lambda or type(expr) is Letrec:
+            for variables, parts in scopes(expr):
+                visit_scope(variables, parts)
         else:
             if type(expr) is Ref or type(expr) is Set:
                 assert expr.variable in in_scope, f"{expr.variable.name} is out of scope"

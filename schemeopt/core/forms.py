@@ -34,6 +34,7 @@ NOWHERE = Site(Position("<compiler>", 1, 1, library=True))
 def make_let(
     variables: Sequence[Variable], values: Sequence[Expr], body: Expr, site: Site = NOWHERE
 ) -> Expr:
+    """(let ((variable value) ...) body), or only the body if there is nothing to bind."""
     if not variables:
         return body
     binder = Lambda((Clause(tuple(variables), None, body),), "", site.position, inner=True)
@@ -63,16 +64,32 @@ def called_primitive(expr: Expr) -> str | None:
 
 
 def is_inert(expr: Expr) -> bool:
-    """Does evaluating this have no effect, run no procedure, and never fail?"""
-    if type(expr) is Call and type(expr.operator) is PrimRef:
-        row = expr.operator.primitive
-        harmless = row.has(Flag.DISCARD | Flag.UNRESTRICTED) and row.accepts(len(expr.operands))
-        return harmless and all([is_inert(operand) for operand in expr.operands])
+    """Does evaluating this have no effect, run no procedure, and never fail?
+
+    It errs towards False, and assumes that each variable that is read already has a value.
+    """
+    if type(expr) is Call:
+        return has_inert_operator(expr) and all([is_inert(operand) for operand in expr.operands])
     return isinstance(expr, Const | Ref | PrimRef | Lambda)
 
 
+def has_inert_operator(call: Call) -> bool:
+    """Is this a call of a primitive that has no effect and cannot fail on these operands?"""
+    if type(call.operator) is not PrimRef:
+        return False
+    row = call.operator.primitive
+    return row.has(Flag.DISCARD | Flag.UNRESTRICTED) and row.accepts(len(call.operands))
+
+
 def assimilate(variable: Variable, value: Expr) -> list[tuple[Variable, Expr]]:
-    """(f (let ((n 0)) (lambda ...))) becomes bindings of n and of f, which is then a lambda."""
+    """Flatten a `letrec` binding whose value ends in a lambda into several bindings, in order.
+
+        (f (let ((n 0)) (lambda ...)))  =>  (n 0) (f (lambda ...))
+
+    The last one binds `variable` to the lambda itself, so later passes know it as a procedure. An
+    expression that runs for its effect is bound to a dummy variable. If the value does not end in
+    a lambda, the result is the one binding as it was.
+    """
     prefix: list[tuple[Variable, Expr]] = []
     tail = value
     while type(tail) is not Lambda:
@@ -91,7 +108,11 @@ def assimilate(variable: Variable, value: Expr) -> list[tuple[Variable, Expr]]:
 
 
 def _binds_in_sequence(let: Call) -> bool:
-    # Re-entering a later operand must give the earlier variables new locations; let* would not.
+    """Does this `let` mean the same as `let*`?
+
+    They differ if an operand after the first returns twice: `let` then gives the earlier
+    variables new locations, and `let*` does not.
+    """
     return all([isinstance(operand, Const | Ref | Lambda) for operand in let.operands[1:]])
 
 
@@ -99,7 +120,15 @@ def clause_variables(clause: Clause) -> tuple[Variable, ...]:
     return clause.params if clause.rest is None else (*clause.params, clause.rest)
 
 
+def scopes(binder: Lambda | Letrec) -> list[tuple[Sequence[Variable], Sequence[Expr]]]:
+    """Each group of variables that the form binds, with the children that can see the group."""
+    if isinstance(binder, Lambda):
+        return [(clause_variables(clause), [clause.body]) for clause in binder.clauses]
+    return [([variable for variable, _ in binder.bindings], children(binder))]
+
+
 def children(expr: Expr) -> Sequence[Expr]:
+    """The immediate subexpressions, in the order of the text."""
     if type(expr) is Call:
         return (expr.operator, *expr.operands)
     if type(expr) is If:
@@ -116,7 +145,7 @@ def children(expr: Expr) -> Sequence[Expr]:
 
 
 def subexpressions(expr: Expr) -> Iterator[Expr]:
-    """Every node, in the order of the text."""
+    """Every node, in the order of the text. A node comes before its children."""
     pending = [expr]
     while pending:
         expr = pending.pop()
@@ -125,6 +154,7 @@ def subexpressions(expr: Expr) -> Iterator[Expr]:
 
 
 def map_children(rewrite: Callable[[Expr], Expr], expr: Expr) -> Expr:
+    """The same form with `rewrite` applied to each child, in the order of `children`."""
     if type(expr) is Call:
         operator = rewrite(expr.operator)
         return Call(operator, tuple([rewrite(operand) for operand in expr.operands]), expr.site)

@@ -4,7 +4,8 @@
     clause = (params [. rest]) expr
 
 As in Chez Scheme, `let` is a call of a one-clause lambda. A whole program is one closed
-expression. Each variable is bound once and compares by identity. No pass changes a node.
+expression. Each variable is bound once and compares by identity, so code can move without
+renaming. A pass builds new expressions instead of changing old ones.
 """
 
 from __future__ import annotations
@@ -20,7 +21,11 @@ from schemeopt.primitives.row import Primitive
 @final
 @dataclass(slots=True, eq=False)
 class Variable:
-    """`top_level` marks a definition of the program or of a library. Renaming keeps it."""
+    """The name is only for printing: two variables may have the same one.
+
+    `top_level` marks a definition of the program or of a library. The back end may keep such a
+    variable in a static slot, which no closure has to capture. Renaming keeps the mark.
+    """
 
     name: str
     top_level: bool = False
@@ -44,6 +49,8 @@ class Ref:
 @final
 @dataclass(slots=True, eq=False)
 class PrimRef:
+    """A primitive as a value or an operator. A program cannot assign to it."""
+
     primitive: Primitive
 
 
@@ -68,6 +75,8 @@ class If:
 @final
 @dataclass(slots=True, eq=False)
 class Seq:
+    """(begin first second)"""
+
     first: Expr
     second: Expr
 
@@ -89,7 +98,7 @@ class Lambda:
     """A `case-lambda`; the first clause that accepts the arguments runs.
 
     `name` is "" if anonymous. `inner` marks a lambda that the user did not write as a procedure
-    (`let`, named `let`, `do`): the sites in it name the procedure around it.
+    (`let`, named `let`, `do`). A backtrace shows its code as part of the procedure around it.
     """
 
     clauses: tuple[Clause, ...]
@@ -101,6 +110,8 @@ class Lambda:
 @final
 @dataclass(slots=True, eq=False)
 class Call:
+    """The operator and the operands may be evaluated in any order."""
+
     operator: Expr
     operands: tuple[Expr, ...]
     site: Site

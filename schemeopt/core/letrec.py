@@ -3,12 +3,15 @@
     (letrec* ((f (lambda () (g a))) (a (read)) (g (lambda (x) (g x)))) (f))
  => (let ((a (read))) (letrec ((g ...)) (letrec ((f ...)) (f))))
 
-After Ghuloum and Dybvig, "Fixing Letrec (reloaded)" (2009). Initializers keep their order. Lambdas
-have no effects, so each strongly connected group of them goes just before the first code that
-needs it. Unused bindings vanish. A variable becomes assigned only if code that mentions it must
-exist before its initializer has run.
+After Ghuloum and Dybvig, "Fixing Letrec (reloaded)" (2009). A *procedure* here is a lambda bound
+to an unassigned variable. Making one has no effect, so each strongly connected group of procedures
+can go just before the first code that needs it. The other initializers keep their order, and so
+do their effects. One of their variables becomes assigned only if code that mentions it must exist
+before its initializer has run. Unused bindings vanish, those of `let` included.
 
-Assumes that no variable is used before it has a value.
+Assumes that no variable is used before it has a value, which validate.py has seen to. Moving an
+initializer's own variables out of it, as `_Splitter._flatten` does, also assumes that the
+initializer returns only once.
 """
 
 from __future__ import annotations
@@ -35,12 +38,18 @@ class _Binding:
 
 @dataclass(slots=True)
 class _Scope:
-    # Where mentions of this letrec's variables are being collected.
+    """One `letrec` that is being split."""
+
+    # Mentions of this letrec's variables are added to this list. It is the `needs` of the binding
+    # whose value is being split, or a list for the body.
     needs: list[_Binding] = field(default_factory=list)
 
 
 class _Splitter:
+    """One walk that splits each `letrec` once it has seen every mention of its variables."""
+
     def __init__(self) -> None:
+        # For each `letrec` variable of the input: its letrec and its binding.
         self._places: dict[Variable, tuple[_Scope, _Binding]] = {}
         self._assigned: set[Variable] = set()
         self._mentioned: set[Variable] = set()
@@ -59,6 +68,7 @@ class _Splitter:
         return map_children(self.split, expr)
 
     def _mention(self, variable: Variable) -> Variable:
+        """Record a reference or an assignment, and return the variable that the output uses."""
         self._mentioned.add(variable)
         if variable not in self._places:
             return variable
@@ -67,6 +77,7 @@ class _Splitter:
         return binding.variable
 
     def _split_let(self, let: Call, clause: Clause) -> Expr:
+        """Drop the unused inert bindings. The body goes first, to show which are used."""
         body = self.split(clause.body)
         kept = {
             variable: self.split(value)
@@ -76,31 +87,44 @@ class _Splitter:
         return make_let(list(kept), list(kept.values()), body, let.site)
 
     def _split_letrec(self, letrec: Letrec) -> Expr:
+        """Split the parts while collecting what each needs, and then schedule the live bindings.
+
+        A binding is *used* if the body or an initializer with effects needs it, directly or through
+        other bindings. An unused initializer stays only if it has effects.
+        """
         scope = _Scope()
-        bindings = []
-        for defined, init in letrec.bindings:
-            for variable, value in assimilate(defined, init):
-                # What a top-level definition closes over is top-level too, so it needs no closure.
-                promoted = defined.top_level and not variable.top_level
-                bindings.append(
-                    _Binding(Variable(variable.name, True) if promoted else variable, value)
-                )
-                self._places[variable] = (scope, bindings[-1])
+        bindings = self._flatten(letrec, scope)
         for binding in bindings:
             scope.needs = binding.needs
             binding.value = self.split(binding.value)
-        scope.needs = []
+        body_needs = scope.needs = []
         body = self.split(letrec.body)
 
         effectful = [binding for binding in bindings if not is_inert(binding.value)]
-        mentioned = _reachable([*scope.needs, *[need for each in effectful for need in each.needs]])
-        kept = mentioned.union(effectful)
+        used = _reachable([*body_needs, *[need for each in effectful for need in each.needs]])
+        kept = used.union(effectful)
         schedule = _Schedule(self._assigned)
         for binding in bindings:
             if binding in kept and not schedule.is_procedure(binding):
-                schedule.initialize(binding, binding in mentioned)
-        schedule.provide(scope.needs)
+                schedule.initialize(binding, _Step.LET if binding in used else _Step.EFFECT)
+        schedule.provide(body_needs)
         return schedule.wrap(body)
+
+    def _flatten(self, letrec: Letrec, scope: _Scope) -> list[_Binding]:
+        """The letrec's bindings, with those that `assimilate` takes out of its initializers.
+
+        In (define f (let ((n 0)) (lambda ...))) at top level, `n` becomes top-level too, so that
+        `f` needs no closure. This assumes that the definition runs once: a second run would share
+        `n` with the first. It may also keep the value of `n` alive for the rest of the program.
+        """
+        bindings = []
+        for defined, init in letrec.bindings:
+            for variable, value in assimilate(defined, init):
+                promoted = defined.top_level and not variable.top_level
+                output = Variable(variable.name, top_level=True) if promoted else variable
+                bindings.append(_Binding(output, value))
+                self._places[variable] = (scope, bindings[-1])
+        return bindings
 
 
 def _reachable(pending: list[_Binding]) -> set[_Binding]:
@@ -114,36 +138,46 @@ def _reachable(pending: list[_Binding]) -> set[_Binding]:
 
 
 class _Step(Enum):
-    LETREC = auto()
-    LET = auto()
-    DECLARE = auto()
-    ASSIGN = auto()
-    EFFECT = auto()
+    """The form that a step puts around the rest of the code."""
+
+    LETREC = auto()  # (letrec ((f (lambda ...)) ...) rest)
+    LET = auto()  # (let ((x value)) rest)
+    DECLARE = auto()  # (let ((x (void))) rest)
+    ASSIGN = auto()  # (begin (set! x value) rest)
+    EFFECT = auto()  # (begin value rest)
 
 
 class _Schedule:
-    """The steps that stand for one letrec, outermost first."""
+    """The steps that stand for one letrec, outermost first.
+
+    A step is added only when every binding that its values mention is in scope, or is in the step's
+    own group of procedures. So the result is well scoped.
+    """
 
     def __init__(self, assigned: set[Variable]) -> None:
         self._assigned = assigned
         self._steps: list[tuple[_Step, list[_Binding]]] = []
         self._in_scope: set[_Binding] = set()
-        # Tarjan's stack of procedures whose group is not yet complete, and their places in it.
+        # The stack of Tarjan's algorithm. A procedure is *open* from when the search finds it until
+        # its group is complete, and its *depth* is its index in this stack.
         self._open: list[_Binding] = []
         self._depths: dict[_Binding, int] = {}
 
     def is_procedure(self, binding: _Binding) -> bool:
         return type(binding.value) is Lambda and binding.variable not in self._assigned
 
-    def initialize(self, binding: _Binding, mentioned: bool) -> None:
+    def initialize(self, binding: _Binding, step: _Step) -> None:
+        """Run an initializer next: by `step`, or by an assignment if its variable was declared."""
         self.provide(binding.needs)
-        if binding in self._in_scope:
-            self._add(_Step.ASSIGN, [binding])
-        else:
-            self._add(_Step.LET if mentioned else _Step.EFFECT, [binding])
+        self._add(_Step.ASSIGN if binding in self._in_scope else step, [binding])
 
     def provide(self, needs: list[_Binding]) -> int:
-        """Bring these into scope. Returns the least depth of an open procedure that they reach."""
+        """Bring these bindings into scope, and return the least depth of the open ones they reach.
+
+        A binding that is neither in scope nor a procedure has not been initialized yet, so it is
+        declared now and assigned later. If no open procedure is reached, the result is the
+        height of the stack.
+        """
         reach = len(self._open)
         for binding in needs:
             if binding in self._in_scope:
@@ -157,6 +191,10 @@ class _Schedule:
         return reach
 
     def _provide_procedure(self, binding: _Binding) -> int:
+        """One visit of Tarjan's search for strongly connected components.
+
+        If this procedure reaches no open one below it, then it and those above it are a group.
+        """
         depth = self._depths[binding] = len(self._open)
         self._open.append(binding)
         reach = self.provide(binding.needs)

@@ -2,14 +2,16 @@
 
     (map car x)  =>  (letrec* (($map (lambda ...)) (car (lambda (a) (car a)))) ($map car x))
 
-Afterwards each PrimRef is the operator of a direct call. A primitive has one definition however
-often it is used, so it keeps its identity. Only the library code that is reached comes along.
+The definition comes from the library that the primitive's row names, or else it is a lambda around
+a direct call. Afterwards each PrimRef is the operator of a call that the back end compiles
+directly. A primitive has one definition however often it is used, so (eq? car car) stays true.
+Only the library code that the program can reach comes along.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Protocol, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias
 
 from schemeopt.base.options import Build
 from schemeopt.base.source import Site
@@ -33,97 +35,119 @@ class Implementations(Protocol):
 
 
 def link_library(program: Expr, build: Build, libraries: Implementations) -> Expr:
+    """Put the definitions in a `letrec*` around the program, and guard and split it like any."""
     linker = _Linker(libraries)
-    program = linker.rewrite(program)
-    definitions = linker.definitions()
+    program, needs = linker.link(program)
+    definitions = linker.definitions_for(needs)
     if not definitions:
         return program
     linked = Letrec(tuple(definitions), program, ordered=True)
     return split_letrec(guard_letrec(linked, build), build)
 
 
+class _Linked(NamedTuple):
+    """Code whose primitives have been replaced, and the top-level variables that it mentions."""
+
+    value: Expr
+    needs: list[Variable]
+
+
 class _Linker:
     def __init__(self, libraries: Implementations) -> None:
-        self.libraries = libraries
-        self.variables: dict[Primitive, Variable] = {}
-        self.wrappers: list[Definition] = []
+        self._libraries = libraries
+        self._loaded: Sequence[Sequence[Definition]] = ()
+        # The variable that stands for each primitive that has needed one.
+        self._variables: dict[Primitive, Variable] = {}
+        self._wrappers: list[Definition] = []
         # The loaded definitions that nothing has reached yet, each with its library's index.
-        self.unused: dict[Variable, tuple[int, Expr]] = {}
-        self.loaded: Sequence[Sequence[Definition]] = ()
-        # The definitions reached, rewritten; and the variables that each refers to.
-        self.used: dict[Variable, Expr] = {}
-        self.needs: dict[Variable, list[Variable]] = {}
-        self.references: list[Variable] = []
+        self._unreached: dict[Variable, tuple[int, Expr]] = {}
+        self._reached: dict[Variable, _Linked] = {}
+        # The top-level variables that the code being rewritten has mentioned so far.
+        self._mentioned: list[Variable] = []
 
-    def rewrite(self, expr: Expr) -> Expr:
+    def link(self, expr: Expr) -> _Linked:
+        self._mentioned = []
+        value = self._rewrite(expr)
+        return _Linked(value, self._mentioned)
+
+    def _rewrite(self, expr: Expr) -> Expr:
+        """Replace each primitive by its variable, unless it is the operator of a direct call."""
         if type(expr) is PrimRef:
-            expr = Ref(self.variable_for(expr.primitive), NOWHERE)
+            expr = Ref(self._variable_for(expr.primitive), NOWHERE)
         if type(expr) is Ref or type(expr) is Set:
             if expr.variable.top_level:
-                self.references.append(expr.variable)
+                self._mentioned.append(expr.variable)
         elif (
             type(expr) is Call
             and type(expr.operator) is PrimRef
             and expr.operator.primitive.is_direct(len(expr.operands))
         ):
-            operands = [self.rewrite(operand) for operand in expr.operands]
+            operands = [self._rewrite(operand) for operand in expr.operands]
             return Call(expr.operator, tuple(operands), expr.site)
-        return map_children(self.rewrite, expr)
+        return map_children(self._rewrite, expr)
 
-    def variable_for(self, row: Primitive) -> Variable:
-        if row not in self.variables:
+    def _variable_for(self, row: Primitive) -> Variable:
+        if row not in self._variables:
             if row.library is None:
                 variable = Variable(row.name, top_level=True)
-                self.wrappers.append((variable, _wrapper(row)))
+                self._wrappers.append((variable, _wrapper(row)))
             else:
-                variable = self.implementation(row)
-            self.variables[row] = variable
-        return self.variables[row]
+                variable = self._libraries.variable_of(row)
+                self._note_new_libraries()
+            self._variables[row] = variable
+        return self._variables[row]
 
-    def implementation(self, row: Primitive) -> Variable:
-        defined = self.libraries.variable_of(row)
-        known, self.loaded = len(self.loaded), self.libraries.loaded()
-        for library in range(known, len(self.loaded)):
-            for variable, value in self.loaded[library]:
-                self.unused[variable] = (library, value)
-        return defined
+    def _note_new_libraries(self) -> None:
+        first_new = len(self._loaded)
+        self._loaded = self._libraries.loaded()
+        for library in range(first_new, len(self._loaded)):
+            for variable, value in self._loaded[library]:
+                self._unreached[variable] = (library, value)
 
-    def definitions(self) -> list[Definition]:
-        """All that the rewritten code needs, in an order in which it can run."""
-        pending, entered = self.references, set()
+    def definitions_for(self, needs: list[Variable]) -> list[Definition]:
+        """The wrappers, and all the library definitions that `needs` leads to, in running order.
+
+        Linking a definition may load further libraries. Each definition is linked at most once.
+        """
+        pending = list(needs)
+        entered: set[int] = set()
         while pending:
             variable = pending.pop()
-            if variable in self.unused:
-                library, value = self.unused.pop(variable)
-                self.references = self.needs[variable] = []
-                self.used[variable] = self.rewrite(value)
-                pending += self.references
+            if variable in self._unreached:
+                library, value = self._unreached.pop(variable)
+                linked = self._reached[variable] = self.link(value)
+                pending += linked.needs
                 if library not in entered:
-                    # A library's expressions run if anything of it is used.
+                    # A library's expressions run if any of its definitions is used. They are
+                    # bound to dummy variables, which are not marked as top-level.
                     entered.add(library)
-                    pending += [other for other, _ in self.loaded[library] if not other.top_level]
-        return [*self.wrappers, *self.in_order()]
+                    pending += [other for other, _ in self._loaded[library] if not other.top_level]
+        return [*self._wrappers, *self._in_running_order()]
 
-    def in_order(self) -> list[Definition]:
-        """Procedures first. Libraries may use each other's primitives, so no order of whole
-        libraries will do for the rest: each comes after those that it can reach."""
-        ordered: list[Variable] = []
+    def _in_running_order(self) -> list[Definition]:
+        """The reached definitions: first the lambdas, which run no code, and then the others.
+
+        Libraries may use each other's primitives, so no order of whole libraries will do for the
+        others. A depth-first search puts each after those that it can reach, cycles aside.
+        """
+        postorder: list[Variable] = []
         seen: set[Variable] = set()
 
         def visit(variable: Variable) -> None:
-            if variable in self.used and variable not in seen:
+            if variable in self._reached and variable not in seen:
                 seen.add(variable)
-                for needed in self.needs[variable]:
+                for needed in self._reached[variable].needs:
                     visit(needed)
-                ordered.append(variable)
+                postorder.append(variable)
 
-        for definitions in self.loaded:
+        for definitions in self._loaded:
             for variable, value in definitions:
                 if type(value) is not Lambda:
                     visit(variable)
-        procedures = [item for item in self.used.items() if type(item[1]) is Lambda]
-        others = [(variable, self.used[variable]) for variable in ordered]
-        return procedures + [item for item in others if type(item[1]) is not Lambda]
+        values = {variable: linked.value for variable, linked in self._reached.items()}
+        lambdas = [variable for variable in values if type(values[variable]) is Lambda]
+        others = [variable for variable in postorder if type(values[variable]) is not Lambda]
+        return [(variable, values[variable]) for variable in lambdas + others]
 
 
 def _wrapper(row: Primitive) -> Lambda:

@@ -1,7 +1,10 @@
 """Warn of calls that must fail if they are reached, by the count or the types of their operands.
 
+    (car 5)    (let ((f (lambda (x) x))) (f))
+
 It runs on the program as written, so that optimization has no say in which warnings appear. It
-knows the values of constants, lambdas and primitives' results, and of variables that keep one.
+knows the types of constants, lambdas and the results of primitives, and of the unassigned variables
+that are bound directly to one of these. Anything else may have any type, and draws no warning.
 """
 
 from __future__ import annotations
@@ -16,7 +19,7 @@ from schemeopt.primitives import types
 from schemeopt.primitives.row import Primitive
 from schemeopt.primitives.types import Type
 
-# Narrowest first.
+# A type is described by the first entry that contains it, so the narrowest come first.
 _DESCRIPTIONS = (
     (types.NULL, "the empty list"),
     (types.EXACT_INTEGER, "an exact integer"),
@@ -45,14 +48,19 @@ def warn(program: Expr, build: Build) -> Expr:
 
 
 class _Checker:
+    """One walk in the order of the text, which collects the `faults`."""
+
     def __init__(self, program: Expr) -> None:
         self.assigned = {node.variable for node in subexpressions(program) if type(node) is Set}
+        # The initializer of each unassigned `let` or `letrec` variable.
         self.values: dict[Variable, Expr] = {}
-        # A test has looked at these, so a call may be one that their values never reach.
+        # The variables seen so far in the test of an `if`. The test may keep a variable's value
+        # from the call that would fail on it: (let ((x #f)) (if x (car x))).
         self.tested: set[Variable] = set()
         self.faults: set[tuple[Position, str]] = set()
 
     def visit(self, expr: Expr, in_test: bool) -> None:
+        """Check the calls in `expr`. `in_test` says that it lies within the test of an `if`."""
         if type(expr) is Letrec:
             for variable, value in expr.bindings:
                 self.bind(variable, value)
@@ -72,6 +80,7 @@ class _Checker:
             self.values[variable] = value
 
     def value(self, expr: Expr) -> Expr:
+        """The initializer of a variable, if it is known and can be relied on, or else `expr`."""
         if type(expr) is not Ref:
             return expr
         value = self.values.get(expr.variable, expr)
@@ -86,6 +95,7 @@ class _Checker:
         return types.PROCEDURE if isinstance(expr, Lambda | PrimRef) else types.ANY
 
     def fault(self, call: Call) -> str | None:
+        """The message that says why this call must fail, or None if it may succeed."""
         operator, count = self.value(call.operator), len(call.operands)
         if type(operator) is PrimRef:
             return self.primitive_fault(operator.primitive, call.operands)
@@ -115,6 +125,7 @@ class _Checker:
 
 
 def _wrong_count(name: str, counts: Sequence[int], least: int | None, given: int) -> str:
+    """The message for a procedure that takes one of `counts` arguments, or `least` or more."""
     choices = [str(count) for count in sorted(set(counts)) if least is None or count < least]
     if least is not None:
         choices.append(f"at least {least}")

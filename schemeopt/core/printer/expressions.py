@@ -38,6 +38,7 @@ def show(program: Expr) -> str:
     defined = [item.variable for item in items if item.variable]
     printer = _Printer(program, defined, literal=False)
     text = _IMPORTS + "\n"
+    # A blank line follows the imports, and surrounds each form of several lines.
     stands_apart = True
     for item in items:
         form = lay_out(printer.top_level(item))
@@ -60,6 +61,7 @@ class _Item(NamedTuple):
 
 
 def _top_level(expr: Expr) -> list[_Item]:
+    """Flatten the outermost sequences and bindings into definitions and commands."""
     items = []
     while True:
         if type(expr) is Seq:
@@ -76,11 +78,16 @@ def _top_level(expr: Expr) -> list[_Item]:
 
 
 def _defines(let: Clause) -> bool:
-    # A continuation can tell a local variable from a definition, which re-entry assigns again.
+    """May this `let` be printed as definitions?
+
+    Not if it binds a local variable. Re-entering its initializer makes a new location, whereas
+    re-entering a definition assigns to the old one.
+    """
     return all([variable.top_level for variable in let.params])
 
 
 def _sequence(expr: Expr) -> list[Expr]:
+    """The steps of nested `Seq`s, in order."""
     steps: list[Expr] = []
     pending = [expr]
     while pending:
@@ -128,13 +135,14 @@ def _joined(keyword: str, first: Text, rest: Text) -> Form:
 class _Printer:
     def __init__(self, program: Expr, defined: Sequence[Variable], literal: bool) -> None:
         self._names = choose_names(program, defined)
-        # Use only forms that Chez Scheme would expand back into exactly this tree.
+        # If set, use only the forms that Chez Scheme would expand back into exactly this tree.
         self._literal = literal
         self._mentions = Counter(
             [node.variable for node in subexpressions(program) if isinstance(node, Ref | Set)]
         )
 
     def top_level(self, item: _Item) -> Text:
+        """A definition, or only its value if that is no lambda and nothing mentions the name."""
         variable, value = item
         if variable is None or (not self._mentions[variable] and type(value) is not Lambda):
             return self.expression(value)
@@ -146,6 +154,7 @@ class _Printer:
         return Form(["define", name, self.expression(value)], header=2)
 
     def expression(self, expr: Expr) -> Text:
+        """The S-expression for `expr`. A call that binds variables is printed as a `let`."""
         match expr:
             case Const(value):
                 return _constant(value)
@@ -174,6 +183,7 @@ class _Printer:
         return [self.expression(step) for step in _sequence(expr)]
 
     def _formals(self, clause: Clause, *head: str) -> Text:
+        """The parameter list, after `head`: the name in (define (name x . rest) ...)."""
         names = [*head, *[self._names[param] for param in clause.params]]
         if clause.rest is None:
             return Form(names)
@@ -187,32 +197,31 @@ class _Printer:
         return Form(["case-lambda", *[Form(clause, header=1) for clause in clauses]], header=1)
 
     def _conditional(self, expr: If) -> Text:
-        if _is_constant(expr.otherwise, False):
-            return _joined("and", self.expression(expr.test), self.expression(expr.then))
-        if _is_constant(expr.otherwise, UNSPECIFIED):
-            return Form(["when", self.expression(expr.test), *self._body(expr.then)], header=2)
-        if not self._literal and _is_constant(expr.then, UNSPECIFIED):
-            return Form(
-                ["unless", self.expression(expr.test), *self._body(expr.otherwise)], header=2
-            )
-        if (
-            not self._literal
-            and _is_constant(expr.then, False)
-            and _is_constant(expr.otherwise, True)
-        ):
-            return Form(["not", self.expression(expr.test)])
-        if not self._literal and _is_constant(expr.then, True) and _is_predicate(expr.test):
-            return _joined("or", self.expression(expr.test), self.expression(expr.otherwise))
-        if type(expr.otherwise) is not If:
-            parts = (expr.test, expr.then, expr.otherwise)
-            return Form(["if", *[self.expression(part) for part in parts]])
+        """An `if`, or the derived form that says the same more briefly."""
+        test, then, otherwise = expr.test, expr.then, expr.otherwise
+        if _is_constant(otherwise, False):
+            return _joined("and", self.expression(test), self.expression(then))
+        if _is_constant(otherwise, UNSPECIFIED):
+            return Form(["when", self.expression(test), *self._body(then)], header=2)
+        if not self._literal:
+            if _is_constant(then, UNSPECIFIED):
+                return Form(["unless", self.expression(test), *self._body(otherwise)], header=2)
+            if _is_constant(then, False) and _is_constant(otherwise, True):
+                return Form(["not", self.expression(test)])
+            # `or` returns the value of the test, so that must be #t whenever it is true.
+            if _is_constant(then, True) and _is_predicate(test):
+                return _joined("or", self.expression(test), self.expression(otherwise))
+        if type(otherwise) is If:
+            return self._cond(expr)
+        return Form(["if", *[self.expression(part) for part in (test, then, otherwise)]])
+
+    def _cond(self, chain: Expr) -> Text:
         clauses = []
-        rest: Expr = expr
-        while type(rest) is If:
-            clauses.append(Form([self.expression(rest.test), *self._body(rest.then)], header=1))
-            rest = rest.otherwise
-        if not _is_constant(rest, UNSPECIFIED):
-            clauses.append(Form(["else", *self._body(rest)], header=1))
+        while type(chain) is If:
+            clauses.append(Form([self.expression(chain.test), *self._body(chain.then)], header=1))
+            chain = chain.otherwise
+        if not _is_constant(chain, UNSPECIFIED):
+            clauses.append(Form(["else", *self._body(chain)], header=1))
         return Form(["cond", *clauses], header=1)
 
     def _bindings(self, variables: Sequence[Variable], values: Sequence[Expr]) -> list[Text]:
@@ -222,7 +231,7 @@ class _Printer:
         ]
 
     def _or_alternative(self, clause: Clause) -> Expr | None:
-        """The `b` of (let ((t a)) (if t t b))."""
+        """If the clause is that of (let ((t a)) (if t t b)), which is (or a b), its `b`."""
         body = clause.body
         if len(clause.params) != 1 or type(body) is not If:
             return None
@@ -231,6 +240,7 @@ class _Printer:
         return body.otherwise if is_or and self._mentions[variable] == 2 else None
 
     def _let(self, clause: Clause, operands: Sequence[Expr]) -> Text:
+        """A `let`, an `or`, or one `let*` for nested `let`s of one variable each."""
         if alternative := self._or_alternative(clause):
             return _joined("or", self.expression(operands[0]), self.expression(alternative))
         bindings = self._bindings(clause.params, operands)

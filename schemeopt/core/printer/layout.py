@@ -8,13 +8,17 @@ from typing import TypeAlias, final
 _WIDTH = 80
 # Without a limit, the text of a deeply nested program would grow with the square of its depth.
 _MAX_INDENT = 56
-# Operands go under the first one only after an operator this short.
+# A call's operands line up under the first one only if its operator is at most this long.
 _MAX_HANG = 12
 
 
 @final
 class Form:
-    """A list. With `header`, that many items stay on the first line and the rest are its body."""
+    """A parenthesized list, and its `width` if it were written on one line.
+
+    If it must be broken, the first `header` items stay on the first line and the rest are indented
+    as a body. Without a `header` it is broken like a call. A `tall` form is always broken.
+    """
 
     __slots__ = ("header", "items", "width")
 
@@ -38,6 +42,11 @@ def _one_line(text: Text) -> str:
 
 
 def lay_out(text: Text) -> str:
+    """Write each form on one line if it fits, and otherwise with an item on each line.
+
+    The exceptions are the items that stay on the first line, and a list of nothing but atoms, which
+    fills its lines like words in a paragraph.
+    """
     pieces: list[str] = []
 
     def put(text: Text, column: int) -> int:

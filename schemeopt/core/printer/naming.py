@@ -11,13 +11,14 @@ from schemeopt.core.forms import (
     NOWHERE,
     call_primitive,
     children,
-    clause_variables,
     make_let,
     map_children,
+    scopes,
     subexpressions,
 )
 from schemeopt.core.ir import Const, Expr, Lambda, Letrec, PrimRef, Ref, Set, Variable
 
+# The names that the printer itself writes, and those that have a meaning inside its forms.
 _KEYWORDS = frozenset(
     {"quote", "lambda", "case-lambda", "define", "set!", "begin", "import", "eof-object", "void"}
     | {"if", "cond", "else", "=>", "and", "or", "not", "when", "unless"}
@@ -26,62 +27,77 @@ _KEYWORDS = frozenset(
 
 
 def choose_names(program: Expr, top_level: Sequence[Variable]) -> dict[Variable, str]:
-    """`top_level` lists the variables that will be printed as definitions, in one scope."""
-    reserved = _KEYWORDS | {
-        node.primitive.name for node in subexpressions(program) if type(node) is PrimRef
-    }
-    everyone: list[Variable] = []
-    renamed = _duplicates(top_level)
-    # For each name, the variables in scope that still have it, innermost last.
-    holders: defaultdict[str, list[Variable]] = defaultdict(list)
+    """The printed name of each variable: its own, or if that clashes, one with an unused suffix.
 
-    def visit_scope(variables: Sequence[Variable], scope: Sequence[Expr]) -> None:
-        everyone.extend(variables)
-        renamed.update(_duplicates(variables))
-        renamed.update([variable for variable in variables if variable.name in reserved])
-        for variable in variables:
-            if variable not in renamed:
-                holders[variable.name].append(variable)
-        for expr in scope:
-            visit(expr)
-        for variable in variables:
-            if variable not in renamed:
-                holders[variable.name].pop()
-
-    def visit(expr: Expr) -> None:
-        if type(expr) is Lambda:
-            for clause in expr.clauses:
-                visit_scope(clause_variables(clause), [clause.body])
-        elif type(expr) is Letrec:
-            visit_scope([variable for variable, _ in expr.bindings], children(expr))
-        else:
-            if (type(expr) is Ref or type(expr) is Set) and expr.variable not in renamed:
-                stack = holders[expr.variable.name]
-                while stack and stack[-1] is not expr.variable:
-                    renamed.add(stack.pop())
-            for child in children(expr):
-                visit(child)
-
-    visit(program)
-    taken = {variable.name for variable in everyone}
+    `top_level` lists the variables that will be printed as definitions, in one scope.
+    """
+    clashes = _Clashes(program, top_level)
+    clashes.visit(program)
+    taken = {variable.name for variable in clashes.variables}
     suffixes: Counter[str] = Counter()
     names = {}
-    for variable in everyone:
+    for variable in clashes.variables:
         name = variable.name
-        while variable in renamed and name in taken:
+        while variable in clashes.to_rename and name in taken:
             suffixes[variable.name] += 1
             name = f"{variable.name}.{suffixes[variable.name]}"
         names[variable] = write_symbol(name)
     return names
 
 
+class _Clashes:
+    """Finds the variables that cannot keep their names.
+
+    A variable is renamed if it has the name of a keyword or of a primitive that the program uses,
+    if the same form binds its name twice, or if it would hide an outer variable from a mention.
+    """
+
+    def __init__(self, program: Expr, top_level: Sequence[Variable]) -> None:
+        self.variables: list[Variable] = []
+        self.to_rename = _duplicates(top_level)
+        self._reserved = _KEYWORDS | {
+            node.primitive.name for node in subexpressions(program) if type(node) is PrimRef
+        }
+        # For each name, the variables in scope that still have it, innermost last.
+        self._holders: defaultdict[str, list[Variable]] = defaultdict(list)
+
+    def visit(self, expr: Expr) -> None:
+        if type(expr) is Lambda or type(expr) is Letrec:
+            for variables, scope in scopes(expr):
+                self._visit_scope(variables, scope)
+            return
+        if (type(expr) is Ref or type(expr) is Set) and expr.variable not in self.to_rename:
+            holders = self._holders[expr.variable.name]
+            while holders and holders[-1] is not expr.variable:
+                self.to_rename.add(holders.pop())
+        for child in children(expr):
+            self.visit(child)
+
+    def _visit_scope(self, variables: Sequence[Variable], scope: Sequence[Expr]) -> None:
+        self.variables += variables
+        self.to_rename.update(_duplicates(variables))
+        self.to_rename.update([each for each in variables if each.name in self._reserved])
+        for variable in variables:
+            if variable not in self.to_rename:
+                self._holders[variable.name].append(variable)
+        for expr in scope:
+            self.visit(expr)
+        for variable in variables:
+            if variable not in self.to_rename:
+                self._holders[variable.name].pop()
+
+
 def _duplicates(variables: Sequence[Variable]) -> set[Variable]:
+    """The variables that have the name of an earlier one."""
     first = {variable.name: variable for variable in reversed(variables)}
     return {variable for variable in variables if first[variable.name] is not variable}
 
 
 def name_shared_constants(program: Expr) -> Expr:
-    """Bind each constant that occurs twice, since two literals would be two objects."""
+    """Bind each constant that occurs twice, since two literals would be read as two objects.
+
+    (f '(1) '(1)), with one list in both places  =>  (let ((constant '(1))) (f constant constant))
+    """
     occurrences = [
         node.value
         for node in subexpressions(program)
@@ -92,7 +108,8 @@ def name_shared_constants(program: Expr) -> Expr:
     bindings: dict[Variable, Expr] = {}
     replacements: dict[int, Expr] = {}
 
-    # Datum labels reach no further than one literal, so constants that share parts go in one.
+    # A datum label such as #0= is valid only within one literal. So the constants that share parts
+    # become the elements of one literal vector.
     overlapping = _overlapping(constants)
     if overlapping:
         table = Variable("constants", top_level=True)
@@ -118,8 +135,10 @@ def name_shared_constants(program: Expr) -> Expr:
 
 
 def _overlapping(constants: list[Datum]) -> list[Datum]:
+    """The constants that share some object with another one, in their original order."""
     if not shared_objects(constants):
         return []
+    # By the id of each object: the index of the first constant that contains it.
     owners: dict[int, int] = {}
     found: set[int] = set()
     for index, constant in enumerate(constants):
