@@ -10,13 +10,16 @@ from schemeopt.core.cp0.state import EFFECT, Application, Context, Operand, Roun
 from schemeopt.core.forms import NOWHERE, VOID, call_primitive, make_let
 from schemeopt.core.ir import Call, Clause, Const, Expr, Lambda, Letrec, Ref, Variable
 
-# How many subexpressions of a body to search for references. A chain of `let`s would otherwise
-# search the same body again and again.
+# How many subexpressions of a body `_Substitution` searches for references. Each `let` in a chain
+# searches the same body, which without a limit would take quadratic time.
 _SEARCH_LIMIT = 100
 
 
 def matching_clause(procedure: Lambda, count: int, round: Round) -> Clause | None:
-    """The clause that `count` arguments select, with any rest list built by a `let` inside it."""
+    """The clause that `count` arguments select, rewritten to take exactly that many.
+
+    For three arguments, (lambda (a . rest) e) => (lambda (a b c) (let ((rest (list b c))) e)).
+    """
     for clause in procedure.clauses:
         if not clause.accepts(count):
             continue
@@ -29,7 +32,7 @@ def matching_clause(procedure: Lambda, count: int, round: Round) -> Clause | Non
 
 
 def bind_operands(clause: Clause, application: Application, scope: Scope) -> Expr:
-    """Absorb a call, as a `let` of the clause's parameters."""
+    """Absorb a call as a `let`: bind the parameters to the operands, and simplify the body."""
     pairs = zip(clause.params, application.operands, strict=True)
     usages = [scope.bind(param, operand) for param, operand in pairs]
     return letify(usages, application, scope.simplify(clause.body, application.outer), scope)
@@ -42,10 +45,16 @@ def letify(
     scope: Scope,
     also_used: Sequence[Operand] = (),
 ) -> Expr:
-    """Bind around `body` those variables that it mentions; they stand for the first operands."""
+    """Absorb a call: put a `let` around the simplified `body`, for the variables it mentions.
+
+    `usages` are the variables of the first operands. Any operands after those must be `also_used`,
+    which means that `body` contains them already. The variables' flags are complete by now. The
+    operand of an unreferenced variable is kept only for its effects, and if the variable is still
+    assigned then it is bound to an unspecified value.
+    """
     for usage in usages:
         usage.operand = None
-    # An abandoned attempt can leave variables marked as referenced, which must not stop folding.
+    # A constant mentions no variable, whatever flags an abandoned attempt has left set.
     if type(body) is Const:
         application.absorb((), application.operands)
         return body
@@ -66,17 +75,19 @@ def letify(
     if type(body) is Ref and len(bindings) == 1 and body.variable in bindings:
         return bindings[body.variable]
     if type(body) is Call and bindings:
-        body = _Substitution(bindings, scope.round).into_call(body, alone=True)
+        body = _Substitution(bindings, scope.round).into_call(body, rest_is_pure=True)
     if not bindings:
         return body
     return build_let(list(bindings), list(bindings.values()), body, application.site)
 
 
 class _Substitution:
-    """Drops a `let` into the call that is its body: (let ((x (f))) (g x 1)) => (g (f) 1).
+    """Moves a `let`'s values into the call that is its body: (let ((x (f))) (g x 1)) => (g (f) 1).
 
-    The value of a variable that is used once can take that reference's place if it is pure, or if
-    nothing impure can be evaluated before it. Those that do are removed from `bindings`.
+    An unassigned variable with one reference is a candidate. Its value can replace that reference
+    if the value is pure, or if nothing impure can be evaluated before the reference. The search
+    enters only calls, never a branch or a lambda, so the value is still evaluated exactly once.
+    The variables that are replaced are removed from `bindings`.
     """
 
     def __init__(self, bindings: dict[Variable, Expr], round: Round) -> None:
@@ -86,33 +97,40 @@ class _Substitution:
         self._candidates = {
             usage.variable for usage in usages if not (usage.multiply_referenced or usage.assigned)
         }
-        # An assigned variable's location must be made after the other values, in case one of
-        # them returns twice.
+        # A value that returns twice must give an assigned variable of this `let` a new location
+        # each time. It would not if it moved inside the `let`.
         self._none_assigned = not any([usage.assigned for usage in usages])
         self._allowance = _SEARCH_LIMIT
 
-    def into_call(self, call: Call, alone: bool) -> Expr:
-        """`alone` says that everything else that the body evaluates before this call is pure."""
+    def into_call(self, call: Call, rest_is_pure: bool) -> Expr:
+        """`rest_is_pure` says that whatever the body may evaluate before this call is pure."""
         if not self._candidates or self._allowance <= 0:
             return call
         parts = [call.operator, *call.operands]
         self._allowance -= len(parts)
         impure = [part for part in parts if not self._is_pure(part)]
-        changed = [self._into(part, alone and impure in ([], [part])) for part in parts]
+        # The parts may run in any order, so each one needs all the others to be pure.
+        changed = [self._into(part, rest_is_pure and impure in ([], [part])) for part in parts]
         return call if changed == parts else build_call(changed[0], changed[1:], call.site)
 
-    def _into(self, expr: Expr, alone: bool) -> Expr:
+    def _into(self, expr: Expr, rest_is_pure: bool) -> Expr:
         if type(expr) is Call:
-            return self.into_call(expr, alone)
+            return self.into_call(expr, rest_is_pure)
         if type(expr) is Ref and expr.variable in self._candidates:
             value = self._bindings[expr.variable]
-            if (alone and self._none_assigned) or self._is_pure(value):
+            if (rest_is_pure and self._none_assigned) or self._is_pure(value):
                 self._candidates.remove(expr.variable)
                 return self._bindings.pop(expr.variable)
         return expr
 
 
 def simplify_letrec(letrec: Letrec, context: Context, scope: Scope) -> Expr:
+    """Simplify the body, and keep the bindings that are referenced or have effects.
+
+    The initializers are operands, so references visit the ones whose values matter. Procedures
+    that only call each other are never visited, and vanish. The order of the visits does not
+    matter, since the bindings that stay keep their order.
+    """
     is_simple = scope.round.effects.is_simple
     operands = [Operand(value, scope) for _, value in letrec.bindings]
     usages = [
@@ -120,23 +138,36 @@ def simplify_letrec(letrec: Letrec, context: Context, scope: Scope) -> Expr:
         for (variable, _), operand in zip(letrec.bindings, operands, strict=True)
     ]
     body = scope.simplify(letrec.body, context)
-    # References have visited the operands whose values matter.
     for usage, operand in zip(usages, operands, strict=True):
         if operand.value or is_simple(operand.expr):
             continue
+        # It has effects, so it stays. A later initializer may still want its value.
         if usage.was_referenced:
             visit(operand)
         else:
             operand.value = scope.simplify(operand.expr, EFFECT)
 
+    bindings = _surviving_bindings(usages, operands, scope)
+    if not bindings or (type(body) is Const and all([is_simple(init) for _, init in bindings])):
+        return body
+    lifted_in_order = any([operand.lifted.ordered for operand in operands if operand.lifted])
+    return Letrec(tuple(bindings), body, letrec.ordered or lifted_in_order)
+
+
+def _surviving_bindings(
+    usages: Sequence[Usage], operands: Sequence[Operand], scope: Scope
+) -> list[tuple[Variable, Expr]]:
+    """The bindings of a simplified `letrec`, each after those that were lifted out of it.
+
+    This ends the scope of the variables, and charges the scorer for the code that stays.
+    """
+    is_simple = scope.round.effects.is_simple
     bindings: list[tuple[Variable, Expr]] = []
-    ordered = letrec.ordered
     score = 0
     for usage, operand in zip(usages, operands, strict=True):
         usage.operand = None
         if operand.lifted:
             bindings += release_lifted(operand)
-            ordered |= operand.lifted.ordered
         if operand.value and (usage.referenced or not is_simple(operand.value)):
             bindings.append((usage.variable, operand.value))
             score += operand.score
@@ -145,6 +176,4 @@ def simplify_letrec(letrec: Letrec, context: Context, scope: Scope) -> Expr:
             if usage.assigned:
                 bindings.append((usage.variable, VOID))
     scope.scorer.spend(score)
-    if not bindings or (type(body) is Const and all([is_simple(init) for _, init in bindings])):
-        return body
-    return Letrec(tuple(bindings), body, ordered)
+    return bindings

@@ -1,4 +1,20 @@
-"""What evaluating an expression may do, and so whether it can be dropped or moved."""
+"""What evaluating an expression may do, and so whether it can be dropped or moved.
+
+There are three properties, which have the names that Chez Scheme gives them:
+
+- A *simple* expression has no effect and cannot fail, so it can be dropped if its value is unused.
+  It may read mutable state or allocate, as (cons x y) does.
+- A *pure* expression also reads no mutable state and allocates nothing mutable, so it can be moved
+  past any other code.
+- An *ivory* expression is pure provided that its primitives get valid arguments. Only `--unsafe`
+  assumes that they do, so ivory otherwise means pure. With it, simple makes that assumption too.
+
+Each test errs towards False. A call of a procedure passes none of them, so an expression that
+passes any is sure to terminate, and captures no continuation.
+
+A lambda counts as pure although a closure has an identity. If it is moved past a call that returns
+twice, it makes two closures where the source made one, and `eq?` can tell. The same holds in Chez.
+"""
 
 from __future__ import annotations
 
@@ -24,7 +40,10 @@ from schemeopt.primitives.types import BOOLEAN
 
 
 class _Property:
-    """True of an expression if true of every part that runs. Remembers its answers."""
+    """Holds of an expression if it holds of every part that can run. It remembers its answers.
+
+    A primitive must have the `flags`, and `may_read` must accept each variable that is read.
+    """
 
     def __init__(self, flags: Flag, may_read: Callable[[Variable], bool]) -> None:
         self._flags = flags
@@ -45,6 +64,7 @@ class _Property:
         return answer
 
     def _decide(self, expr: Expr) -> bool:
+        """An assignment never qualifies. A call does only if it is a `let` or of a primitive."""
         parts = children(expr)
         if type(expr) is Set:
             return False
@@ -63,19 +83,19 @@ class _Property:
 
 
 class Effects:
+    """The three properties, for one round. Pure and ivory apply only to output code."""
+
     def __init__(self, unsafe: bool, is_unassigned: Callable[[Variable], bool]) -> None:
         cannot_fail = Flag.NONE if unsafe else Flag.UNRESTRICTED
-        # Has no effect, so it can be dropped. It may read mutable state, or allocate.
         simple = _Property(Flag.DISCARD | cannot_fail, lambda variable: True)
         self.is_simple = simple.holds
         self.is_simple_call = simple.holds_of_primitive
-        # Neither has nor sees an effect, so it can be moved anywhere.
         self.is_pure = _Property(Flag.PURE | Flag.UNRESTRICTED, is_unassigned).holds
-        # Pure if its arguments are valid, which unsafe code may assume.
         self.is_ivory = _Property(Flag.PURE | cannot_fail, is_unassigned).holds
         self._booleans: dict[Expr, bool] = {}
 
     def is_boolean_valued(self, expr: Expr) -> bool:
+        """Is the value certain to be #t or #f?"""
         if expr not in self._booleans:
             self._booleans[expr] = self._decide_boolean(expr)
         return self._booleans[expr]

@@ -1,7 +1,11 @@
-"""Attempts that are not worth repeating.
+"""A memo of the attempts that are not worth repeating.
 
-Most of cp0's time would go to trying the same large procedure at call after call. An attempt that
-learned nothing from its operands fails the same way at any other call whose operands tell nothing.
+Without it, most of cp0's time would go to trying the same large procedure at call after call. An
+attempt that learned nothing from its operands can be expected to fail in the same way at any other
+call that has the same context, and whose operands tell nothing either.
+
+The memo only ever prevents an attempt. So a wrong entry can cost an inlining, but never
+correctness.
 """
 
 from __future__ import annotations
@@ -14,6 +18,10 @@ from schemeopt.core.ir import Clause, Const, Lambda, PrimRef
 
 
 def recall_failure(clause: Clause, application: Application, scope: Scope) -> Obstacle | None:
+    """Why an attempt on this call would fail, or None if it is worth making.
+
+    Only the operands that the failed attempt looked at matter, since it stopped before the others.
+    """
     failure = scope.round.failures.get((clause, application.outer))
     if failure is None or scope.watchdog.attempt:
         return None
@@ -24,7 +32,9 @@ def recall_failure(clause: Clause, application: Application, scope: Scope) -> Ob
 
 
 def note_failure(clause: Clause, application: Application, scope: Scope, why: Obstacle) -> None:
-    # Inside another attempt, the limits depend on what that one has already spent.
+    """Remember a failed attempt, unless it depended on something particular to this call."""
+    # Inside another attempt, the limits depend on what that one has already spent. And a context
+    # that is an application belongs to this call alone.
     if scope.watchdog.attempt or type(application.outer) is Application:
         return
     seen = {
@@ -37,6 +47,7 @@ def note_failure(clause: Clause, application: Application, scope: Scope, why: Ob
 
 
 def _tells_nothing(operand: Operand, scope: Scope) -> bool:
+    """Is the operand none of these: a constant, a known procedure, a new record or list?"""
     # A visit would stop a lambda from being moved to its only call.
     if operand.value is None and (operand.moved_score is not None or type(operand.expr) is Lambda):
         return False

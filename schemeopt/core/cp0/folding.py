@@ -14,6 +14,12 @@ from schemeopt.primitives import types
 
 
 def fold_primitive(operator: PrimRef, application: Application, scope: Scope) -> Expr:
+    """Absorb a call of a primitive, using what its context makes unnecessary.
+
+    A call for effect needs no value, and nor does a test of a primitive that never returns #f.
+    Such a call vanishes if it is simple: (if (cons a b) x y) => (begin a b x). If it may fail, it
+    stays, but the test is still decided: (if (+ a 1) x y) => (begin (+ a 1) x).
+    """
     row, context = operator.primitive, application.outer
     is_true = context is TEST and row.result != types.NOTHING and not row.result & types.FALSE
     if is_true or context is EFFECT:
@@ -26,6 +32,11 @@ def fold_primitive(operator: PrimRef, application: Application, scope: Scope) ->
 
 
 def _fold(operator: PrimRef, application: Application, scope: Scope) -> Expr:
+    """Try the primitive's folders in order, then compute it if all its operands are constants.
+
+    Failing both, the result is the call itself. A call that would fail is never computed, so it
+    still fails at run time. The effects before a constant operand stay, as that operand is unused.
+    """
     row, operands, round = operator.primitive, application.operands, scope.round
     for folder in FOLDERS.get(row.name, ()):
         if folder.applies(round) and row.accepts(len(operands)):

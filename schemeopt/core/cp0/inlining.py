@@ -1,4 +1,16 @@
-"""References to variables: copy propagation, and inlining where the reference is called."""
+"""References to variables: copy propagation, and inlining where the reference is called.
+
+    (let ((y x)) (f y y))                         =>  (f x x)
+    (let ((f (lambda (x) (g x 1)))) (f a) (f b))  =>  (begin (g a 1) (g b 1))
+
+A procedure with one use *moves* to its call, whatever its size. At any other call, cp0 *attempts*
+to put a copy of the simplified body in the call's place, within the limits that meters.py explains.
+Either way the call becomes a `let` of the parameters, which evaluates each operand once as the call
+did. No variable can be captured, since each is bound once.
+
+All this assumes that an unassigned variable keeps one value throughout its scope. A top-level
+variable does not if a continuation runs its definition again, because it may live in a static slot.
+"""
 
 from __future__ import annotations
 
@@ -9,21 +21,38 @@ from schemeopt.core.cp0.meters import Attempt, GiveUp, Meter, Obstacle
 from schemeopt.core.cp0.operands import visit
 from schemeopt.core.cp0.residual import build_reference
 from schemeopt.core.cp0.results import result_of
-from schemeopt.core.cp0.state import EFFECT, TEST, Application, Context, Operand, Scope, Usage
+from schemeopt.core.cp0.state import (
+    EFFECT,
+    TEST,
+    Application,
+    Context,
+    Operand,
+    Round,
+    Scope,
+    Usage,
+)
 from schemeopt.core.forms import TRUE, VOID
 from schemeopt.core.ir import Clause, Const, Expr, Lambda, PrimRef, Ref
 
+# How many speculative moves may be in progress, one inside another: see `_may_speculate`.
 _MAX_SPECULATION_DEPTH = 3
-# How many times the limits a library procedure gets when it is passed a lambda.
+# Both limits are multiplied by this for a library procedure that is passed a lambda.
 _LIBRARY_ALLOWANCE = 3
 
 
 def simplify_reference(reference: Ref, context: Context, scope: Scope) -> Expr:
+    """Replace a reference by what is known of its variable's value, or else leave it.
+
+    A constant, a primitive or another unassigned variable can be copied, since that repeats no
+    effect and keeps the value's identity. A lambda is copied only where it is called. The effects
+    that come before an operand's result stay with the binding.
+    """
     if context is EFFECT:
         return VOID
     usage = scope.renamed.get(reference.variable)
     if usage is None:
-        # It is free in a procedure that is being inlined, perhaps not for the last time.
+        # It is free in a procedure that is being inlined. That procedure may be copied again, so
+        # even a single reference in its body counts as several.
         usage = scope.round.usages[reference.variable]
         usage.multiply_referenced = True
     if usage.forbidden_by:
@@ -38,6 +67,7 @@ def simplify_reference(reference: Ref, context: Context, scope: Scope) -> Expr:
     is_call = type(context) is Application and operand.value is None
     if is_call and (moved := _move_to_only_call(usage, context, scope)):
         return moved
+    # Even an assigned variable needs this visit, since its binding will need the value.
     value = result_of(visit(operand))
     if usage.was_assigned:
         return _leave(usage, context, scope, Obstacle.ASSIGNED)
@@ -51,6 +81,7 @@ def simplify_reference(reference: Ref, context: Context, scope: Scope) -> Expr:
 def _leave(
     usage: Usage, context: Context, scope: Scope, obstacle: Obstacle, tried: Clause | None = None
 ) -> Expr:
+    """Emit the reference as it is. If it is called, `obstacle` is why it was not inlined."""
     if scope.round.journal and type(context) is Application:
         obstacle = Obstacle.ASSIGNED if usage.was_assigned else obstacle
         scope.round.journal.refused(context.site, obstacle, tried)
@@ -58,7 +89,10 @@ def _leave(
 
 
 def _original(alias: Usage, original: Usage) -> Usage:
-    """Copy propagation: in (let ((alias original)) ...), which of the two to refer to."""
+    """Copy propagation: in (let ((alias original)) ...), which of the two to refer to.
+
+    The original takes over the references to the alias, so it has several if the alias had.
+    """
     if original.was_assigned:
         return alias
     original.was_multiply_referenced |= alias.was_multiply_referenced
@@ -66,6 +100,7 @@ def _original(alias: Usage, original: Usage) -> Usage:
 
 
 def _use_known_value(usage: Usage, context: Context, scope: Scope) -> Expr:
+    """For an unassigned variable: fold its primitive, inline its lambda, or else refer to it."""
     operand = usage.operand
     value = result_of(operand.value) if operand and operand.value else None
     if type(value) is PrimRef:
@@ -81,7 +116,11 @@ def _use_known_value(usage: Usage, context: Context, scope: Scope) -> Expr:
 
 
 def _move_to_only_call(usage: Usage, context: Context, scope: Scope) -> Expr | None:
-    """Inline a procedure that has no other use, whatever its size, without visiting it first."""
+    """Inline a procedure that has no other use, without visiting it first. None if it cannot be.
+
+    The body is simplified once, here instead of at its definition. So it is under no limit of size,
+    and it uses the renaming and the watchdog of the scope that defines it.
+    """
     operand = _unvisited_lambda(usage)
     if operand is None:
         return None
@@ -91,12 +130,9 @@ def _move_to_only_call(usage: Usage, context: Context, scope: Scope) -> Expr | N
     if clause is None:
         return None
 
-    # Inside an attempt that is younger than the lambda, this work is lost if the attempt fails.
-    # Nested lambdas would double the loss at each level, so the risk is rationed.
+    # The watchdogs differ if the call is in an attempt and the definition is outside it.
     speculative = scope.watchdog is not home.watchdog
-    is_refused = speculative and (
-        procedure in round.at_risk or round.speculation_depth == _MAX_SPECULATION_DEPTH
-    )
+    is_refused = speculative and not _may_speculate(procedure, round)
     if speculative or round.speculation_depth:
         round.at_risk.add(procedure)
     if is_refused:
@@ -115,6 +151,16 @@ def _move_to_only_call(usage: Usage, context: Context, scope: Scope) -> Expr | N
     return result
 
 
+def _may_speculate(procedure: Lambda, round: Round) -> bool:
+    """May this lambda move into an attempt, from a definition outside that attempt?
+
+    Such a move is *speculative*: if the attempt fails, the body must be simplified again. With
+    nested lambdas that would double the work at each level. So a lambda is put at risk only once,
+    and only to a fixed depth. One that is refused is visited instead, and left to `_inline`.
+    """
+    return procedure not in round.at_risk and round.speculation_depth < _MAX_SPECULATION_DEPTH
+
+
 def _unvisited_lambda(usage: Usage | None) -> Operand | None:
     """Follow a chain of variables that are each used once, to a lambda not yet simplified."""
     while usage and not (usage.was_assigned or usage.was_multiply_referenced):
@@ -130,13 +176,21 @@ def _unvisited_lambda(usage: Usage | None) -> Operand | None:
 def _inline(
     usage: Usage, operand: Operand, procedure: Lambda, application: Application, scope: Scope
 ) -> Expr:
-    """Try a copy of a simplified procedure in place of a call, within the limits."""
+    """Try a copy of a simplified procedure in place of a call, and leave the call if that fails.
+
+    `unroll_limit` bounds the copies of a procedure inside itself, and a recursive procedure counts
+    as having one already. One copy beyond the limit is still tried, since its arguments may end the
+    recursion, as in (fact 0). That copy fails if it mentions the procedure at all.
+
+    If this is the procedure's only use, the copy replaces the original and may have any size.
+    """
     round = scope.round
     clause = matching_clause(procedure, len(application.operands), round)
     if clause is None:
         return _leave(usage, application, scope, Obstacle.ARGUMENT_COUNT)
-    # A call in the operand of another is no recursion: (for-each (lambda (x) (for-each ...)) ...).
-    # Chez counts it as one, but after linking every use of a library wrapper should be inlined.
+    # In (for-each (lambda (x) (for-each ...)) ...), the inner call is reached while the outer one
+    # is being inlined, and Chez counts that as recursion. After linking, a call that is under no
+    # attempt's watchdog does not count so, since each use of a library wrapper should be inlined.
     copies = 0 if round.linked and not scope.watchdog.attempt else operand.inlining_depth
     unrollings_left = round.options.unroll_limit - copies - operand.is_recursive
     if unrollings_left < -1:
@@ -146,7 +200,6 @@ def _inline(
         return _leave(usage, application, scope, obstacle, clause)
 
     attempt = Attempt(scope.attempt)
-    # One copy beyond the limit is worth a try, as its arguments may end the recursion: (fact 0).
     must_not_recur = unrollings_left < 0
     only_call = not (must_not_recur or usage.was_multiply_referenced)
     scorer = Meter() if only_call else Meter(_score_limit(application, scope, allowance), attempt)
@@ -181,6 +234,7 @@ def _takes_lambda_to_library(procedure: Lambda, application: Application) -> boo
 
 
 def _score_limit(application: Application, scope: Scope, allowance: int) -> int:
+    """A fresh limit, or what is left of the current scorer's if that has one."""
     if scope.scorer.attempt is None:
         return scope.round.options.score_limit * allowance + len(application.operands)
     return scope.scorer.limit - scope.scorer.spent
@@ -189,12 +243,17 @@ def _score_limit(application: Application, scope: Scope, allowance: int) -> int:
 def _try(
     attempt: Attempt, operand: Operand, clause: Clause, application: Application, inside: Scope
 ) -> Expr | Obstacle:
+    """Simplify the copy, or return the obstacle that stopped it.
+
+    After a failure the call must count as not absorbed, so that `simplify_call` builds it.
+    """
     operand.inlining_depth += 1
     try:
         return bind_operands(clause, application, inside)
     except GiveUp as failure:
         attempt.abandoned = True
         if failure.attempt is not attempt:
+            # An attempt around this one has failed.
             raise
         # In ((f) x), the attempt on (f) may already have absorbed the outer call too.
         context: Context = application

@@ -1,4 +1,9 @@
-"""What a round of cp0 did and declined to do, turned into remarks for `explain`."""
+"""What a round of cp0 did and declined to do, turned into remarks for `explain`.
+
+Remarks wait until the round has ended. An inlining or a fold is reported only if no attempt around
+it was abandoned, and a refusal only if its call is still in the output. Nothing here affects the
+code that cp0 produces.
+"""
 
 from __future__ import annotations
 
@@ -20,8 +25,9 @@ _MAX_CONSTANT_LENGTH = 40
 class Journal:
     def __init__(self, options: Options) -> None:
         self._options = options
-        # Each counts only if the attempts around it succeed.
+        # Each inlining and fold, with the innermost attempt that it was part of.
         self._done: list[tuple[Remark, Attempt | None]] = []
+        # The latest reason for leaving each call alone, and the clause that was tried, if any.
         self._refusals: dict[Site, tuple[Obstacle, Clause | None]] = {}
 
     def inlined(
@@ -33,6 +39,7 @@ class Journal:
         attempt: Attempt | None,
         moved: bool,
     ) -> None:
+        """Note an inlined call. `moved` says that it was the only use of the procedure."""
         text = f"inlined {_shown(callee.name or name)}"
         if moved and not callee.position.library:
             text += " at its only call"
@@ -43,6 +50,7 @@ class Journal:
     def folded(
         self, site: Site, row: Primitive, result: Expr, how: str, attempt: Attempt | None
     ) -> None:
+        """Note a folded call. With no `how` to explain it, only a constant result is worth it."""
         if row.name.startswith("%"):
             # The user did not write this call, but perhaps that of the procedure around it.
             if how:
@@ -61,12 +69,11 @@ class Journal:
             self._done.append((Remark(site.position, kind, text + _copy_text(site)), attempt))
 
     def report(self, output: Expr, remarks: Remarks) -> None:
+        """Add the remarks on what was done, and one for each call of a procedure that remains."""
         # Only the latest round knows which calls remain.
         remarks.retract(_NOT_INLINED)
         for remark, attempt in self._done:
-            while attempt and not attempt.abandoned:
-                attempt = attempt.outer
-            if attempt is None:
+            if not _was_discarded(attempt):
                 remarks.add(*remark)
         for node in subexpressions(output):
             if type(node) is Call and type(node.operator) is not PrimRef and not let_clause(node):
@@ -80,12 +87,14 @@ class Journal:
         return f"did not inline {name}: {self._reason(call)}"
 
     def _reason(self, call: Call) -> str:
+        """Why the call remains. One with no recorded refusal has an unknown operator."""
         obstacle, clause = self._refusals.get(call.site, (Obstacle.UNKNOWN, None))
         count = len(call.operands)
         if obstacle is Obstacle.ARGUMENT_COUNT or type(call.operator) is Lambda:
             return f"it does not take {count} argument{'' if count == 1 else 's'}"
         if obstacle is Obstacle.TOO_BIG and clause:
             limit = self._options.score_limit + count
+            # The attempt stopped at the limit, so the size is an estimate from the whole body.
             size = max(_size(clause.body), limit + 1)
             return f"too big by {size - limit} (size {size}, limit {limit})"
         if obstacle is Obstacle.TOO_MUCH_EFFORT:
@@ -97,7 +106,15 @@ class Journal:
         return "the procedure is unknown to cp0"
 
 
+def _was_discarded(attempt: Attempt | None) -> bool:
+    """Was this attempt abandoned, or any attempt around it?"""
+    while attempt and not attempt.abandoned:
+        attempt = attempt.outer
+    return attempt is not None
+
+
 def _shown(name: str) -> str:
+    """The libraries define the primitive `map` as `$map`, which the user never wrote."""
     return name.removeprefix("$")
 
 

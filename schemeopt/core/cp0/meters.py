@@ -1,6 +1,13 @@
 """What keeps cp0 linear: an attempt to inline is abandoned once it costs too much.
 
-A scorer counts the code that is produced, and a watchdog the expressions that are visited.
+Two meters run. The *scorer* counts the size of the code that is produced, and the *watchdog* counts
+the expressions that are simplified. An attempt sets limits on them, so each call in the input adds
+a bounded amount of code and of work. An attempt inside another's copy shares its watchdog.
+
+A meter that passes its limit raises `GiveUp`, which `_try` in inlining.py catches. Little needs
+undoing, since the copy binds only fresh variables, and a flag that it set on any other variable is
+harmless. The call's operands are visited under the meters of their own scope. So a visit is cut
+short only if the whole call is being discarded, and a call that remains can use their values.
 """
 
 from __future__ import annotations
@@ -30,6 +37,8 @@ class Attempt:
 
 
 class GiveUp(Exception):
+    """Abandons `attempt`, and every attempt that is in progress inside it."""
+
     def __init__(self, attempt: Attempt, obstacle: Obstacle) -> None:
         self.attempt = attempt
         self.obstacle = obstacle
@@ -37,7 +46,7 @@ class GiveUp(Exception):
 
 @dataclass(slots=True, eq=False)
 class Meter:
-    """With no attempt to abandon, a meter is passive: it only counts."""
+    """A counter that abandons `attempt` when it passes `limit`. Without one it only counts."""
 
     limit: int = sys.maxsize
     attempt: Attempt | None = None

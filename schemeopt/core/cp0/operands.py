@@ -24,8 +24,12 @@ from schemeopt.core.ir import Call, Const, Expr, Letrec, PrimRef, Ref, Variable
 
 
 def visit(operand: Operand, use: Use = VALUE) -> Expr:
+    """The simplified operand. The first call computes it, in the operand's own scope.
+
+    Later calls get the same value, so ask for a TEST only if nothing else can want the operand.
+    """
     if operand.value is None:
-        # A passive scorer: whoever keeps the value pays for it then.
+        # The value may yet be dropped. So its size is only counted here, and charged if it is kept.
         scope = operand.scope.scored_by(Meter())
         operand.being_visited = True
         value = scope.simplify(operand.expr, use)
@@ -36,7 +40,10 @@ def visit(operand: Operand, use: Use = VALUE) -> Expr:
 
 
 def known_result(expr: Expr, scope: Scope) -> Expr:
-    """The result of `expr`, seen through a variable. It is to look at: keeping it would copy it."""
+    """The result of `expr`; or if that is an unassigned variable, the result that it is bound to.
+
+    Use it only to learn what the value is. Putting it in the output would evaluate it twice.
+    """
     result = result_of(expr)
     if type(result) is Ref:
         usage = scope.round.usages[result.variable]
@@ -46,6 +53,11 @@ def known_result(expr: Expr, scope: Scope) -> Expr:
 
 
 def known_record_type(expr: Expr, scope: Scope) -> RecordType | None:
+    """The description of the record type that `expr` gives, if that is known.
+
+    A local `define-record-type` makes a new type from one description each time it runs. So
+    different descriptions mean different types, but one description need not mean one type.
+    """
     known = known_result(expr, scope)
     if type(known) is Call and called_primitive(known) == "%new-record-type":
         known = known.operands[0]
@@ -53,34 +65,38 @@ def known_record_type(expr: Expr, scope: Scope) -> RecordType | None:
 
 
 def _lift_bindings(operand: Operand, value: Expr) -> Expr:
-    """Expose what an operand is: (let ((n 0)) (lambda ...)) becomes a lambda that can be inlined.
+    """Take the bindings off the front of an operand's value, to show what the value is.
 
-    Either the bindings or the body must be ivory, as effects may come between them. The values of
-    a `let` must be simple too, since a continuation can tell `let` from `letrec`.
+    (f (let ((n 0)) (lambda ...)))  =>  (letrec ((n 0)) (f (lambda ...)))
+
+    If `f` is being inlined, the lambda can then be inlined into it. Other operands may run between
+    the bindings and their body, so one of the two must be ivory. The values of a `let` must also be
+    simple, because they end up in a `letrec`, and a value that returned twice could tell.
     """
-    scope = operand.scope
-    effects = scope.round.effects
+    effects = operand.scope.round.effects
     if type(value) is Letrec:
-        movable = effects.is_ivory(value.body) or all(
-            [effects.is_ivory(init) for _, init in value.bindings]
-        )
-        return (
-            _lift(operand, Lifted(value.bindings, value.ordered), value.body) if movable else value
-        )
-    if type(value) is not Call:
-        return value
-    if clause := let_clause(value):
-        can_move = effects.is_simple if effects.is_ivory(clause.body) else effects.is_ivory
-        if all([can_move(init) for init in value.operands]):
-            bindings = list(zip(clause.params, value.operands, strict=True))
-            return _lift(operand, Lifted(bindings, ordered=False), clause.body)
-    elif operand.variable and called_primitive(value) == "%record":
-        return _lift_fields(operand, value)
+        inits = [init for _, init in value.bindings]
+        if effects.is_ivory(value.body) or all([effects.is_ivory(init) for init in inits]):
+            return _lift(operand, Lifted(value.bindings, value.ordered), value.body)
+    elif type(value) is Call:
+        if clause := let_clause(value):
+            can_move = effects.is_simple if effects.is_ivory(clause.body) else effects.is_ivory
+            if all([can_move(init) for init in value.operands]):
+                bindings = list(zip(clause.params, value.operands, strict=True))
+                return _lift(operand, Lifted(bindings, ordered=False), clause.body)
+        elif operand.variable and called_primitive(value) == "%record":
+            return _lift_fields(operand, value)
     return value
 
 
 def _lift_fields(operand: Operand, record: Call) -> Expr:
-    """Name the immutable fields of a record, so that reading one can use the name instead."""
+    """Name the immutable fields of a record, so that reading one can use the name instead.
+
+    (g (%record type (f)))  =>  (letrec* ((x (f)) (r (%record type x))) (g r))
+
+    This is worth doing only if the operand is bound to a variable, as it is when `g` is inlined.
+    The construction is lifted along with the fields, so no other operand runs between them.
+    """
     scope = operand.scope
     type_expr, *fields = record.operands
     record_type = known_record_type(type_expr, scope)
@@ -101,6 +117,7 @@ def _lift_fields(operand: Operand, record: Call) -> Expr:
 
 
 def _lift(operand: Operand, lifted: Lifted, body: Expr) -> Expr:
+    """Leave `body` as the operand's value, and make the values of the lifted variables known."""
     operand.lifted = lifted
     for variable, value in lifted.bindings:
         operand.scope.round.usages[variable].operand = operand.scope.ready_operand(value)
@@ -108,12 +125,16 @@ def _lift(operand: Operand, lifted: Lifted, body: Expr) -> Expr:
 
 
 def release_lifted(operand: Operand) -> Sequence[tuple[Variable, Expr]]:
-    """The operand's lifted bindings, for the caller to bind. Their scope ends here."""
+    """The operand's lifted bindings, for the caller to bind. Their scope ends here.
+
+    Those that come from a top-level definition become top-level too. Inlining may have put them
+    into other top-level procedures, which would otherwise need closures. This assumes that the
+    definition runs once: a second run would share these variables with the first.
+    """
     if operand.lifted is None:
         return ()
     for variable, _ in operand.lifted.bindings:
         operand.scope.round.usages[variable].operand = None
-        # Procedures may now use these in place of the definition that they came from.
         variable.top_level |= operand.variable is not None and operand.variable.top_level
     return operand.lifted.bindings
 
@@ -121,6 +142,11 @@ def release_lifted(operand: Operand) -> Sequence[tuple[Variable, Expr]]:
 def simplify_call(
     operator: Expr, operands: Sequence[Operand], site: Site, context: Context, scope: Scope
 ) -> Expr:
+    """Simplify the operator in the context of its operands, and then finish the call.
+
+    Whether or not the operator absorbs the call, the effects of each operand appear exactly once.
+    The bindings that were lifted out of the operands go around the whole.
+    """
     application = Application(operands, context, site)
     result = scope.simplify(operator, application)
     if application.used is None:
@@ -134,7 +160,8 @@ def simplify_call(
 
 
 def _operand_values(operands: Sequence[Operand], scope: Scope) -> list[Expr]:
-    # Pay for the visited ones first: an attempt that must fail then fails sooner.
+    """The operands of a call that stays, all simplified for their values."""
+    # Charge for the visited ones first: an attempt that must fail then fails sooner.
     scope.scorer.spend(sum([operand.score for operand in operands]))
     values = [
         operand.value or scope.simplify(operand.expr, VALUE) for operand in reversed(operands)
@@ -143,7 +170,12 @@ def _operand_values(operands: Sequence[Operand], scope: Scope) -> list[Expr]:
 
 
 def _keep_effects(application: Application, result: Expr, scope: Scope) -> Expr:
-    """Finish an absorbed call: pay for the operands it used, and run the others for effect."""
+    """Finish an absorbed call: put the effects of the unused operands before `result`.
+
+    An unused operand that was visited stays unless it is simple. One that was never visited is
+    simplified now, for effect, unless it is a lambda that has moved to its only call. The scorer is
+    charged for the used operands, and for whatever remains of the others.
+    """
     score = sum([operand.score for operand in application.used or ()])
     visited: list[Expr] = []
     unvisited: list[Operand] = []

@@ -20,8 +20,9 @@ def optimize(program: Expr, build: Build) -> Expr:
 def optimize_linked(program: Expr, build: Build) -> Expr:
     """A round after linking, with a few folds that Chez lacks.
 
-    It makes only calls of primitives that the back end compiles directly, and allows for library
-    code that holds several values in one variable.
+    No library will be linked after it, so it introduces only those calls of primitives that the
+    back end compiles directly. It also allows for library code that holds several values in one
+    variable, as `dynamic-wind` does with the results of its thunk.
     """
     return _run(program, build, linked=True)
 
@@ -31,7 +32,8 @@ def _run(program: Expr, build: Build, linked: bool) -> Expr:
     effects = Effects(build.options.unsafe, lambda variable: not usages[variable].was_assigned)
     journal = Journal(build.options) if build.remarks.wanted else None
     round = Round(build.options, linked, RULES, usages, effects, journal)
-    result = Scope(round, {}, Meter(), Meter()).simplify(program, VALUE)
+    scope = Scope(round, renamed={}, scorer=Meter(), watchdog=Meter())
+    result = scope.simplify(program, VALUE)
     if journal:
         journal.report(result, build.remarks)
     # Operands and scopes point at each other, and the cycle collector is off.
@@ -42,6 +44,7 @@ def _run(program: Expr, build: Build, linked: bool) -> Expr:
 
 
 def _take_census(program: Expr) -> dict[Variable, Usage]:
+    """Set the flags of the input's variables. The walk meets each binding before its uses."""
     usages: dict[Variable, Usage] = {}
     for node in subexpressions(program):
         if type(node) is Ref:

@@ -1,4 +1,8 @@
-"""Constructors for cp0's output, which apply the rewrites of sequences, `if` and calls."""
+"""Constructors for cp0's output, which apply the local rewrites of sequences, `if` and calls.
+
+The output is called *residual* code: what is left to do at run time. The parts that these functions
+take are already simplified.
+"""
 
 from __future__ import annotations
 
@@ -13,6 +17,7 @@ from schemeopt.core.ir import Call, Const, Expr, If, Lambda, PrimRef, Ref, Seq, 
 
 
 def build_reference(usage: Usage, scope: Scope) -> Ref:
+    """Emit a reference, and record it in the variable's flags."""
     scope.scorer.spend(1)
     usage.multiply_referenced |= usage.referenced
     usage.referenced = True
@@ -20,6 +25,7 @@ def build_reference(usage: Usage, scope: Scope) -> Ref:
 
 
 def build_seq(first: Expr, second: Expr, context: Context, scope: Scope) -> Expr:
+    """(begin first second), without the simple parts whose values are unused."""
     is_simple = scope.round.effects.is_simple
     if is_simple(first):
         return second
@@ -38,6 +44,7 @@ def build_sequence(steps: Sequence[Expr], context: Context, scope: Scope) -> Exp
 
 
 def build_if(test: Expr, then: Expr, otherwise: Expr, context: Context, scope: Scope) -> Expr:
+    """(if test then otherwise), or something shorter with the same effects in the same order."""
     # (if e x x) => (begin e x)
     if _are_alike(then, otherwise, context, scope):
         return build_seq(test, then, context, scope)
@@ -55,7 +62,13 @@ def build_if(test: Expr, then: Expr, otherwise: Expr, context: Context, scope: S
 def _merge_ifs(
     inner: If, then: Expr, otherwise: Expr, context: Context, scope: Scope
 ) -> Expr | None:
-    """(if (if e #f #t) a b) => (if e b a), and likewise for any other two constants."""
+    """Simplify an `if` whose test is the `inner` one, if both inner branches end in constants.
+
+    (if (if e #f #t) a b) => (if e b a)        (if (if e 1 2) a b) => (begin e a)
+
+    Each constant selects an outer branch, which takes its place. If both select the same one, that
+    branch follows the inner `if` instead, so no code is duplicated.
+    """
     first, second = constant_of(inner.then), constant_of(inner.otherwise)
     if first is None or second is None:
         return None
@@ -74,6 +87,7 @@ def _merge_ifs(
 
 
 def _are_alike(left: Expr, right: Expr, context: Context, scope: Scope) -> bool:
+    """Can this context not tell the two expressions apart? It errs towards False."""
     if context is EFFECT:
         is_simple = scope.round.effects.is_simple
         return is_simple(left) and is_simple(right)
@@ -87,6 +101,7 @@ def _are_alike(left: Expr, right: Expr, context: Context, scope: Scope) -> bool:
 
 
 def build_call(operator: Expr, operands: Sequence[Expr], site: Site) -> Expr:
+    """A call, which is reduced as in `_eta_reduce` if its operator is a lambda."""
     if type(operator) is Lambda and len(operator.clauses) == 1:
         clause = operator.clauses[0]
         if clause.rest is None and (call := _eta_reduce(clause.params, operands, clause.body)):
@@ -101,7 +116,10 @@ def build_let(
 
 
 def _eta_reduce(variables: Sequence[Variable], values: Sequence[Expr], body: Expr) -> Call | None:
-    """(let ((x a) (y b)) (primitive x y)) => (primitive a b)"""
+    """(let ((x a) (y b)) (primitive x y)) => (primitive a b), or None for any other `let`.
+
+    Both forms evaluate each value once, in any order, and then call the primitive.
+    """
     if type(body) is not Call or type(body.operator) is not PrimRef:
         return None
     passed = [operand.variable if type(operand) is Ref else None for operand in body.operands]

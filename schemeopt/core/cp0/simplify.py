@@ -1,7 +1,11 @@
 """The rule for each form: simplify an expression for what its context wants of it.
 
-The context is a value, a test, an effect, or an application to operands. Operands are passed
-unsimplified, so a procedure's body decides which of them are needed, and in what context.
+Each rule returns code with the effects of its input, and as much of its value as the context wants.
+In an application, a rule may absorb the call: see `Application`. Operands are passed unsimplified,
+so a procedure's body decides which of them are needed, and in what context.
+
+The size of the output is measured in references, primitives, tests, assignments and lambdas. The
+rules charge the scorer as they emit these.
 """
 
 from __future__ import annotations
@@ -49,6 +53,7 @@ def _sequence(seq: Seq, context: Context, scope: Scope) -> Expr:
 
 
 def _conditional(expr: If, context: Context, scope: Scope) -> Expr:
+    """(if test a b) => (begin test a), if the result of the test is a true constant."""
     test = scope.simplify(expr.test, TEST)
     outcome = constant_of(test)
     if outcome is not None:
@@ -62,6 +67,7 @@ def _conditional(expr: If, context: Context, scope: Scope) -> Expr:
 
 
 def _assignment(assignment: Set, context: Context, scope: Scope) -> Expr:
+    """An assignment to a variable that is never read keeps only the effects of its value."""
     usage = scope.renamed.get(assignment.variable) or scope.round.usages[assignment.variable]
     if not usage.was_referenced:
         return build_seq(scope.simplify(assignment.value, EFFECT), VOID, context, scope)
@@ -79,7 +85,14 @@ def _call(call: Call, context: Context, scope: Scope) -> Expr:
 
 
 def _expose_lambdas(let: Call, scope: Scope) -> Call:
-    """(let ((f (let ((x e)) (lambda ...)))) ...) => (let ((x e)) (let ((f (lambda ...))) ...))"""
+    """Bind a variable directly to its lambda, so that calls of it can be inlined.
+
+    (let ((f (let ((x e)) (lambda ...)))) ...) => (let ((x e)) (let ((f (lambda ...))) ...))
+
+    This evaluates `e` before the other values, which is one of the allowed orders. It assumes that
+    no other value returns twice. If one does, the closure is made again. If that value was moved
+    into the same outer `let`, `x` also gets a new location although `e` has not run again.
+    """
     clause = let_clause(let)
     if clause is None:
         return let
@@ -89,11 +102,13 @@ def _expose_lambdas(let: Call, scope: Scope) -> Call:
         inner = let_clause(value)
         if not inner or len(inner.params) != 1 or type(inner.body) is not Lambda:
             continue
-        if type(value) is Call and not (
-            variable.top_level or scope.round.usages[variable].assigned
-        ):
-            outer[inner.params[0]] = value.operands[0]
-            values[index] = inner.body
+        # An assigned variable's calls are never inlined. A top-level definition is left to the
+        # lifting in operands.py, which can make `x` top-level too.
+        if variable.top_level or scope.round.usages[variable].assigned:
+            continue
+        assert type(value) is Call
+        outer[inner.params[0]] = value.operands[0]
+        values[index] = inner.body
     if not outer:
         return let
     body = Call(let.operator, tuple(values), let.site)
@@ -103,6 +118,11 @@ def _expose_lambdas(let: Call, scope: Scope) -> Call:
 
 
 def _lambda(procedure: Lambda, context: Context, scope: Scope) -> Expr:
+    """A lambda that is applied becomes a `let`. Only one whose value is wanted stays a lambda.
+
+    If no clause accepts the operands, the call stays, to fail at run time. Nothing is known about
+    the parameters or the callers of a lambda that stays, so its bodies are simplified for a value.
+    """
     if context is EFFECT:
         return VOID
     if context is TEST:
@@ -132,13 +152,20 @@ def _is_hidden(clause: Clause, earlier: list[Clause]) -> bool:
         return False
     fewest = most = len(clause.params)
     if clause.rest:
+        # Every larger count is accepted by the same clauses as this one is.
         most = max([len(other.params) for other in (clause, *earlier)]) + 1
     counts = range(fewest, most + 1)
     return all(any(other.accepts(count) for other in earlier) for count in counts)
 
 
 def _or_pattern(clause: Clause, application: Application, scope: Scope) -> Expr | None:
-    """(let ((x a)) (if x x b)) => (if a #t (let ((x #f)) b)), if `a` is a test or a boolean."""
+    """Simplify the expansion of (or a b), or return None if the clause is something else.
+
+    (let ((x a)) (if x x b)) => (if a #t (let ((x #f)) b))
+
+    The #t can stand for `x` if `a` is a boolean, or if the context is a test. And `b` runs only
+    when `x` is #f. So `a` needs no variable, and in a test it can be simplified as a test.
+    """
     body, context = clause.body, application.outer
     if len(clause.params) != 1 or type(body) is not If or context not in (VALUE, TEST):
         return None
@@ -154,6 +181,7 @@ def _or_pattern(clause: Clause, application: Application, scope: Scope) -> Expr 
     if outcome is None:
         application.absorb([operand], ())
     else:
+        # The branch is decided, so only the effects of `a` remain.
         application.absorb((), [operand])
         if outcome is not False:
             return TRUE

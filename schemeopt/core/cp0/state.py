@@ -14,12 +14,17 @@ from schemeopt.core.cp0.journal import Journal
 from schemeopt.core.cp0.meters import Attempt, Meter, Obstacle
 from schemeopt.core.ir import Clause, Expr, Lambda, Variable
 
-# A site keeps this many inlined frames of its own, so that moving it costs constant time.
+# A site lists the calls that were inlined around it, for backtraces. Inlining it again keeps at
+# most this many of the frames that it had, so that the copy takes constant time.
 _MAX_FRAMES = 12
 
 
 class Use(Enum):
-    """What the surrounding code wants of an expression that it does not call."""
+    """What the surrounding code wants of an expression that it does not call.
+
+    Code that is simplified for TEST keeps its effects and its truth, but any true value may become
+    any other. Code that is simplified for EFFECT keeps only its effects.
+    """
 
     VALUE = auto()
     TEST = auto()
@@ -31,15 +36,20 @@ VALUE, TEST, EFFECT = Use.VALUE, Use.TEST, Use.EFFECT
 
 @dataclass(slots=True, eq=False)
 class Application:
-    """The context of an operator.
+    """The context of an operator: it will be applied to these operands.
 
-    An operator that absorbs the call returns code for all of it, and says here which operands
-    that code contains. The others remain only for their effects.
+    Simplifying the operator has one of two outcomes, which `simplify_call` tells apart by `used`.
+    Either the result is only the operator, and the call is built around it. Or the operator has
+    *absorbed* the call, by inlining or folding, and the result stands for the whole call. That
+    result contains the values of the `used` operands. The `unused` ones are then evaluated before
+    it, only for their effects.
     """
 
     operands: Sequence[Operand]
+    # The context of the whole call.
     outer: Context
     site: Site
+    # None until the call is absorbed.
     used: Sequence[Operand] | None = None
     unused: Sequence[Operand] = ()
 
@@ -52,7 +62,7 @@ Context: TypeAlias = Use | Application
 
 
 class Lifted(NamedTuple):
-    """Bindings taken off the front of an operand's value, to be placed around its user."""
+    """Bindings taken off the front of an operand's value, to be placed around the whole call."""
 
     bindings: Sequence[tuple[Variable, Expr]]
     ordered: bool
@@ -60,27 +70,44 @@ class Lifted(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Operand:
-    """An argument or initializer. It is simplified at most once, when first needed."""
+    """An argument or an initializer, with the scope in which to simplify it when it is needed.
+
+    To *visit* an operand is to simplify it and cache the `value`. That happens at most once, which
+    keeps nested calls from costing exponential time. The value may be put in the output at most
+    once, so that its effects happen once and its variables are bound once.
+    """
 
     expr: Expr
     scope: Scope
     value: Expr | None = None
-    # The variable that is bound to it, if any.
+    # The output variable that is bound to it, if any.
     variable: Variable | None = None
+    # The size of `value`. It is charged to the code that keeps the value.
     score: int = 0
     lifted: Lifted | None = None
     # Its visit has begun but not ended, so a reference to it is a recursive one.
     being_visited: bool = False
+    # Its visit met such a reference.
     is_recursive: bool = False
-    # How many copies of its body are being inlined now.
+    # For a lambda: how many copies of its body are being inlined now, one inside another.
     inlining_depth: int = 0
-    # Set if its body was moved to its only call.
+    # For a lambda whose body was moved to its only call: the size of that code. It is charged
+    # where the lambda was bound, since moving code does not make the program grow.
     moved_score: int | None = None
 
 
 @dataclass(slots=True, eq=False)
 class Usage:
-    """A variable's flags. `was_...` describe cp0's input; the others build up with its output."""
+    """What cp0 knows about one variable.
+
+    `referenced`, `multiply_referenced` and `assigned` describe the variable's own occurrences. For
+    a variable of the output they build up as code is produced, so they are complete only when its
+    whole scope has been simplified. Decisions before then use the `was_` flags, which are those of
+    the variable that this one renames.
+
+    A flag may be set without need, as when the code that set it is discarded. That only costs an
+    optimization. A flag that is wrongly clear can lose a binding or an assignment.
+    """
 
     variable: Variable
     was_referenced: bool = False
@@ -89,12 +116,15 @@ class Usage:
     referenced: bool = False
     multiply_referenced: bool = False
     assigned: bool = False
+    # What the variable is bound to, while its scope is being simplified. None if that is unknown.
     operand: Operand | None = None
     # An attempt that fails if its copy of a recursive procedure still mentions the procedure.
     forbidden_by: Attempt | None = None
 
 
 class Failure(NamedTuple):
+    """An entry in the memo that failures.py keeps."""
+
     obstacle: Obstacle
     # The indexes of the operands that the attempt looked at.
     visited: tuple[int, ...]
@@ -110,37 +140,47 @@ class Round:
     options: Options
     # Has the library been linked in? See `optimize_linked`.
     linked: bool
-    # How to simplify each class of node.
+    # How to simplify each class of node. The rules are passed in because their modules import
+    # this one.
     rules: Mapping[type, Rule]
+    # For every variable of the input and of the output.
     usages: dict[Variable, Usage]
     effects: Effects
+    # None unless remarks are wanted.
     journal: Journal | None
     failures: dict[tuple[Clause, Context], Failure] = field(default_factory=dict)
-    # How many lambdas are being moved into attempts that may yet fail, and every lambda that has
-    # been simplified at that risk.
+    # How many speculative moves are in progress: see `_may_speculate` in inlining.py.
     speculation_depth: int = 0
+    # The lambdas that a speculative move has taken, or has met on its way.
     at_risk: set[Lambda] = field(default_factory=set)
 
     def temporary(self, name: str, *, shared: bool = False, assigned: bool = False) -> Variable:
-        """A variable for code that cp0 writes. It is referenced once, or if `shared` more often."""
+        """A variable for code that cp0 writes. It is referenced once, or if `shared` more often.
+
+        Both sets of flags are filled in, so the code can be output as it is or be simplified.
+        """
         variable = Variable(name)
-        flags = (True, shared, assigned)
-        self.usages[variable] = Usage(variable, *flags, *flags)
+        usage = self.usages[variable] = Usage(variable)
+        usage.was_referenced = usage.referenced = True
+        usage.was_multiply_referenced = usage.multiply_referenced = shared
+        usage.was_assigned = usage.assigned = assigned
         return variable
 
 
 @dataclass(slots=True, eq=False)
 class Scope:
-    """Where an expression is simplified, and who pays for it."""
+    """The environment in which an expression is simplified, and the meters that it charges."""
 
     round: Round
     # From the input's variables to the output's. Each variable is bound once, so one table serves
-    # a whole walk. When the input is a procedure being inlined, its free variables are absent.
+    # a whole walk. Inlining walks a lambda of the output again, with a new table. The lambda's free
+    # variables are absent from that table, and stand for themselves.
     renamed: dict[Variable, Usage]
     scorer: Meter
     watchdog: Meter
+    # The innermost attempt that this code is part of.
     attempt: Attempt | None = None
-    # The call whose place this code is taking.
+    # The inlined call whose place this code is taking.
     caller: Site | None = None
 
     def simplify(self, expr: Expr, context: Context) -> Expr:
@@ -158,10 +198,16 @@ class Scope:
         return Scope(self.round, {}, self.scorer, self.watchdog, self.attempt)
 
     def bind(self, variable: Variable, operand: Operand | None = None) -> Usage:
+        """Rename `variable` to a fresh one, which has no uses yet and is bound to `operand`."""
         usages = self.round.usages
         old = usages[variable]
         copy = Variable(variable.name, variable.top_level)
-        new = Usage(copy, old.referenced, old.multiply_referenced, old.assigned)
+        new = Usage(
+            copy,
+            was_referenced=old.referenced,
+            was_multiply_referenced=old.multiply_referenced,
+            was_assigned=old.assigned,
+        )
         if operand:
             new.operand = operand
             operand.variable = copy
@@ -169,6 +215,7 @@ class Scope:
         return new
 
     def place(self, site: Site) -> Site:
+        """The site as it appears in the output: inside the call that is being inlined, if any."""
         return site if self.caller is None else _append_caller(site, self.caller, _MAX_FRAMES)
 
     def ready_operand(self, value: Expr) -> Operand:
@@ -177,6 +224,7 @@ class Scope:
 
 
 def _append_caller(site: Site, caller: Site, frames: int) -> Site:
+    """The first `frames` frames of `site`, followed by those of `caller`."""
     if site.caller is not None and frames > 1:
         caller = _append_caller(site.caller, caller, frames - 1)
     return Site(site.position, site.procedure, caller)

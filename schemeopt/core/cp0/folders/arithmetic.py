@@ -1,7 +1,8 @@
 """Arithmetic of which only some operands are constants.
 
 Rounding makes generic arithmetic depend on its order, so safe code folds only the leading
-constants. An exact zero beside a flonum becomes 0.0, so (+ 0 x), (- 0 x) and (* 0 x) all stay.
+constants. An exact zero beside a flonum acts as 0.0, which can change the sign of a zero or give a
+NaN. So (+ 0 x), (- 0 x) and (* 0 x) all stay.
 """
 
 from __future__ import annotations
@@ -24,7 +25,11 @@ def _is_same(value: Datum | None, wanted: int | None) -> bool:
 
 
 def _with_constant(call: PrimitiveCall, constant: Datum, others: Sequence[Operand]) -> Expr | None:
-    """The call on `constant` and then `others`, if that is simpler than it was."""
+    """Absorb the call as one on `constant` and then `others`, or return None if that is no simpler.
+
+    The row's identity is left out: (* 1 x) => (* x), which still checks that `x` is a number. Only
+    unsafe code goes on to plain `x`, or reduces (bitwise-and 0 x) to 0.
+    """
     name, round = call.row.name, call.scope.round
     values = [visit(operand) for operand in others]
     if round.options.unsafe and _is_same(constant, call.row.absorbing):
@@ -43,7 +48,11 @@ def _with_constant(call: PrimitiveCall, constant: Datum, others: Sequence[Operan
 @folder("+", "*", unsafe=True, remark=_COMBINED)
 @folder("bitwise-and", "bitwise-ior", "bitwise-xor", remark=_COMBINED)
 def regroup(call: PrimitiveCall, *operands: Operand) -> Expr | None:
-    """(+ 1 x 2) => (+ 3 x)"""
+    """(+ 1 x 2) => (+ 3 x)
+
+    This needs an associative and commutative operation. The bitwise ones are; `+` and `*` are only
+    if rounding is ignored. A constant of the wrong type stays among the others, and fails there.
+    """
     total: Datum | None = None
     others = []
     for operand in operands:
@@ -58,7 +67,7 @@ def regroup(call: PrimitiveCall, *operands: Operand) -> Expr | None:
 
 @folder("+", "*", "-", "/", remark=_COMBINED)
 def fold_leading(call: PrimitiveCall, *operands: Operand) -> Expr | None:
-    """(- 5 2 x) => (- 3 x)"""
+    """(- 5 2 x) => (- 3 x). These operations go from left to right, so the result is the same."""
     total = constant_of(visit(operands[0])) if len(operands) > 1 else None
     if total is None:
         return None
@@ -90,6 +99,7 @@ def shift_by_zero(call: PrimitiveCall, number: Operand, amount: Operand) -> Expr
 
 @folder("exact-integer-sqrt", when=When.UNLINKED, remark="computed both values")
 def integer_root(call: PrimitiveCall, operand: Operand) -> Expr | None:
+    """(exact-integer-sqrt 17) => (values 4 1). A row's `fold` can give only one value."""
     number = constant_of(visit(operand))
     if type(number) is not int or number < 0:
         return None

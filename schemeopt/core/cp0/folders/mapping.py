@@ -1,6 +1,7 @@
 """`map`, `for-each` and their kin: unrolled over short sequences, or written out as loops.
 
-Calls go from left to right, and stop at the end of the shortest sequence.
+Either way the calls of the procedure come into sight, so that it can be inlined. They go from left
+to right, and stop at the end of the shortest sequence.
 """
 
 from __future__ import annotations
@@ -29,14 +30,25 @@ from schemeopt.core.ir import (
     Variable,
 )
 
+# The longest constant sequence to unroll over. A call of `list` may have any length, since each of
+# its elements is in the source already.
 _MAX_UNROLLED = 4
 _UNROLLED = "unrolled the loop"
 _OPENED = "wrote the loop out, so that its procedure can be inlined"
 
 
+def _builds_result(call: PrimitiveCall) -> bool:
+    """Is this a `map` or a `vector-map` whose value is wanted?"""
+    return call.row.name in ("map", "vector-map") and call.context is not EFFECT
+
+
 def _collect(call: PrimitiveCall, calls: Sequence[Expr], constructor: str) -> Expr:
-    """The calls in order: for their effects, or as the elements of a list or vector."""
-    if call.context is EFFECT or call.row.name.endswith("for-each"):
+    """The calls in order: for their effects, or as the elements of a list or vector.
+
+    Nested `let`s fix the order. The result is built after the last call, so a call that returns
+    twice makes a new one and leaves the first alone, as R7RS requires.
+    """
+    if not _builds_result(call):
         return build_sequence(calls or [VOID], call.context, call.scope)
     if not calls and constructor == "list":
         return Const(NULL)
@@ -49,6 +61,7 @@ def _collect(call: PrimitiveCall, calls: Sequence[Expr], constructor: str) -> Ex
 
 @folder("map", "for-each", unsafe=True)
 def over_nothing(call: PrimitiveCall, procedure: Operand, *lists: Operand) -> Expr | None:
+    """(map f '()) => '(). It is unsafe because nothing checks the other operands."""
     if any([constant_of(visit(operand)) is NULL for operand in lists]):
         return call.becomes(_collect(call, [], "list"))
     return None
@@ -60,7 +73,8 @@ def over_nothing(call: PrimitiveCall, procedure: Operand, *lists: Operand) -> Ex
     remark="dropped it, as it has no effect",
 )
 def without_effect(call: PrimitiveCall, procedure: Operand, *sequences: Operand) -> Expr | None:
-    if call.context is EFFECT or call.row.name.endswith("for-each"):
+    """(for-each car items) does nothing, if `car` is assumed not to fail."""
+    if not _builds_result(call):
         known = result_of(visit(procedure))
         is_simple_call = call.scope.round.effects.is_simple_call
         if type(known) is PrimRef and is_simple_call(known.primitive, len(sequences)):
@@ -70,7 +84,13 @@ def without_effect(call: PrimitiveCall, procedure: Operand, *sequences: Operand)
 
 @folder("map", "for-each", when=When.UNLINKED, remark=_UNROLLED)
 def unroll_known_lists(call: PrimitiveCall, procedure: Operand, *lists: Operand) -> Expr | None:
-    """(map f (list a b)) => (let ((x a) (y b)) (let ((result (f x))) (list result (f y))))"""
+    """(map f (list a b)) => (let ((x a) (y b)) (let ((result (f x))) (list result (f y))))
+
+    Every element is evaluated before the first call, as it was when the list was built. Safe code
+    checks that `f` is a procedure even if the lists are empty, and does so before it evaluates
+    them. The new calls are not simplified until the next round.
+    """
+    # The elements of each list. A column of these rows holds the arguments of one call.
     rows = []
     for operand in lists:
         elements = elements_of(operand)
@@ -98,6 +118,16 @@ def unroll_known_lists(call: PrimitiveCall, procedure: Operand, *lists: Operand)
 
 @folder("for-each", when=When.UNLINKED, unsafe=True, remark=_OPENED)
 def list_loop(call: PrimitiveCall, procedure: Operand, *lists: Operand) -> Expr:
+    """Write (for-each f items) out as a loop, and likewise for several lists.
+
+        (unless (null? items)
+          (let loop ((cell items))
+            (let ((next (cdr cell)))
+              (if (null? next) (f (car cell)) (begin (f (car cell)) (loop next))))))
+
+    Looking ahead makes the last call a tail call. It assumes that `f` does not change the lists,
+    which R7RS forbids. It is unsafe because nothing checks that they are lists.
+    """
     callee = call.temporary("f", shared=True)
     starts, cells, nexts = [
         [call.temporary(name, shared=True) for _ in lists] for name in ("items", "cell", "next")
@@ -128,6 +158,7 @@ def list_loop(call: PrimitiveCall, procedure: Operand, *lists: Operand) -> Expr:
     remark=_UNROLLED,
 )
 def unroll_constants(call: PrimitiveCall, procedure: Operand, *sequences: Operand) -> Expr | None:
+    """(vector-for-each f '#(a b)) => (begin (f 'a) (f 'b)), once the `vector-ref`s are folded."""
     lengths = []
     for operand in sequences:
         value = constant_of(visit(operand))
@@ -149,7 +180,17 @@ def unroll_constants(call: PrimitiveCall, procedure: Operand, *sequences: Operan
     remark=_OPENED,
 )
 def indexed_loop(call: PrimitiveCall, procedure: Operand, *sequences: Operand) -> Expr | None:
-    if call.row.name == "vector-map" and call.context is not EFFECT:
+    """Write (vector-for-each f v) out as a loop, and likewise for strings or several sequences.
+
+        (unless (= count 0)
+          (let loop ((index 0))
+            (let ((next (+ index 1)))
+              (if (= next count) (f (vector-ref v index))
+                  (begin (f (vector-ref v index)) (loop next))))))
+
+    `count` is the length of the shortest. Looking ahead makes the last call a tail call.
+    """
+    if _builds_result(call):
         return None
     callee, count, loop, index, following = [
         call.temporary(name, shared=True) for name in ("f", "count", "loop", "index", "next")
@@ -174,6 +215,7 @@ def _kind(call: PrimitiveCall) -> str:
 def _on_elements(
     call: PrimitiveCall, callee: Variable, sequences: Sequence[Variable], index: Expr
 ) -> Expr:
+    """(callee (vector-ref sequence index) ...)"""
     elements = [call.primitive(f"{_kind(call)}-ref", Ref(each), index) for each in sequences]
     return Call(Ref(callee), tuple(elements), call.site)
 
@@ -185,5 +227,6 @@ def _jump(call: PrimitiveCall, loop: Variable, arguments: Sequence[Variable]) ->
 def _loop(
     call: PrimitiveCall, loop: Variable, params: Sequence[Variable], body: Expr, entry: Expr
 ) -> Expr:
+    """(letrec ((loop (lambda params body))) entry)"""
     procedure = Lambda((Clause(tuple(params), None, body),), "loop", call.site.position, inner=True)
     return Letrec(((loop, procedure),), entry)

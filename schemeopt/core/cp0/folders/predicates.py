@@ -12,6 +12,7 @@ from schemeopt.core.forms import FALSE, TRUE
 from schemeopt.core.ir import Call, Const, Expr, If, Lambda, PrimRef, Ref
 from schemeopt.primitives import PRIMITIVES, types
 
+# The longest list that `membership` turns into comparisons.
 _MAX_CHOICES = 64
 # Values that `eq?` tells apart as well as `equal?` does.
 _IMMEDIATE = types.FIXNUM | types.BOOLEAN | types.NULL | types.CHAR | types.SYMBOL
@@ -30,6 +31,7 @@ def negate(call: PrimitiveCall, operand: Operand) -> Expr:
 @folder("eq?", "eqv?", "equal?")
 @folder("char=?", "char-ci=?", "string=?", "string-ci=?", "boolean=?", "symbol=?", unsafe=True)
 def compare_with_itself(call: PrimitiveCall, first: Operand, *others: Operand) -> Expr | None:
+    """(eq? x x) => #t, if `x` is unassigned. The typed comparisons would also check its type."""
     reference = result_of(visit(first))
     if type(reference) is not Ref or call.scope.round.usages[reference.variable].was_assigned:
         return None
@@ -42,7 +44,7 @@ def compare_with_itself(call: PrimitiveCall, first: Operand, *others: Operand) -
 
 @folder("eqv?", "equal?", when=When.LINKED)
 def compare_identities(call: PrimitiveCall, left: Operand, right: Operand) -> Expr | None:
-    """(equal? x 'a) => (eq? x 'a)"""
+    """(equal? x 'a) => (eq? x 'a), since only the constant itself can equal an immediate one."""
     values = [visit(left), visit(right)]
     constants = [value for each in values if (value := constant_of(each)) is not None]
     if len(constants) == 1 and _is_immediate(constants[0]):
@@ -71,6 +73,7 @@ def _is_immediate(value: Datum) -> bool:
 
 @folder("procedure?")
 def is_procedure(call: PrimitiveCall, operand: Operand) -> Expr | None:
+    """(procedure? f) => #t, if `f` is known to be a lambda or a primitive."""
     known = known_result(visit(operand), call.scope)
     return call.answers(True) if isinstance(known, Lambda | PrimRef) else None
 
@@ -86,6 +89,7 @@ def type_test(call: PrimitiveCall, operand: Operand) -> Expr | None:
 
 
 def known_type(expr: Expr) -> types.Type:
+    """A type that contains every value of this simplified expression."""
     if type(expr) is Const:
         return types.type_of(expr.value)
     if isinstance(expr, Lambda | PrimRef):

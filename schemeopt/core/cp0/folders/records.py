@@ -18,12 +18,16 @@ from schemeopt.primitives.types import RECORD
 
 
 def _construction(record: Operand, scope: Scope) -> Call | None:
+    """The call of `%record` that makes the operand's value, there or at a variable's binding."""
     known = known_result(visit(record), scope)
     return known if type(known) is Call and called_primitive(known) == "%record" else None
 
 
 def _is_same_type(left: Expr, right: Expr, scope: Scope) -> bool:
-    # Each evaluation of a local `define-record-type` makes a new type, so compare the variables.
+    """Are the two certain to be one record type? They must be one constant or unassigned variable.
+
+    One description is not enough, as each run of a local `define-record-type` makes a new type.
+    """
     left, right = result_of(left), result_of(right)
     if type(left) is Ref and type(right) is Ref:
         return left.variable is right.variable and scope.round.effects.is_pure(left)
@@ -32,6 +36,7 @@ def _is_same_type(left: Expr, right: Expr, scope: Scope) -> bool:
 
 @folder("%record?", remark="folded the test: the record's type is known")
 def is_record(call: PrimitiveCall, value: Operand, record_type: Operand) -> Expr | None:
+    """Decide a record predicate, if the value cannot be a record or its construction is known."""
     scope = call.scope
     made = _construction(value, scope)
     if made is None:
@@ -48,6 +53,10 @@ def is_record(call: PrimitiveCall, value: Operand, record_type: Operand) -> Expr
 def field(
     call: PrimitiveCall, record: Operand, record_type: Operand, position: Operand, name: Operand
 ) -> Expr | None:
+    """(point-x (make-point a b)) => (begin b a), and likewise through a variable.
+
+    The accessor must be for the type that was constructed, so that its check cannot fail.
+    """
     scope = call.scope
     made = _construction(record, scope)
     if made is None or not _is_same_type(made.operands[0], visit(record_type), scope):
@@ -58,7 +67,9 @@ def field(
     if made is result_of(visit(record)):
         return select(call, record, made.operands, index + 1)
 
-    # The record is in a variable, so only a value that never changes, and can be copied, will do.
+    # The record is in a variable, so it is still built, and other code may run before this read.
+    # The field must be immutable, and its expression must give the same value when repeated here.
+    # `_lift_fields` in operands.py names the fields to make that so.
     value = made.operands[index + 1]
     description = known_record_type(made.operands[0], scope)
     if description is None or index in description.mutable:

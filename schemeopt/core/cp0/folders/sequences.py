@@ -20,15 +20,19 @@ _EMPTY: dict[str, Datum] = {
     "string": String(""),
     "bytevector": Bytevector(b""),
 }
+# For each accessor, the constructor whose arguments are the elements.
+_CONSTRUCTORS = {"vector-ref": "vector", "string-ref": "string", "list-ref": "list"}
 
 
 @folder(*_EMPTY)
 def empty(call: PrimitiveCall, *elements: Operand) -> Expr | None:
+    """(vector) => '#(). An empty object cannot be changed, and R7RS does not require a new one."""
     return None if elements else call.becomes(Const(_EMPTY[call.row.name]))
 
 
 @folder("values", "append")
 def only_argument(call: PrimitiveCall, *operands: Operand) -> Expr | None:
+    """(values x) => x, and (append x) => x, whose last argument is neither checked nor copied."""
     return call.becomes(visit(operands[0]), using=operands) if len(operands) == 1 else None
 
 
@@ -36,6 +40,7 @@ def only_argument(call: PrimitiveCall, *operands: Operand) -> Expr | None:
 def search_nothing(
     call: PrimitiveCall, key: Operand, items: Operand, *same: Operand
 ) -> Expr | None:
+    """(memq x '()) => #f"""
     # Given a comparison, safe code must still check that it is a procedure.
     if same and not call.scope.round.options.unsafe:
         return None
@@ -43,7 +48,12 @@ def search_nothing(
 
 
 def select(call: PrimitiveCall, whole: Operand, parts: Sequence[Expr], index: int) -> Expr:
-    """Part `index` of a constructor's arguments, after the effects of all the others."""
+    """Absorb the call as part `index` of the `parts` from which `whole` would be constructed.
+
+    (car (cons a b)) => (begin b a)
+
+    The parts could run in any order, so the selected one goes last and the others run for effect.
+    """
     steps = [*parts[:index], *parts[index + 1 :], parts[index]]
     selected = build_sequence(steps, call.context, call.scope)
     return call.becomes(replace_result(visit(whole), selected), using=[whole])
@@ -57,6 +67,7 @@ def car(call: PrimitiveCall, pair: Operand) -> Expr | None:
 
 @folder("cdr", remark=_SKIPPED)
 def cdr(call: PrimitiveCall, pair: Operand) -> Expr | None:
+    """(cdr (cons a b)) => (begin a b), and (cdr (list a b c)) => (begin a (list b c))."""
     if parts := arguments_of(pair, "cons"):
         return select(call, pair, parts, 1)
     if parts := arguments_of(pair, "list"):
@@ -65,9 +76,10 @@ def cdr(call: PrimitiveCall, pair: Operand) -> Expr | None:
     return None
 
 
-@folder("vector-ref", "string-ref", "list-ref", remark=_SKIPPED)
+@folder(*_CONSTRUCTORS, remark=_SKIPPED)
 def element(call: PrimitiveCall, sequence: Operand, position: Operand) -> Expr | None:
-    constructor = call.row.name.removesuffix("-ref")
+    """(vector-ref (vector a b) 0) => (begin b a). An index out of range is left to fail."""
+    constructor = _CONSTRUCTORS[call.row.name]
     parts = arguments_of(sequence, constructor)
     if not parts:
         return None

@@ -1,8 +1,13 @@
 """The table of folders, and what a folder is given.
 
 A folder takes a call and its operands, whose number the primitive accepts. It returns None to
-leave the call alone, or code that replaces it. It must look at operands only through `visit`: an
-enclosing attempt may yet fail, and an operand must not be simplified twice.
+leave the call alone. Otherwise it absorbs the call, mostly through a method of `PrimitiveCall`, and
+returns the code that replaces it. Those methods keep the effects of the operands that the code does
+not use, so a folder may look at an operand's result alone.
+
+A folder must look at operands only through `visit`. It may decline, or an attempt around it may
+fail, and the operand must not then be simplified a second time. Unless a folder is registered as
+unsafe, a call that would have failed must still fail.
 """
 
 from __future__ import annotations
@@ -23,6 +28,8 @@ from schemeopt.primitives.types import type_of
 
 
 class PrimitiveCall(NamedTuple):
+    """The call that a folder is asked to rewrite, and the means to do so."""
+
     row: Primitive
     application: Application
     scope: Scope
@@ -46,7 +53,11 @@ class PrimitiveCall(NamedTuple):
         return self.becomes(TRUE if truth else FALSE)
 
     def is_defined_as(self, params: Sequence[Variable], body: Expr) -> Expr:
-        """Absorb the call by inlining (lambda params body) in place of the primitive."""
+        """Absorb the call by inlining (lambda params body) in place of the primitive.
+
+        The variables must come from `temporary`. The body is simplified, so calls in it can be
+        inlined in this same round.
+        """
         procedure = Lambda((Clause(tuple(params), None, body),), "", self.site.position, inner=True)
         return self.scope.for_output().simplify(procedure, self.application)
 
@@ -58,6 +69,8 @@ class PrimitiveCall(NamedTuple):
 
 
 class When(Enum):
+    """The rounds in which a folder runs: those before the library is linked, or those after."""
+
     ALWAYS = auto()
     # The folder calls primitives that need the library, so linking must still be to come.
     UNLINKED = auto()
@@ -97,7 +110,10 @@ def folder(
 
 
 def evaluate(row: Primitive, arguments: Sequence[Datum | None]) -> Datum | None:
-    """The primitive's result, if every argument is known and the call is sure to succeed."""
+    """The primitive's result, if every argument is known and the call is sure to succeed.
+
+    None stands for an unknown argument, and for no result.
+    """
     if None in arguments or row.fold is None or not row.accepts(len(arguments)):
         return None
     for index, argument in enumerate(arguments):
@@ -110,10 +126,15 @@ def evaluate(row: Primitive, arguments: Sequence[Datum | None]) -> Datum | None:
 
 
 def arguments_of(operand: Operand, constructor: str) -> Sequence[Expr] | None:
-    """If the operand's result is a call of this primitive, the arguments."""
+    """If the operand's result is a call of this primitive, the arguments.
+
+    It does not look through variables. So nothing else can reach the new object, to change it or
+    to compare it, and a folder is free not to build it.
+    """
     result = result_of(visit(operand))
-    is_match = type(result) is Call and called_primitive(result) == constructor
-    return result.operands if type(result) is Call and is_match else None
+    if type(result) is Call and called_primitive(result) == constructor:
+        return result.operands
+    return None
 
 
 def elements_of(operand: Operand) -> Sequence[Expr] | None:
