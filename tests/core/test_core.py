@@ -19,6 +19,7 @@ from support import check_expressions
 
 
 def unoptimized(text):
+    """The expression after `letrec` has been guarded and split, with cp0 off, on one line."""
     return " ".join(residual_expression(text, Build(Options(optimize=False))).split())
 
 
@@ -75,7 +76,7 @@ def test_only_possible_early_uses_are_guarded(source, guards):
     assert program_after("validate", source).count("%uninitialized") == guards
 
 
-REENTERED = [
+EARLY_USES_AND_REENTRY = [
     ("(letrec* ((a b) (b 1)) a)", "error"),
     ("(letrec ((a 1) (b (+ a 1))) b)", "error"),
     ("(letrec* ((a (f)) (f (lambda () 1))) a)", "error"),
@@ -110,7 +111,7 @@ REENTERED = [
 
 @pytest.mark.parametrize("flags", [(), ("-O0",)], ids=["O2", "O0"])
 def test_early_uses_and_reentry(flags):
-    check_expressions(REENTERED, flags=flags)
+    check_expressions(EARLY_USES_AND_REENTRY, flags=flags)
 
 
 def test_checker_rejects_broken_trees():

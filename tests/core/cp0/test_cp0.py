@@ -31,6 +31,7 @@ MODES = {
 
 
 def residual(mode, source):
+    """What cp0 leaves of an expression, on one line. "linked" runs the round after linking."""
     if mode == "linked":
         build = Build()
         expr = split_letrec(optimize_linked(expand_expression(source, build), build), build)
@@ -49,6 +50,7 @@ def test_golden(mode, source, expected):
     assert residual(mode, source) == expected
 
 
+# `hide` keeps a value from cp0. `note` records the order of evaluation, and `noted` reports it.
 PRELUDE = """
 (define hidden (vector #f))
 (define (hide x) (vector-set! hidden 0 x) (vector-ref hidden 0))
@@ -89,6 +91,7 @@ VALID = [
         "((1 2) (1 9))",
     ),
 ]
+# Each of these must still fail, although a folder or the context could remove the failing call.
 INVALID = [
     "(apply + 1 2)",
     "(apply list '(1 . 2))",
@@ -156,7 +159,7 @@ def test_output_is_linear_when_inlining_would_be_exponential():
     assert size(120) < 3.5 * size(40)
 
 
-# The C compiler needs longer for these than for all the other cases together.
+# These cases are left out: the C compiler needs longer for them than for all the others.
 LARGE = {"long-bodies", "large-literals"}
 CASES = [case for case in sorted(ROOT.glob("tests/cases/core/*.scm")) if case.stem not in LARGE]
 

@@ -22,7 +22,10 @@ CASES = re.findall(r"^(; Differs: .*\n)?(\(.*)\n=> (.*)\n(?:ours (.*)\n)?", RECO
 
 
 def normal_form(text):
-    """Variables are numbered, and an integer operand of + or * comes first."""
+    """The text of an expression, without the differences that do not count.
+
+    Its variables are numbered, and an integer operand of + or * comes first.
+    """
 
     def tidy(expr):
         match expr := map_children(tidy, expr):
