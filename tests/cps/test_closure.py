@@ -1,5 +1,6 @@
 """The closure pass's decisions, read from its output."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -13,13 +14,9 @@ from schemeopt.pipeline import run_passes
 
 
 def close(text, **options):
-    """The functions by name. Every `define` in `text` is exported, so its callers are unknown."""
-    names = [
-        line.split("(define (")[1].split()[0]
-        for line in text.splitlines()
-        if line[:9] == "(define ("
-    ]
-    program = f"{text}\n(raise (list {' '.join(name.rstrip(')') for name in names)}))"
+    """The functions by name. Each top-level procedure escapes, so its callers are unknown."""
+    defined = re.findall(r"^\(define \(([^\s)]+)", text, re.MULTILINE)
+    program = f"{text}\n(raise (list {' '.join(defined)}))"
     build = Build(Options(check=True, **options))
     closed = run_passes(Source(Path("test.scm"), program), build, until="closure")
     return {function.procedure.name: function for function in closed.functions}
@@ -34,6 +31,7 @@ def names(atoms):
 
 
 def made(function, row):
+    """The function's operations of the primitive with this name."""
     return [
         node
         for block in continuations(function)
@@ -75,6 +73,16 @@ def test_the_variables_beyond_the_register_count_go_in_the_frame(count):
 def test_code_outside_loops_leaves_the_registers_alone():
     function = close("(define (twice f x) (cons (f x) (f x)))")["twice"]
     assert len(calls(function)) == 2
+    assert not any(move.place.is_register for move in moves(continuations(function)))
+
+
+def test_a_loop_that_also_recurs_leaves_the_registers_alone():
+    function = close("""
+(define (walk f tree)
+  (let loop ((tree tree))
+    (when (pair? tree) (f tree) (walk f (car tree)) (loop (cdr tree)))))
+""")["walk"]
+    assert find_loops(continuations(function))
     assert not any(move.place.is_register for move in moves(continuations(function)))
 
 

@@ -1,10 +1,12 @@
-"""The invariants of framed code, by running it on the names of variables.
+"""Check the output of the `closure` pass, by running it on the names of variables.
 
 Every read must find the variable's current value: a call loses all but its frame and its
 registers, and the caller's registers must be back in place on the way out.
 """
 
 from __future__ import annotations
+
+from dataclasses import dataclass
 
 from schemeopt.base.options import MAX_CALLEE_SAVES
 from schemeopt.cps import checker
@@ -14,9 +16,50 @@ from schemeopt.cps.ir import Abort, Call, Continuation, Frame, Function, Move, P
 from schemeopt.kform.ir import Op, Var
 from schemeopt.primitives.types import DOUBLE
 
-# A variable is at hand (None) or in a place. The caller's registers count as variables.
-_Facts = frozenset[tuple[Var, Place | None]]
 _REGISTERS = [Place(index, is_register=True) for index in range(MAX_CALLEE_SAVES)]
+
+
+@dataclass(slots=True)
+class _State:
+    """Where current values are on every path to a point. The caller's count as variables."""
+
+    at_hand: set[Var]
+    places: dict[Place, Var]
+
+    def holds(self, places: dict[Place, Var]) -> bool:
+        return places.items() <= self.places.items()
+
+    def meet(self, other: _State) -> _State:
+        return _State(
+            self.at_hand & other.at_hand, dict(self.places.items() & other.places.items())
+        )
+
+    def define(self, variable: Var) -> None:
+        self.at_hand.add(variable)
+        for place in [place for place, held in self.places.items() if held is variable]:
+            del self.places[place]
+
+    def move(self, move: Move) -> None:
+        if move.stores:
+            assert move.variable in self.at_hand, f"{move} moves a stale value"
+            self.places[move.place] = move.variable
+        else:
+            assert self.places.get(move.place) is move.variable, f"{move} moves a stale value"
+            self.at_hand.add(move.variable)
+
+    def poll(self, poll: Poll) -> None:
+        """Only what holds whether or not the poll collects is known afterwards."""
+        assert self.at_hand.issuperset(poll.reloaded), "a poll spills a stale value"
+        frame = _layout(poll.frame)
+        kept = {place: held for place, held in frame.items() if held not in poll.spilled}
+        assert self.holds(kept), "a poll's frame holds a stale value"
+        registers = {place: held for place, held in self.places.items() if place.is_register}
+        self.at_hand, self.places = set(poll.reloaded), kept | registers
+
+    def call(self, call: Call) -> None:
+        kept = _layout(call.frame)
+        assert self.holds(kept), "a frame holds a stale value"
+        self.at_hand, self.places = set(), kept
 
 
 def check(program: Program) -> None:
@@ -26,30 +69,38 @@ def check(program: Program) -> None:
 
 
 def _check_function(function: Function) -> None:
+    """Run the continuations until no state changes. A state can only lose facts, so that ends."""
     order = continuations(function)
-    callers = {
-        (step.variable, step.place)
-        for block in reversed(order)
+    callers = _callers_registers(order)
+    on_entry = {function.entry: _State(set(), callers)}
+    changed = True
+    while changed:
+        changed = False
+        for block in order:
+            state = _run(block, on_entry[block])
+            if not successors(block) and type(block.end) is not Abort:
+                assert state.holds(callers), "a callee-save register is not restored"
+            for successor in successors(block):
+                before = on_entry.setdefault(successor, state)
+                if before is not state:
+                    on_entry[successor] = before.meet(state)
+                    changed |= on_entry[successor] != before
+
+
+def _callers_registers(order: list[Continuation]) -> dict[Place, Var]:
+    """The variables that stand for the caller's values, which are known by their names."""
+    return {
+        step.place: step.variable
+        for block in order
         for step in block.steps
         if type(step) is Move
         and step.place.is_register
         and step.variable.name == callers_name(step.place.number)
     }
-    known: dict[Continuation, _Facts] = {function.entry: frozenset(callers)}
-    changed = True
-    while changed:
-        changed = False
-        for block in order:
-            facts = _run(block, known[block])
-            if not successors(block) and type(block.end) is not Abort:
-                assert facts >= callers, "a callee-save register is not restored"
-            for successor in successors(block):
-                common = facts & known.get(successor, facts)
-                changed |= successor in known and len(common) < len(known[successor])
-                known[successor] = common
 
 
 def _layout(frame: Frame | None) -> dict[Place, Var]:
+    """What a well-formed frame says is in each slot and register."""
     assert frame is not None, "a return point has no frame"
     assert len(set(frame.slots.values())) == len(frame.slots), "two variables share a slot"
     assert all(held.type != DOUBLE for held in frame.registers), "a raw value in a register"
@@ -57,41 +108,21 @@ def _layout(frame: Frame | None) -> dict[Place, Var]:
     return in_slots | dict(zip(_REGISTERS, frame.registers, strict=False))
 
 
-def _run(block: Continuation, on_entry: _Facts) -> _Facts:
-    at_hand = {variable for variable, place in on_entry if place is None}
-    places = {place: variable for variable, place in on_entry if place is not None}
-
-    def define(variable: Var) -> None:
-        at_hand.add(variable)
-        for place in [place for place, held in places.items() if held is variable]:
-            del places[place]
-
+def _run(block: Continuation, on_entry: _State) -> _State:
+    """Check one continuation, and return the state at its end."""
+    state = _State(set(on_entry.at_hand), dict(on_entry.places))
     for param in block.params:
-        define(param)
+        state.define(param)
     for node in nodes(block):
-        assert at_hand.issuperset(variables_read(node)), f"an operand of {node} is not at hand"
+        assert state.at_hand.issuperset(variables_read(node)), (
+            f"an operand of {node} is not at hand"
+        )
         if type(node) is Op and node.target is not None:
-            define(node.target)
+            state.define(node.target)
         elif type(node) is Move:
-            is_there = (
-                node.variable in at_hand if node.stores else places.get(node.place) is node.variable
-            )
-            assert is_there, f"{node} moves a stale value"
-            at_hand.add(node.variable)
-            places[node.place] = node.variable
+            state.move(node)
         elif type(node) is Poll:
-            assert at_hand.issuperset(node.reloaded), "a poll spills a stale value"
-            kept = {
-                place: held
-                for place, held in _layout(node.frame).items()
-                if held not in node.spilled
-            }
-            assert kept.items() <= places.items(), "a poll's frame holds a stale value"
-            at_hand = set(node.reloaded)
-            places = kept | {place: held for place, held in places.items() if place.is_register}
+            state.poll(node)
         elif type(node) is Call and node.then is not None:
-            assert _layout(node.frame).items() <= places.items(), "a frame holds a stale value"
-            at_hand, places = set(), _layout(node.frame)
-    return frozenset(
-        [*[(each, None) for each in at_hand], *zip(places.values(), places, strict=True)]
-    )
+            state.call(node)
+    return state

@@ -1,38 +1,30 @@
-"""The closure pass's last stage: decide where each continuation keeps its free variables.
+"""The `closure` pass: decide where each continuation keeps its free variables.
 
-    k(r): ... x ... y      =>      frame[1] = x; cs0 = y; call f(...) then k
-                                   k(r): x = frame[1]; y = cs0; ...
+    call f(...) then k             frame[1] = x; cs0 = y; call f(...) then k
+    k(r): ... x ... y      =>      k(r): x = frame[1]; y = cs0; ...
 
-After Shao and Appel's closure pass for SML/NJ, with continuation closures on a stack.
+The functions must be closed already. Afterwards, every value that outlives a call or a collection
+is in a frame slot or a callee-save register, where the collector and `call/cc` can find it.
 """
 
 from __future__ import annotations
 
 from schemeopt.base.options import Build
-from schemeopt.cps.closure.fields import place_field_loads
+from schemeopt.cps.closure.fields import place_field_loads, record_sizes
 from schemeopt.cps.closure.frames import build_frames
 from schemeopt.cps.closure.polls import place_polls
 from schemeopt.cps.graph import continuations, makes_call, split_edges
 from schemeopt.cps.ir import Program
 from schemeopt.cps.tidy import straighten
-from schemeopt.kform.ir import Atom, Op
-from schemeopt.primitives import lowered
 
 
 def close(program: Program, build: Build) -> Program:
-    callers = set()
-    sizes: dict[Atom, int] = {}
+    """Frames come last, since both field loads and polls decide what a frame must hold."""
     for function in program.functions:
         split_edges(function)
-        for block in continuations(function):
-            if makes_call(block):
-                callers.add(function)
-            for step in block.steps:
-                if type(step) is Op and step.target is not None:
-                    if step.primitive is lowered.CLOSURE:
-                        sizes[step.target] = len(step.args) - 1
-                    elif step.primitive is lowered.ENVIRONMENT:
-                        sizes[step.target] = len(step.args)
+    blocks = {function: continuations(function) for function in program.functions}
+    sizes = record_sizes([block for order in blocks.values() for block in order])
+    callers = {function for function, order in blocks.items() if any(map(makes_call, order))}
     for function in program.functions:
         place_field_loads(function, sizes)
         place_polls(function, callers, interruptible=build.options.module)

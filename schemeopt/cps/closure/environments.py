@@ -1,9 +1,13 @@
-"""The closure pass's first stage: make every function closed.
+"""The `environments` pass: close every function, so that it reads no variable of another.
 
     (lambda (x) (+ x n))  =>  %closure(&lambda, n), and  lambda(x, self): n = %free(self, 0); ...
 
-`layout` decides what goes where. A function loads all its fields on entry; the last stage moves
-each load to where it is needed.
+layout.py decides what goes where. Each Fix becomes the allocation of its records, each known call
+passes its callee's extra arguments, and the program becomes a flat list of procedures.
+
+Copying a variable is right because none changes: the assigned ones are boxes by now. The copy is
+the same `Var` as the original, bound again as a parameter or by a load, so no body needs renaming.
+A function loads all its fields on entry, and fields.py later moves each load to its uses.
 """
 
 from __future__ import annotations
@@ -26,6 +30,7 @@ def close_functions(program: Program, build: Build) -> Program:
     closer = _Closer(graph, Layouts(find_free_variables(main), graph.escaping), build)
     closer.declare(main)
     closer.close(main)
+    closer.pass_closures()
     for function in graph.callers:
         propagate_params(function)
         tidy(function)
@@ -38,11 +43,15 @@ class _Closer:
         self.layouts = layouts
         self.remarks = build.remarks
         self.closed: list[Procedure] = []
+        # The code of each escaping procedure, by its variable.
         self.labels: dict[Var, Label] = {}
+        # The variable of a procedure with a static closure is replaced by its label.
         self.static: dict[Atom, Atom] = {}
+        # Calls whose operator is some other variable, but whose callee inference has found.
         self.through_values: list[Call] = []
 
     def classify(self, function: Function, group: list[Procedure]) -> Kind:
+        """It counts as recursive if a procedure of its own Fix makes a non-tail call of it."""
         calls = self.graph.callers[function]
         if function.procedure in self.graph.escaping:
             return Kind.ESCAPING
@@ -53,6 +62,7 @@ class _Closer:
         return Kind.KNOWN
 
     def declare(self, procedure: Procedure) -> None:
+        """Give a procedure its label, if it escapes, and its closure or extra parameters."""
         variable = procedure.variable
         self.closed.append(procedure)
         if procedure in self.graph.escaping:
@@ -64,24 +74,32 @@ class _Closer:
             function.entry.params = [*function.entry.params, *self.layouts.needs.get(variable, ())]
 
     def close(self, procedure: Procedure) -> None:
-        own = [] if procedure.static else [procedure.variable]
-        held = self.layouts.arguments.get(procedure, Contents(own, own, frozenset()))
+        """Rewrite the bodies of a declared procedure, and so of all the procedures inside it."""
         for function in procedure.functions:
-            loads, available = self.open_records(held, function.site)
+            loads, available = self.open_records(self.received(procedure), function.site)
+            function.entry.steps = [*loads, *function.entry.steps]
             for block in continuations(function):
-                steps = loads if block is function.entry else []
+                steps: list[Step] = []
                 for step in block.steps:
-                    steps += self.fix(step, available) if type(step) is Fix else [step]
+                    steps += self.close_fix(step, available) if type(step) is Fix else [step]
                 block.steps = steps
                 if type(block.end) is Call:
-                    self.call(block.end)
+                    self.pass_needs(block.end)
                 for node in nodes(block):
                     substitute(node, self.static)
-        if procedure is self.closed[0]:
-            self.pass_closures()
+
+    def received(self, procedure: Procedure) -> Contents:
+        """What the parameters that `declare` added hold. A closure is opened as a shared record."""
+        if procedure in self.layouts.arguments:
+            return self.layouts.arguments[procedure]
+        closure = [] if procedure.static else [procedure.variable]
+        return Contents(fields=closure, shared=closure, covers=frozenset())
 
     def open_records(self, held: Contents, site: Site) -> tuple[list[Step], list[Var]]:
-        """Loads of all that the held records cover, and those records."""
+        """The loads of every variable in the held records, at any depth, and those records.
+
+        The search is breadth first, so a variable in two records comes by the shorter path.
+        """
         loads: list[Step] = []
         defined = set(held.fields)
         opened = list(held.shared)
@@ -95,7 +113,8 @@ class _Closer:
             opened += [inner for inner in contents.shared if inner not in opened]
         return loads, opened
 
-    def call(self, call: Call) -> None:
+    def pass_needs(self, call: Call) -> None:
+        """A call that names its callee passes the callee's extra arguments, or its closure."""
         if type(call.callee) is not Function:
             return
         variable = call.callee.procedure.variable
@@ -105,14 +124,18 @@ class _Closer:
             self.through_values.append(call)
 
     def pass_closures(self) -> None:
-        """Only at the end is it known whether a callee defined elsewhere wants its closure."""
+        """In a call through a value, the operator is the callee's closure: pass it if wanted.
+
+        This waits until the end, since the callee's Fix may be planned after the call is met.
+        """
         for call in self.through_values:
             assert type(call.callee) is Function and call.operator is not None
             if not call.callee.procedure.static:
                 call.args = (*call.args, call.operator)
             call.operator = None
 
-    def fix(self, fix: Fix, available: list[Var]) -> list[Step]:
+    def close_fix(self, fix: Fix, available: list[Var]) -> list[Step]:
+        """Close its procedures, and return the steps that take its place."""
         for procedure in fix.procedures:
             for function in procedure.functions:
                 function.kind = self.classify(function, fix.procedures)
@@ -125,6 +148,11 @@ class _Closer:
         return self.allocate(records, Site(fix.procedures[0].position))
 
     def allocate(self, records: list[Var], site: Site) -> list[Step]:
+        """The steps that make the records, in order.
+
+        Closures of one Fix may hold each other. A field whose record is not made yet starts as #f,
+        and is set once they all exist.
+        """
         steps: list[Step] = []
         patches: list[Step] = []
         unmade = set(records)
@@ -132,10 +160,12 @@ class _Closer:
             label = self.labels.get(record)
             fields: list[Atom] = []
             for index, variable in enumerate(self.layouts.records[record].fields):
-                fields.append(Const(False) if variable in unmade else variable)
                 if variable in unmade:
+                    fields.append(Const(False))
                     setter = lowered.SET_FREE if label else lowered.SET_SHARED
                     patches.append(Op(None, setter, (record, Const(index), variable), site))
+                else:
+                    fields.append(variable)
             if label:
                 steps.append(Op(record, lowered.CLOSURE, (label, *fields), site))
             else:
@@ -144,6 +174,7 @@ class _Closer:
         return steps + patches
 
     def remark(self, procedure: Procedure) -> None:
+        """Tell `explain` whether the procedure costs a closure, and what it holds or is passed."""
         if not self.remarks.wanted:
             return
         name = procedure.name or "this lambda"

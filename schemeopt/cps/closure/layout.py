@@ -1,10 +1,19 @@
-"""What each procedure of one Fix needs from outside, and the records that bring it.
+"""Choose how the procedures of one Fix receive their free variables.
 
-Follows Shao and Appel, "Space-efficient closure representations". A known procedure's needs
-include those of the known procedures it calls; it takes them as arguments, or in one record if
-they are many. An escaping procedure's needs are its closure; with none, it is static. A record
-that exists already replaces its variables only if all of them are needed, so that sharing
-keeps nothing dead alive.
+A procedure *escapes* if it is used as a value. Its free variables go in its closure; with none,
+the closure is static. Any other procedure is *known*: all its calls are in sight, so they pass its
+free variables as extra arguments, or in one environment record if there are many. Whoever calls a
+known procedure therefore *needs* that procedure's free variables as well as its own.
+
+Closures and environments are both *records*. One that exists already may be *shared*: a pointer to
+it takes the place of the variables that it holds.
+
+    (lambda (a b c) (define (middle x) (lambda () (list a b c x))) middle)
+    ;; The closure of `middle` holds a, b and c. The inner closure holds `middle` and x.
+
+This is safe for space because a record is shared only if all its variables are needed, or if the
+record itself is. Had `middle` a fourth free variable, the inner closure would copy a, b and c.
+After Shao and Appel, "Space-efficient closure representations".
 """
 
 from __future__ import annotations
@@ -19,8 +28,10 @@ from schemeopt.cps.ir import Kind, Procedure
 from schemeopt.kform.ir import Var
 from schemeopt.primitives import types
 
+# How many words a known call passes in registers. Any further ones go through memory.
 ARGUMENT_REGISTERS = 6
-# Each pending call of a recursive procedure keeps its extra arguments in a frame.
+# Each pending call of a recursive procedure keeps its extra arguments in a frame, so it gets only
+# this many. No procedure is limited to fewer.
 _MOST_RECURSIVE_EXTRAS = 3
 # Below these sizes an indirection costs more than the copying it saves.
 _SMALLEST_SHARED = 3
@@ -28,55 +39,78 @@ _SMALLEST_LAYER = 4
 
 
 class Contents(NamedTuple):
-    """Variables to hold. `covers` are those reachable: `fields`, and what `shared` ones cover."""
+    """What a record, or a list of extra arguments, holds."""
 
     fields: list[Var]
+    # The fields that are shared records, to be opened for the variables in them.
     shared: list[Var]
+    # The variables that it was made to supply. Each is a field, or is covered by a shared record.
     covers: frozenset[Var]
+
+
+def _flat(variables: set[Var]) -> Contents:
+    return Contents(in_order(variables), [], frozenset(variables))
 
 
 @dataclass(slots=True)
 class Layouts:
+    """The decisions so far. A Fix must be planned before the Fixes inside its procedures."""
+
     free: dict[Procedure, FreeVariables]
     escaping: set[Procedure]
-    # What a reference to a procedure needs: its extra arguments, its closure, or nothing.
+    # By a procedure's variable, what code that names it must have: the extra arguments of a known
+    # procedure, or the closure of an escaping one, or nothing if that closure is static.
     needs: dict[Var, list[Var]] = field(default_factory=dict)
+    # The extra arguments of each known procedure.
     arguments: dict[Procedure, Contents] = field(default_factory=dict)
     # Closures by their procedure's variable, and environment records by their own.
     records: dict[Var, Contents] = field(default_factory=dict)
 
     def plan(self, group: list[Procedure], available: list[Var]) -> list[Var]:
-        """Lay out a Fix where the `available` records are at hand; return the records to make."""
-        made: list[Var] = []
-        outer = {procedure: self._outer_needs(procedure, group) for procedure in group}
-        while True:
-            wanted = self._close_over_calls(group, outer)
-            crowded = [each for each in group if self._is_crowded(each, wanted[each])]
-            if not crowded:
-                break
-            smallest = min([wanted[each] for each in crowded], key=len)
-            contents = self._thin(smallest, [*available, *made])
-            if len(contents.fields) > _MOST_RECURSIVE_EXTRAS:
-                made.append(self._environment(contents))
-                contents = Contents([made[-1]], [made[-1]], contents.covers)
-            for procedure in crowded:
-                if wanted[procedure] == smallest:
-                    self.arguments[procedure] = contents
+        """Lay out a Fix that may share the `available` records. Returns the records to make."""
+        made, needed_by = self._relieve_crowding(group, available)
         for procedure in group:
-            variable, needed = procedure.variable, wanted[procedure]
+            variable, needed = procedure.variable, needed_by[procedure]
             if procedure not in self.escaping:
-                plain = Contents(in_order(needed), [], frozenset(needed))
-                self.needs[variable] = self.arguments.setdefault(procedure, plain).fields
+                self.needs[variable] = self.arguments.setdefault(procedure, _flat(needed)).fields
             elif needed:
                 self.needs[variable] = [variable]
                 layers = self._layers(procedure, needed, available)
-                self.records[variable] = self._thin(needed, [*available, *layers])
+                self.records[variable] = self._share(needed, [*available, *layers])
                 made += [*layers, variable]
             else:
                 self.needs[variable] = []
         return made
 
+    def _relieve_crowding(
+        self, group: list[Procedure], available: list[Var]
+    ) -> tuple[list[Var], dict[Procedure, set[Var]]]:
+        """Fix the arguments of the known procedures that need too many, using records.
+
+        Returns the new environment records, and what each procedure of the group then needs.
+        The smallest set goes first. A caller needs all that its callee does, and may have room
+        enough once the callee's variables have become one record. Each round settles at least one
+        procedure, so the loop ends.
+        """
+        made: list[Var] = []
+        outer = {procedure: self._outer_needs(procedure, group) for procedure in group}
+        while True:
+            needed_by = self._close_over_calls(group, outer)
+            crowded = [each for each in group if self._is_crowded(each, needed_by[each])]
+            if not crowded:
+                return made, needed_by
+            smallest = min([needed_by[each] for each in crowded], key=len)
+            contents = self._share(smallest, [*available, *made])
+            if len(contents.fields) > _MOST_RECURSIVE_EXTRAS:
+                record = self._environment(contents)
+                made.append(record)
+                contents = Contents(fields=[record], shared=[record], covers=contents.covers)
+            for procedure in crowded:
+                if needed_by[procedure] == smallest:
+                    self.arguments[procedure] = contents
+
     def _outer_needs(self, procedure: Procedure, group: list[Procedure]) -> set[Var]:
+        """Its free variables from outside the group, with each procedure replaced by its needs."""
         needed: set[Var] = set()
         for variable in self.free[procedure].uses:
             needed.update(self.needs.get(variable, (variable,)))
@@ -85,27 +119,35 @@ class Layouts:
     def _close_over_calls(
         self, group: list[Procedure], outer: dict[Procedure, set[Var]]
     ) -> dict[Procedure, set[Var]]:
+        """What each procedure needs, once the uses among the group are counted too.
+
+        To use a known procedure takes all that it needs. To use an escaping one takes its closure,
+        unless that is empty or is the user's own. A procedure whose arguments are fixed needs just
+        those. The sets only grow, so this ends, and with the least solution: procedures that need
+        nothing but each other get static closures.
+        """
         members = {procedure.variable: procedure for procedure in group}
         users: dict[Procedure, list[Procedure]] = defaultdict(list)
         for procedure in group:
             for variable in self.free[procedure].uses:
                 if variable in members and procedure not in self.arguments:
                     users[members[variable]].append(procedure)
-        wanted = {
+        needed_by = {
             each: set(self.arguments[each].fields if each in self.arguments else outer[each])
             for each in group
         }
-        pending = [procedure for procedure in group if wanted[procedure]]
+        pending = [procedure for procedure in group if needed_by[procedure]]
         while pending:
             used = pending.pop()
-            passed_on = {used.variable} if used in self.escaping else wanted[used]
+            passed_on = {used.variable} if used in self.escaping else needed_by[used]
             for user in users[used]:
-                if new := passed_on - wanted[user] - {user.variable}:
-                    wanted[user] |= new
+                if new := passed_on - needed_by[user] - {user.variable}:
+                    needed_by[user] |= new
                     pending.append(user)
-        return wanted
+        return needed_by
 
     def _is_crowded(self, procedure: Procedure, needed: set[Var]) -> bool:
+        """Is it a known procedure, not yet settled, that would take too many extra arguments?"""
         if procedure in self.escaping or procedure in self.arguments:
             return False
         room = min([ARGUMENT_REGISTERS - len(each.entry.params) for each in procedure.functions])
@@ -118,26 +160,41 @@ class Layouts:
         self.records[record] = contents
         return record
 
-    def _thin(self, needed: set[Var], available: list[Var]) -> Contents:
+    def _share(self, needed: set[Var], available: list[Var]) -> Contents:
+        """Supply the needed variables with few fields, trying the largest records first.
+
+        A record replaces the variables that it covers in two cases, and in neither does it keep
+        anything more alive: it holds only needed variables, or it has to be a field anyway.
+        """
         fields = set(needed)
         shared: list[Var] = []
         for record in sorted(available, key=lambda each: -len(self.records[each].covers)):
             covers = self.records[record].covers
-            saves = len(covers & fields) >= _SMALLEST_SHARED and covers <= needed
-            if saves or (record in fields and covers & fields - set(shared)):
-                fields = (fields - covers) | {record, *shared}
+            covered = covers & fields
+            is_worth_a_field = covers <= needed and len(covered) >= _SMALLEST_SHARED
+            # A record that is being shared stays a field, even if a later one covers it.
+            replaced = covered.difference(shared)
+            if is_worth_a_field or (record in fields and replaced):
+                fields -= replaced
+                fields.add(record)
                 shared.append(record)
         return Contents(in_order(fields), shared, frozenset(needed))
 
     def _layers(self, procedure: Procedure, needed: set[Var], available: list[Var]) -> list[Var]:
-        """Records for variables that die together at a later stage, for closures there to share."""
+        """Split off from a closure the variables that an inner closure could share.
+
+            (lambda () (write big) (lambda () (list a b c d)))
+
+        The inner closure may not share the outer one, which holds `big`. So a, b, c and d, whose
+        last use is at one later stage, get a record of their own, a *layer*, and both share that.
+        """
         stage, uses, children = self.free[procedure]
         by_last_use: dict[int, set[Var]] = defaultdict(set)
-        for variable in self._thin(needed, available).fields:
+        for variable in self._share(needed, available).fields:
             if variable in uses and uses[variable].last > stage:
                 by_last_use[uses[variable].last].add(variable)
         return [
-            self._environment(Contents(in_order(layer), [], frozenset(layer)))
+            self._environment(_flat(layer))
             for layer in by_last_use.values()
             if _SMALLEST_LAYER <= len(layer) < len(needed)
             and any(layer <= self.free[child].uses.keys() for child in children)

@@ -1,15 +1,26 @@
-"""Decide where a function tests the heap limit and the depth of the C stack.
+"""Place the polls: the tests of the heap limit and of the C stack, which alone can collect.
 
-Inline allocation needs a test first, which is good for a fixed number of words until the next
-call or turn of a loop; or, if the function is about to return, one test on the way out.
-C helpers never overrun the heap, so a test only has to follow them soon: before a loop turns
-or the function leaves. The stack test counts, because a helper that fills the nursery trips it.
+A function that makes calls starts with a test of the stack. Tests of the heap are placed by an
+account of each *stretch* of code, which runs from an entry, a call or a loop header to the next.
+
+Inline allocation tests nothing, so it runs on *credit*. The nursery goes on for a reserve beyond
+its limit, and a heap poll grants RESERVE words of that until the stretch ends. A poll goes before
+the allocation that would overdraw. Only a continuation that returns may allocate first and poll on
+the way out, which is cheaper because nothing but the result is live then.
+
+A C helper never overruns the heap, but it cannot collect: it finds room elsewhere and asks for a
+poll. So it is enough that no code can call helpers again and again without passing a poll. A helper
+that may allocate leaves a *debt*, unless its stretch has polled already, and a debt is settled by a
+poll before the function leaves or reaches a loop header. A test of the stack settles it too, since
+a helper that asks for a poll makes that test fail.
+
+Where paths meet, the account takes the worst of them, so it errs towards polling too often. Every
+loop header starts afresh, so one pass over the function is enough.
 """
 
 from __future__ import annotations
 
-from collections.abc import Container
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from schemeopt.cps.graph import continuations, find_loops, makes_call, predecessors, successors
 from schemeopt.cps.ir import Branch, Call, Continuation, End, Function, Jump, Poll, Return, Step
@@ -17,28 +28,40 @@ from schemeopt.kform.ir import Op
 from schemeopt.primitives import types
 from schemeopt.primitives.row import Flag
 
-# Half of SCM_INLINE_RESERVE: an allocation tested before may be followed by one tested after.
+# Half of the runtime's SCM_INLINE_RESERVE, in words: code that has spent all its credit may go on
+# to a return that allocates as much again before it polls.
 RESERVE = 2048
-# Larger objects are allocated by a helper.
+# In words. Larger objects are allocated by a helper. It must not exceed RESERVE.
 LARGEST_INLINE_OBJECT = 256
 
 
-class _Account(NamedTuple):
+@dataclass(slots=True)
+class _Account:
+    """What holds at one point of a function, whichever path led there."""
+
     # How many more words may be allocated inline.
     credit: int = 0
-    # A test has been made since the last call or turn of a loop.
-    tested: bool = False
-    # A helper may have allocated without one.
+    # This stretch has polled, so its helpers leave no debt.
+    polled: bool = False
+    # A helper may have allocated, and no poll answers for that yet.
     owing: bool = False
     # Only a failed guard leads here.
     rare: bool = False
 
+    def note_heap_poll(self) -> None:
+        self.credit, self.polled, self.owing = RESERVE, True, False
+
+    def note_helper(self, node: Step | End) -> None:
+        if not self.polled and _calls_allocating_helper(node):
+            self.owing = True
+
 
 def _inline_words(node: Step | End) -> int:
+    """The credit that a node spends."""
     if type(node) is not Op or node.primitive.allocation is None:
         return 0
     words = len(node.args) + node.primitive.allocation.overhead
-    # The collector may need a second word of an empty object.
+    # An empty object takes one word. Charging it two errs on the safe side.
     return max(words, 2) if words <= LARGEST_INLINE_OBJECT else 0
 
 
@@ -48,100 +71,120 @@ def _calls_allocating_helper(node: Step | End) -> bool:
     return type(node) is Op and not (node.primitive.has(Flag.NO_ALLOCATION) or _inline_words(node))
 
 
+def _is_failed_guard(end: End, target: Continuation) -> bool:
+    return type(end) is Branch and end.guard and end.otherwise is target
+
+
 def place_polls(function: Function, callers: set[Function], interruptible: bool) -> None:
-    """`callers` are the functions that make calls which return. Edges must be split."""
-    order = continuations(function)
-    sources = predecessors(order, successors)
-    loops = find_loops(order)
-    repeated = set().union(*loops.values())
-    accounts: dict[Continuation, _Account] = {}
-    for block in order:
-        if block is function.entry:
-            account = _enter(function, function in callers, interruptible)
-        elif block in loops:
-            account = _Account()
-            if interruptible:
-                block.steps.insert(0, Poll(function.site))
-        else:
-            if block in repeated:
-                _settle_rare_paths(sources[block], accounts, function)
-            incoming = [accounts[source] for source in sources[block]]
-            first = sources[block][0].end
-            account = _Account(
-                min([each.credit for each in incoming]),
-                all(each.tested for each in incoming),
-                any(each.owing for each in incoming),
-                all(each.rare for each in incoming)
-                or (type(first) is Branch and first.guard and first.otherwise is block),
-            )
-        account = _place_in(block, account, function)
+    """Add the function's polls. Its edges must be split.
+
+    `callers` are the program's functions that make non-tail calls, and so test the stack on entry.
+    In `interruptible` code every function and every loop polls, so that Ctrl-C can stop it.
+    """
+    _Poller(function, callers, interruptible).run()
+
+
+class _Poller:
+    def __init__(self, function: Function, callers: set[Function], interruptible: bool) -> None:
+        self.function = function
+        self.callers = callers
+        self.interruptible = interruptible
+        self.order = continuations(function)
+        self.sources = predecessors(self.order, successors)
+        self.loops = find_loops(self.order)
+        # A poll on the way out keeps one tagged value.
+        self.may_poll_result = len(function.results) == 1 and function.results[0] != types.DOUBLE
+        self.on_exit: dict[Continuation, _Account] = {}
+
+    def run(self) -> None:
+        """Carry the account through each continuation, after all that lead forward to it."""
+        in_loops = set().union(*self.loops.values())
+        for block in self.order:
+            if block is self.function.entry:
+                account = self.enter_function()
+            elif block in self.loops:
+                # Every jump here settles its debt first.
+                account = _Account()
+                if self.interruptible:
+                    block.steps.insert(0, Poll(self.function.site))
+            else:
+                if block in in_loops:
+                    self.settle_rare_paths(block)
+                account = self.merge(block)
+            self.cover_steps(block, account)
+            self.on_exit[block] = self.leave(block, account)
+
+    def enter_function(self) -> _Account:
+        """A function that tests the stack, and allocates at once, tests the heap in that poll."""
+        function, steps = self.function, self.function.entry.steps
+        tests_stack = function in self.callers
+        if tests_stack or self.interruptible:
+            tests_heap = self.interruptible or any(map(_inline_words, steps))
+            steps.insert(0, Poll(function.site, heap=tests_heap, stack=tests_stack))
+            return _Account(polled=True)
+        # A helper made the list of further arguments.
+        return _Account(owing=function.rest)
+
+    def merge(self, block: Continuation) -> _Account:
+        sources = self.sources[block]
+        incoming = [self.on_exit[source] for source in sources]
+        return _Account(
+            credit=min([each.credit for each in incoming]),
+            polled=all(each.polled for each in incoming),
+            owing=any(each.owing for each in incoming),
+            rare=all(each.rare for each in incoming) or _is_failed_guard(sources[0].end, block),
+        )
+
+    def settle_rare_paths(self, join: Continuation) -> None:
+        """If only rare paths bring a debt to a join in a loop, they poll before they get there.
+
+        Otherwise the fixnum version of a loop would poll at every turn for its generic version.
+        """
+        accounts = {source: self.on_exit[source] for source in self.sources[join]}
+        usual = [account for account in accounts.values() if not account.rare]
+        if usual and not any(account.owing for account in usual):
+            for source, account in accounts.items():
+                if account.owing:
+                    source.steps.append(Poll(self.function.site))
+                    account.note_heap_poll()
+
+    def cover_steps(self, block: Continuation, account: _Account) -> None:
+        """Charge the steps to the account, and add a poll wherever the credit would run out."""
         end = block.end
+        remaining = sum([_inline_words(step) for step in block.steps])
+        steps: list[Step] = []
+        for step in block.steps:
+            words = _inline_words(step)
+            if type(step) is Poll and step.heap:
+                account.note_heap_poll()
+            elif type(step) is Op and words > account.credit:
+                if type(end) is Return and self.may_poll_result and remaining <= RESERVE:
+                    end.polls = True
+                    account.credit = RESERVE
+                else:
+                    steps.append(Poll(step.site))
+                    account.note_heap_poll()
+            account.credit -= words
+            remaining -= words
+            account.note_helper(step)
+            steps.append(step)
+        account.note_helper(end)
+        block.steps = steps
+
+    def leave(self, block: Continuation, account: _Account) -> _Account:
+        """Settle the debt if the block's end requires it. Returns the account of its successors."""
+        end = block.end
+        if type(end) is Call and end.callee in self.callers:
+            # The callee's test of the stack settles it.
+            account.owing = False
         if makes_call(block):
-            assert type(end) is Call
-            account = _Account(owing=account.owing and end.callee not in callers)
-        elif account.owing and _must_settle(end, function, callers, loops):
-            if type(end) is Return and _may_poll_result(function):
+            # The callee may use up the credit.
+            return _Account(owing=account.owing)
+        leaves = type(end) is Return or type(end) is Call
+        if account.owing and (leaves or (type(end) is Jump and end.target in self.loops)):
+            if type(end) is Return and self.may_poll_result:
                 end.polls = True
             else:
-                block.steps.append(Poll(function.site))
-            account = _Account(RESERVE, tested=True)
-        accounts[block] = account
-
-
-def _settle_rare_paths(
-    sources: list[Continuation], accounts: dict[Continuation, _Account], function: Function
-) -> None:
-    """Before they join the usual path of a loop, so that it does not pay their debts."""
-    usual = [accounts[source] for source in sources if not accounts[source].rare]
-    if usual and not any(account.owing for account in usual):
-        for source in sources:
-            if accounts[source].owing:
-                source.steps.append(Poll(function.site))
-                accounts[source] = _Account(RESERVE, tested=True, rare=True)
-
-
-def _enter(function: Function, makes_calls: bool, interruptible: bool) -> _Account:
-    steps = function.entry.steps
-    allocates = makes_calls and any(_inline_words(step) for step in steps)
-    if makes_calls or interruptible:
-        steps.insert(0, Poll(function.site, heap=allocates or interruptible, stack=makes_calls))
-        return _Account(tested=True)
-    # The list of further arguments was made by a helper.
-    return _Account(owing=function.rest)
-
-
-def _may_poll_result(function: Function) -> bool:
-    return len(function.results) == 1 and function.results[0] != types.DOUBLE
-
-
-def _must_settle(
-    end: End, function: Function, callers: set[Function], loops: Container[Continuation]
-) -> bool:
-    if type(end) is Call:
-        return end.callee not in callers
-    return type(end) is Return or (type(end) is Jump and end.target in loops)
-
-
-def _place_in(block: Continuation, account: _Account, function: Function) -> _Account:
-    credit, tested, owing, rare = account
-    remaining = sum([_inline_words(step) for step in block.steps])
-    returns = type(block.end) is Return and _may_poll_result(function)
-    steps: list[Step] = []
-    for step in block.steps:
-        words = _inline_words(step)
-        if words > credit and returns and remaining <= RESERVE:
-            assert type(block.end) is Return
-            block.end.polls, credit = True, RESERVE
-        elif words > credit:
-            assert type(step) is Op
-            steps.append(Poll(step.site))
-            credit, tested, owing = RESERVE, True, False
-        elif type(step) is Poll and step.heap:
-            credit, tested, owing = RESERVE, True, False
-        credit -= words
-        remaining -= words
-        owing |= not tested and _calls_allocating_helper(step)
-        steps.append(step)
-    block.steps = steps
-    owing |= not tested and _calls_allocating_helper(block.end)
-    return _Account(credit, tested, owing, rare)
+                block.steps.append(Poll(self.function.site))
+            account.note_heap_poll()
+        return account

@@ -1,8 +1,13 @@
 """Choose what the callee-save registers hold across each call.
 
-A continuation is its return point plus these registers. Claiming one costs a store and a load,
-to keep what the caller had there, so only loops claim them: there the cost is paid once, and each
-turn saves a load, and for a variable that changes a store too. Elsewhere they pass through.
+Every function leaves these registers as it found them, so a value in one outlives a call with no
+frame slot. The collector treats them as roots and `call/cc` saves them: as in Shao and Appel's
+SML/NJ, they are part of the continuation.
+
+A function that wants a register must *claim* it: keep the caller's value in its own frame, and
+put that back before it leaves. This costs a store and a load, as much as the register saves at one
+call. So only loops that make calls claim registers. There each turn saves a load, and for a
+variable that changes a store too. At every other call the registers hold the caller's values.
 """
 
 from __future__ import annotations
@@ -18,13 +23,14 @@ from schemeopt.primitives.types import DOUBLE
 
 
 class Targets(NamedTuple):
-    # What the caller had in each register that the function claims.
+    # For each register that the function claims, a variable that stands for the caller's value.
     callers: tuple[Var, ...]
-    # By continuation of a loop: the variables that its innermost claiming loop wants there.
+    # For each continuation in a claiming loop, the variables that the innermost such loop wants in
+    # the registers. It may want fewer than the function claims.
     wanted: dict[Continuation, tuple[Var, ...]]
 
     def at(self, block: Continuation, live: set[Var]) -> tuple[Var | None, ...]:
-        """The claims that hold in this block; None where the claimed variable is dead."""
+        """What each claimed register should hold here, or None if the variable is not in `live`."""
         wanted = self.wanted.get(block, ())
         claims = [variable if variable in live else None for variable in wanted]
         return (*claims, *self.callers[len(wanted) :])
@@ -41,12 +47,16 @@ def choose_targets(
     live_in: dict[Continuation, set[Var]],
     count: int,
 ) -> Targets:
+    """Give each loop's best variables the first of `count` registers.
+
+    `loops` has outer loops first, so an inner loop's choice replaces that of the loop around it.
+    """
     wanted: dict[Continuation, tuple[Var, ...]] = {}
-    for body in loops.values() if count else ():
+    for body in loops.values():
         blocks = [block for block in order if block in body]
         calls = [block for block in blocks if makes_call(block)]
-        # A loop that is one side of a recursion turns too few times to repay the claim.
-        if calls and not any(_calls(block, function) for block in calls):
+        # A loop that also recurs, as a walk of a tree does, turns too few times to repay the claim.
+        if count and calls and not any(_calls(block, function) for block in calls):
             claims = _rank(blocks, [live_after(block, live_in) for block in calls])[:count]
             wanted.update(dict.fromkeys(body, tuple(claims)))
     claimed = max(map(len, wanted.values()), default=0)
@@ -58,7 +68,12 @@ def _calls(block: Continuation, function: Function) -> bool:
 
 
 def _rank(blocks: list[Continuation], crossings: list[set[Var]]) -> list[Var]:
-    """The loop's variables that cross most of its calls: those that change, then by first use."""
+    """The variables that deserve a register in a loop, best first.
+
+    `crossings` has the variables that are live across each of the loop's calls. A candidate is read
+    in the loop and crosses more than half of them. It is not a raw double, which the collector
+    would take for a value. Variables that the loop assigns come first, then the order is by use.
+    """
     crossed = Counter([variable for live in crossings for variable in live])
     changing = definitions(blocks)
     by_first_use = dict.fromkeys(
