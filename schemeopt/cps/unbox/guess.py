@@ -1,4 +1,12 @@
-"""Pick the arithmetic to specialize, and guess whether its operands are fixnums or flonums."""
+"""Pick the arithmetic to specialize, and guess whether its operands are fixnums or flonums.
+
+    (+ i 1), with nothing known of i    =>  %fx-add, if i is a fixnum and the sum is one
+    (* x 2), with x likely a flonum     =>  %fl-multiply by 2.0, if x is a flonum
+
+A generic primitive's row names its fast forms, as `on_fixnums` and `on_flonums`. The guesses come
+from the types and hints that inference left. A guess is tested at run time unless the types prove
+it, so a wrong one costs only speed.
+"""
 
 from __future__ import annotations
 
@@ -13,20 +21,30 @@ from schemeopt.primitives.types import FIXNUM, FLONUM, Type
 from schemeopt.primitives.unboxed import TO_DOUBLE
 
 _EITHER = FIXNUM | FLONUM
-# Beyond this a fixnum may not equal its double, and comparisons must be exact.
+# Beyond this a fixnum may not equal its double.
 _LARGEST_EXACT_DOUBLE = 2**53
 
 
+class TypeTest(NamedTuple):
+    variable: Var
+    # FIXNUM or FLONUM.
+    kind: Type
+
+
 class Guess(NamedTuple):
+    """The fast form chosen for one operation, which each method takes as `node`."""
+
     rule: Unboxed
     # FIXNUM or FLONUM, for each operand.
     kinds: list[Type]
 
-    def type_tests(self, node: Op | Branch) -> list[tuple[Atom, Type]]:
+    def type_tests(self, node: Op | Branch) -> list[TypeTest]:
+        """The tests of the operands whose declared type does not prove the guess."""
         pairs = zip(node.args, self.kinds, strict=True)
-        return [(arg, kind) for arg, kind in pairs if type(arg) is Var and arg.type != kind]
+        return [TypeTest(arg, kind) for arg, kind in pairs if type(arg) is Var and arg.type != kind]
 
     def guard(self, node: Op | Branch) -> Primitive | None:
+        """What else must hold of the operands. A result proved to be a fixnum cannot overflow."""
         fits = isinstance(node, Op) and node.target is not None and node.target.type == FIXNUM
         return None if self.rule.overflows and fits else self.rule.guard
 
@@ -34,7 +52,10 @@ class Guess(NamedTuple):
         return not self.type_tests(node) and self.guard(node) is None
 
     def rewrite(self, node: Op | Branch) -> list[Step]:
-        """The steps of the fast version. A Branch is changed in place, and follows them."""
+        """The steps of the fast version. A Branch is changed in place, and follows them.
+
+        A fixnum among flonums is converted here. Flonum operands stay tagged until flonums.py.
+        """
         steps: list[Step] = []
         args = list(node.args)
         for index, arg in enumerate(args):
@@ -55,6 +76,11 @@ def row_of(node: Op | Branch) -> Primitive:
 
 
 def make_guesses(blocks: list[Continuation]) -> dict[Op | Branch, Guess]:
+    """The operations worth specializing, with a guess for each.
+
+    The blocks are in forward order, so that one guess can build on another: the result of an
+    operation is taken to be what its fast form gives.
+    """
     guesses = {}
     results: dict[Atom, Type] = {}
     for block in blocks:
@@ -76,7 +102,7 @@ def make_guesses(blocks: list[Continuation]) -> dict[Op | Branch, Guess]:
 
 
 def _likely(atom: Atom) -> Type:
-    """ANY if nothing is known."""
+    """The kinds of number that an operand probably has, or ANY if nothing favours either kind."""
     if type(atom) is Const:
         return types.type_of(atom.value)
     if type(atom) is not Var:
@@ -90,6 +116,11 @@ def _likely(atom: Atom) -> Type:
 
 
 def _guess(row: Primitive, args: tuple[Atom, ...], likely: list[Type]) -> Guess | None:
+    """Guess fixnums unless some operand suggests otherwise, and then flonums or nothing.
+
+    An operand that is likely to be of either kind counts as a flonum, as does a sum that starts
+    from an exact 0. But beside a fixnum, and with no likely flonum, it is too weak a sign.
+    """
     if all(kind in (FIXNUM, types.ANY) for kind in likely):
         return Guess(row.on_fixnums, [FIXNUM] * len(args)) if row.on_fixnums else None
     rule = row.on_flonums
@@ -99,6 +130,7 @@ def _guess(row: Primitive, args: tuple[Atom, ...], likely: list[Type]) -> Guess 
         return None
     kinds = [FIXNUM if kind == FIXNUM else FLONUM for kind in likely]
     if rule.fast.result == types.BOOLEAN:
+        # A comparison may convert a fixnum only if that is sure not to round it.
         for arg, kind in zip(args, kinds, strict=True):
             if kind == FIXNUM and not _is_small(arg):
                 return None

@@ -1,33 +1,38 @@
-"""Specialize arithmetic to fixnums and raw flonums, on the hints that inference left.
+"""The `numbers` pass: specialize arithmetic to fixnums and raw flonums.
 
-Known functions take and return raw doubles where inference proved a flonum. Then each function is
-split into versions, loses the tests that are decided, and has its flonums unboxed.
+    z = *(x, x), where x is likely a flonum  =>  guard %flonum?(x), else do as before
+                                                 z = %fl-multiply(x, x), on raw doubles
+
+First the functions that never escape are given raw doubles as parameters and results, where
+inference proved a flonum. Then each function is split into a fast and a generic version, loses the
+tests that are decided, and has its flonums unboxed. Afterwards a variable may have an assignment in
+each version, so no later pass may assume that it has only one.
 """
 
 from __future__ import annotations
 
 from schemeopt.base.options import Build
 from schemeopt.cps.graph import continuations, find_loops, split_edges
-from schemeopt.cps.ir import Branch, Call, Function, Kind, Program
+from schemeopt.cps.ir import Branch, Call, Continuation, Function, Kind, Program
 from schemeopt.cps.tidy import straighten, tidy
+from schemeopt.cps.unbox.families import closed_families
 from schemeopt.cps.unbox.flonums import Signatures, unbox_flonums
 from schemeopt.cps.unbox.guess import Guess, make_guesses, row_of
+from schemeopt.cps.unbox.out_of_line import move_out_of_line
 from schemeopt.cps.unbox.refine import Refinement
-from schemeopt.cps.unbox.results import closed_families
-from schemeopt.cps.unbox.versions import move_out_of_line, split_versions
+from schemeopt.cps.unbox.versions import split_versions
 from schemeopt.kform.ir import Op
 from schemeopt.primitives.types import ANY, DOUBLE, FLONUM
 
 
 def unbox_numbers(program: Program, build: Build) -> Program:
+    """Signatures are chosen for the whole program first, since both ends of a call must agree."""
+    _make_results_raw(program)
     signatures = _choose_signatures(program)
     for function in program.functions:
         order = continuations(function)
         if function.procedure is program.procedures[0]:
-            repeated = set().union(*find_loops(order).values())
-            for block in set(order) - repeated:
-                move_out_of_line(block)
-            order = [block for block in order if block in repeated]
+            order = _set_aside_top_level(order)
         guesses = make_guesses(order)
         _remark(guesses, build)
         if guesses:
@@ -41,11 +46,25 @@ def unbox_numbers(program: Program, build: Build) -> Program:
     return program
 
 
-def _choose_signatures(program: Program) -> Signatures:
+def _set_aside_top_level(order: list[Continuation]) -> list[Continuation]:
+    """Outside its loops the top level usually runs once, so it is kept small. Returns the loops."""
+    in_loops = set().union(*find_loops(order).values())
+    for block in order:
+        if block not in in_loops:
+            move_out_of_line(block)
+    return [block for block in order if block in in_loops]
+
+
+def _make_results_raw(program: Program) -> None:
+    """A closed family returns a raw double if every member is proved to return a flonum."""
     for family in closed_families(program):
         if all(function.results == (FLONUM,) for function in family.functions):
             for function in family.functions:
                 function.results = (DOUBLE,)
+
+
+def _choose_signatures(program: Program) -> Signatures:
+    """A parameter is raw if it is proved a flonum, and all the function's calls are in sight."""
     return {
         function: [
             DOUBLE if param.type == FLONUM and function.kind is not Kind.ESCAPING else ANY
@@ -58,15 +77,19 @@ def _choose_signatures(program: Program) -> Signatures:
 def _handles_doubles(
     function: Function, guesses: dict[Op | Branch, Guess], signatures: Signatures
 ) -> bool:
+    """Does the function take, return, pass, receive or compute any raw double?"""
     ends = [block.end for block in continuations(function)]
     callees = [end.callee for end in ends if type(end) is Call and type(end.callee) is Function]
-    return any(
-        DOUBLE in (*signatures[each], *each.results) for each in [function, *callees]
-    ) or any(DOUBLE in (*rule.fast.params, rule.fast.result) for rule, _ in guesses.values())
+    if any(DOUBLE in (*signatures[each], *each.results) for each in [function, *callees]):
+        return True
+    rows = [guess.rule.fast for guess in guesses.values()]
+    return any(DOUBLE in (*row.params, row.result) for row in rows)
 
 
 def _remark(guesses: dict[Op | Branch, Guess], build: Build) -> None:
-    for node, guess in guesses.items() if build.remarks.wanted else ():
+    if not build.remarks.wanted:
+        return
+    for node, guess in guesses.items():
         if DOUBLE in guess.rule.fast.params:
             text = f"{row_of(node).name} works on unboxed flonums"
             build.remarks.add(node.site.position, "unboxed", text)

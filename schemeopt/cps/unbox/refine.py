@@ -1,50 +1,122 @@
-"""What one function's own tests, checks and operations prove, at each point of it.
+"""Remove the tests and checks whose outcome a function's own earlier ones have decided.
 
-Unlike whole-program inference this sees the versions of a loop apart. It removes the tests and
-checks whose outcome is known.
+    guard %fixnum?(x); y = %fx-add(x, 1); guard %fixnum?(y)  =>  guard %fixnum?(x); y = ...
+
+Whole-program inference gives a variable one type. This analysis gives it one at each point, so it
+can tell the two versions of a loop apart.
+
+It runs forwards, along only the edges that it finds can be taken. Its invariant is that what it
+knows at a point is true on every path there, so it errs by leaving a test in. At a join, types are
+united and only common facts stay. What is known at a continuation can thus only weaken, and it is
+finite, so the iteration ends.
+
+A variable may be assigned again, by a loop's next turn or by the other version. But it is not live
+on entry to the continuation that does so, and there all facts about it are dropped.
 """
 
 from __future__ import annotations
 
-from collections.abc import Container, Hashable
+from collections.abc import Container
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from schemeopt.cps.graph import continuations
 from schemeopt.cps.ir import Branch, Call, Continuation, Function, Jump, Step
 from schemeopt.cps.liveness import find_liveness
 from schemeopt.kform.ir import Atom, Check, Const, Label, Op, Var
-from schemeopt.primitives import lowered, types
+from schemeopt.primitives import lowered, primitive, types
 from schemeopt.primitives.row import Flag, Primitive
 from schemeopt.primitives.types import Type
 
-# The types of the variables that are narrower here than declared. Other keys are the checks of
-# immutable properties that have passed, such as a record's type or an index's range.
-Knowledge = dict[Hashable, Type]
+_IS_RECORD_OF_TYPE = primitive("%record?")
 
 
 def _stays_true(predicate: Primitive) -> bool:
     """No object changes its length or its record type."""
-    return predicate.has(Flag.TESTS_INDEX) or predicate.name == "%record?"
+    return predicate.has(Flag.TESTS_INDEX) or predicate is _IS_RECORD_OF_TYPE
 
 
-def type_in(knowledge: Knowledge, atom: Atom) -> Type:
-    if type(atom) is Var:
-        return knowledge.get(atom, atom.type)
-    if type(atom) is Const:
-        return types.type_of(atom.value)
-    return types.PROCEDURE if type(atom) is Label else types.ANY
+class _Test(NamedTuple):
+    predicate: Primitive
+    # A constant appears as the `id` of its value, since `==` confuses Scheme's constants.
+    operands: tuple[Atom | int, ...]
+
+    def reads_only(self, variables: set[Var]) -> bool:
+        return all(operand in variables for operand in self.operands if type(operand) is Var)
 
 
-def _fact(predicate: Primitive, args: tuple[Atom, ...]) -> Hashable:
-    return (predicate, *[id(arg.value) if type(arg) is Const else arg for arg in args])
+def _test(predicate: Primitive, args: tuple[Atom, ...]) -> _Test:
+    return _Test(predicate, tuple([id(arg.value) if type(arg) is Const else arg for arg in args]))
+
+
+@dataclass(slots=True)
+class Knowledge:
+    """What is true at one point of a function."""
+
+    # A variable that is not here has its declared type.
+    narrowed: dict[Var, Type]
+    # The tests that have passed and stay true, such as that an index is in range.
+    passed: frozenset[_Test] = frozenset()
+
+    def copy(self) -> Knowledge:
+        return Knowledge(dict(self.narrowed), self.passed)
+
+    def type_of(self, atom: Atom) -> Type:
+        if type(atom) is Var:
+            return self.narrowed.get(atom, atom.type)
+        if type(atom) is Const:
+            return types.type_of(atom.value)
+        return types.PROCEDURE if type(atom) is Label else types.ANY
+
+    def define(self, variable: Var, type_: Type) -> None:
+        """A tagged variable that is given a raw double is a flonum: flonums.py will convert it."""
+        if variable.type != types.DOUBLE:
+            is_raw = type_ == types.DOUBLE
+            self.narrowed[variable] = types.FLONUM if is_raw else type_ & variable.type
+
+    def decide(self, predicate: Primitive, args: tuple[Atom, ...]) -> bool | None:
+        """The outcome of a test, or None if it is not known."""
+        if predicate.tests is not None:
+            type_ = self.type_of(args[0])
+            if not type_ & ~predicate.tests:
+                return True
+            if not type_ & predicate.tests:
+                return False
+        elif self.passed and _stays_true(predicate) and _test(predicate, args) in self.passed:
+            return True
+        return None
+
+    def restricted(self, live: set[Var], params: list[Var]) -> Knowledge:
+        """What matters in a continuation. A passed test of a parameter was of its old value."""
+        narrowed = {
+            each: type_ for each, type_ in self.narrowed.items() if each in live or each in params
+        }
+        return Knowledge(
+            narrowed, frozenset([test for test in self.passed if test.reads_only(live)])
+        )
+
+    def joined(self, other: Knowledge) -> Knowledge:
+        """What is true after either of two paths."""
+        theirs = other.narrowed
+        narrowed = {
+            each: type_ | theirs[each] for each, type_ in self.narrowed.items() if each in theirs
+        }
+        return Knowledge(narrowed, self.passed & other.passed)
 
 
 class Refinement:
-    """`trial` gives flonum parameters that may start as fixnums, to see what follows if not."""
+    """What is known on entry to each continuation of one function, and on each edge."""
 
-    def __init__(self, function: Function, trial: Container[Var] = ()) -> None:
-        self.trial = trial
+    def __init__(self, function: Function, assumed_flonums: Container[Var] = ()) -> None:
+        """Analyse the function as it stands.
+
+        The parameters in `assumed_flonums` count as flonums whatever is passed to them. That asks
+        what would follow if they were, so such a refinement must not be applied.
+        """
+        self.assumed_flonums = assumed_flonums
         self.order = continuations(function)
         self.live_in = find_liveness(self.order)
+        # The source of each copy. A test of the copy is a test of that too.
         self.originals = {
             step.target: step.args[0]
             for block in self.order
@@ -52,106 +124,99 @@ class Refinement:
             if type(step) is Op and step.primitive is lowered.COPY
         }
         # Only for the continuations that can be reached, and with their parameters bound.
-        self.on_entry: dict[Continuation, Knowledge] = {function.entry: {}}
+        self.on_entry = {function.entry: Knowledge({})}
         # What each of them passes on, to each successor that it can reach.
         self.on_edge: dict[Continuation, dict[Continuation, Knowledge]] = {}
-        pending = {function.entry}
+        self._solve()
+
+    def apply(self) -> None:
+        """Drop the checks that must pass, and turn each decided Branch into a Jump."""
+        for block, known in self.on_entry.items():
+            block.steps = self._run(block, known.copy())
+            if type(block.end) is Branch and len(self.on_edge[block]) == 1:
+                [taken] = self.on_edge[block]
+                block.end = Jump(taken)
+
+    def _solve(self) -> None:
+        pending = set(self.on_entry)
         while pending:
             for block in self.order:
                 if block in pending:
                     pending.remove(block)
-                    self.on_edge[block] = self._leave(block, self._run(block)[0])
-                    pending.update(
-                        [k for k, known in self.on_edge[block].items() if self._join(k, known)]
-                    )
+                    known = self.on_entry[block].copy()
+                    self._run(block, known)
+                    self.on_edge[block] = self._leave(block, known)
+                    for target, incoming in self.on_edge[block].items():
+                        if self._arrive(target, incoming):
+                            pending.add(target)
 
-    def apply(self) -> None:
-        for block in self.on_entry:
-            block.steps = self._run(block)[1]
-            if type(block.end) is Branch and len(self.on_edge[block]) == 1:
-                block.end = Jump(next(iter(self.on_edge[block])))
-
-    def _join(self, block: Continuation, incoming: Knowledge) -> bool:
-        incoming = incoming | {p: types.FLONUM for p in block.params if p in self.trial}
-        known = self.on_entry.get(block)
-        if known is None:
-            self.on_entry[block] = {
-                key: type_ for key, type_ in incoming.items() if self._still_holds(key, block)
-            }
+    def _arrive(self, block: Continuation, incoming: Knowledge) -> bool:
+        """Take account of one more edge into the block. Returns whether that changed anything."""
+        if assumed := [param for param in block.params if param in self.assumed_flonums]:
+            incoming = incoming.copy()
+            incoming.narrowed.update(dict.fromkeys(assumed, types.FLONUM))
+        before = self.on_entry.get(block)
+        if before is None:
+            self.on_entry[block] = incoming.restricted(self.live_in[block], block.params)
             return True
-        joined = {key: type_ | incoming[key] for key, type_ in known.items() if key in incoming}
-        self.on_entry[block] = joined
-        return joined != known
-
-    def _still_holds(self, key: Hashable, block: Continuation) -> bool:
-        """A check of a variable says nothing once a loop's next turn has assigned it again."""
-        live = self.live_in[block]
-        if type(key) is tuple:
-            return all(part in live for part in key if type(part) is Var)
-        return key in live or key in block.params
-
-    def _decide(
-        self, known: Knowledge, predicate: Primitive, args: tuple[Atom, ...]
-    ) -> bool | None:
-        if predicate.tests is not None:
-            type_ = type_in(known, args[0])
-            return (
-                True if not type_ & ~predicate.tests else None if type_ & predicate.tests else False
-            )
-        return True if _stays_true(predicate) and _fact(predicate, args) in known else None
+        self.on_entry[block] = before.joined(incoming)
+        return self.on_entry[block] != before
 
     def _assume(
         self, known: Knowledge, predicate: Primitive, args: tuple[Atom, ...], holds: bool
     ) -> None:
+        """Add to `known` that a test had this outcome."""
         if predicate.tests is not None:
             mask = predicate.tests if holds else ~predicate.tests
             atom: Atom | None = args[0]
             while type(atom) is Var:
-                known[atom] = type_in(known, atom) & mask
+                known.narrowed[atom] = known.type_of(atom) & mask
                 atom = self.originals.get(atom)
         elif holds and _stays_true(predicate):
-            known[_fact(predicate, args)] = types.ANY
+            known.passed |= {_test(predicate, args)}
 
-    def _run(self, block: Continuation) -> tuple[Knowledge, list[Step]]:
-        known = dict(self.on_entry[block])
+    def _run(self, block: Continuation, known: Knowledge) -> list[Step]:
+        """Carry `known` through the block's steps, and return them as it simplifies them.
+
+        A check that must pass is left out, and a decided predicate becomes a constant.
+        """
         steps: list[Step] = []
         for step in block.steps:
             if type(step) is Check:
-                if self._decide(known, step.predicate, step.args):
+                if known.decide(step.predicate, step.args):
                     continue
-                self._assume(known, step.predicate, step.args, True)
+                self._assume(known, step.predicate, step.args, holds=True)
             elif type(step) is Op and step.target is not None:
                 row, target = step.primitive, step.target
-                answer = self._decide(known, row, step.args)
+                answer = known.decide(row, step.args)
+                result = known.type_of(step.args[0]) if row is lowered.COPY else row.result
+                known.define(target, result)
                 if answer is not None:
-                    step = Op(step.target, lowered.COPY, (Const(answer),), step.site)
-                result = type_in(known, step.args[0]) if row is lowered.COPY else row.result
-                _define(known, target, result)
+                    step = Op(target, lowered.COPY, (Const(answer),), step.site)
             steps.append(step)
-        return known, steps
+        return steps
 
     def _leave(self, block: Continuation, known: Knowledge) -> dict[Continuation, Knowledge]:
+        """The successors that the block can reach, given `known` at its end, and what each learns.
+
+        Knowledge outlives a call, since no callee can change this function's variables.
+        """
         end = block.end
         if type(end) is Jump:
-            passed = [type_in(known, arg) for arg in end.args]
+            passed = [known.type_of(arg) for arg in end.args]
             for param, type_ in zip(end.target.params, passed, strict=True):
-                _define(known, param, type_)
+                known.define(param, type_)
             return {end.target: known}
         if type(end) is Call and end.then is not None:
             for param in end.then.params:
-                known.pop(param, None)
+                known.narrowed.pop(param, None)
             return {end.then: known}
         if type(end) is not Branch:
             return {}
-        answer = self._decide(known, end.predicate, end.args)
+        answer = known.decide(end.predicate, end.args)
         if answer is not None or end.then is end.otherwise:
             return {end.then if answer else end.otherwise: known}
-        otherwise = dict(known)
-        self._assume(known, end.predicate, end.args, True)
-        self._assume(otherwise, end.predicate, end.args, False)
+        otherwise = known.copy()
+        self._assume(known, end.predicate, end.args, holds=True)
+        self._assume(otherwise, end.predicate, end.args, holds=False)
         return {end.then: known, end.otherwise: otherwise}
-
-
-def _define(known: Knowledge, variable: Var, type_: Type) -> None:
-    if variable.type != types.DOUBLE:
-        known[variable] = types.FLONUM if type_ == types.DOUBLE else type_ & variable.type

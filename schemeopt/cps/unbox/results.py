@@ -1,125 +1,92 @@
-"""Return several values, and raw flonums, without an object to carry them.
+"""The `results` pass: return several values without an object to carry them.
 
     t = %values(a, b); return t  ...  k(r): x = %value(r, 0)  =>  return a, b  ...  k(x, y):
 
-Functions that tail-call each other return to the same continuations, so they change together,
-and only if none of them escapes or tail-calls something unknown.
+A closed family of functions (see families.py) returns its values apart if every one of its returns
+gives an object that the function has just packed, and all of the same count. A join takes its
+values apart on the same condition. In both cases the receiver starts by packing them again, so the
+rest of its code stays right whatever it does: the object is immutable, and a copy serves as well.
+
+Then each read from an object that was packed in the same function becomes a copy of the value that
+went in. That usually leaves the object unused, and `tidy` drops it. Variables must be assigned only
+once, so that the value is still there to be copied.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass, field
 
 from schemeopt.base.options import Build
 from schemeopt.cps.graph import continuations, split_edges
-from schemeopt.cps.ir import Call, Continuation, Function, Jump, Kind, Program, Return, Step
+from schemeopt.cps.ir import Continuation, Function, Jump, Program, Return, Step
 from schemeopt.cps.tidy import propagate_params, tidy
+from schemeopt.cps.unbox.families import Family, closed_families
 from schemeopt.kform.ir import Atom, Check, Const, Op, Var
 from schemeopt.primitives import lowered, types
 
-
-@dataclass(slots=True, eq=False)
-class Family:
-    """Functions that tail calls connect, and the continuations that they return to."""
-
-    functions: list[Function] = field(default_factory=list)
-    receivers: list[tuple[Function, Continuation]] = field(default_factory=list)
-
-
-def closed_families(program: Program) -> list[Family]:
-    """The families whose every return and every receiver is in sight."""
-    neighbours: dict[Function, list[Function]] = defaultdict(list)
-    receivers: dict[Function, list[tuple[Function, Continuation]]] = defaultdict(list)
-    exposed = {function for function in program.functions if function.kind is Kind.ESCAPING}
-    for function in program.functions:
-        for block in continuations(function):
-            call = block.end
-            if type(call) is not Call:
-                continue
-            if type(call.callee) is not Function:
-                exposed.update([function] if call.then is None else [])
-            elif call.then is None:
-                neighbours[function].append(call.callee)
-                neighbours[call.callee].append(function)
-            else:
-                receivers[call.callee].append((function, call.then))
-    families = []
-    seen: set[Function] = set()
-    for first in program.functions:
-        if first not in seen:
-            family = Family([first])
-            seen.add(first)
-            for member in family.functions:
-                family.functions += [
-                    each for each in dict.fromkeys(neighbours[member]) if each not in seen
-                ]
-                seen.update(neighbours[member])
-                family.receivers += receivers[member]
-            if exposed.isdisjoint(family.functions):
-                families.append(family)
-    return families
+# The values that went into each multiple-value object that one function makes.
+_Packings = dict[Atom, tuple[Atom, ...]]
 
 
 def unbox_results(program: Program, build: Build) -> Program:
-    makers = {function for function in program.functions if _makes_values(function)}
-    if not makers:
+    """Change the returns first, since that gives their receivers objects to forward from."""
+    packers = {function for function in program.functions if _packings(function)}
+    if not packers:
         return program
     for function in program.functions:
         split_edges(function)
-    changed = set(makers)
     for family in closed_families(program):
         counts = {count for function in family.functions for count in _returned_counts(function)}
         if len(counts) == 1 and (count := counts.pop()) > 1:
             _spread_results(family, count)
-            changed.update([function for function, _ in family.receivers])
+            packers.update([receiver.function for receiver in family.receivers])
     for function in program.functions:
-        if function in changed:
+        if function in packers:
             _forward_values(function)
             propagate_params(function)
         tidy(function)
     return program
 
 
-def _packings(function: Function) -> dict[Atom, Op]:
+def _packings(function: Function) -> _Packings:
     return {
-        step.target: step
+        step.target: step.args
         for block in continuations(function)
         for step in block.steps
         if type(step) is Op and step.primitive is lowered.MAKE_VALUES and step.target
     }
 
 
-def _makes_values(function: Function) -> bool:
-    return bool(_packings(function))
+def _count(atom: Atom, packings: _Packings) -> int:
+    """How many values the atom packs. No object packs one, so 1 stands for anything else."""
+    return len(packings[atom]) if atom in packings else 1
 
 
 def _returned_counts(function: Function) -> set[int]:
-    """1 stands for any result that is not a fresh set of values."""
     packings = _packings(function)
-    return {
-        len(packings[block.end.args[0]].args) if block.end.args[0] in packings else 1
-        for block in continuations(function)
-        if type(block.end) is Return
-    }
+    ends = [block.end for block in continuations(function)]
+    return {_count(end.args[0], packings) for end in ends if type(end) is Return}
 
 
 def _spread_results(family: Family, count: int) -> None:
-    """Each receiver packs the values again, which `_forward_values` usually makes needless."""
     for function in family.functions:
         function.results = (types.ANY,) * count
         packings = _packings(function)
         for block in continuations(function):
             if type(block.end) is Return:
-                block.end.args = packings[block.end.args[0]].args
-    for function, receiver in family.receivers:
-        _receive_apart(receiver, 0, count, function)
+                block.end.args = packings[block.end.args[0]]
+    for function, block in family.receivers:
+        _receive_apart(block, 0, count, function)
 
 
-def _receive_apart(block: Continuation, index: int, count: int, function: Function) -> None:
-    parts = [Var("") for _ in range(count)]
-    block.steps.insert(0, Op(block.params[index], lowered.MAKE_VALUES, tuple(parts), function.site))
+def _receive_apart(
+    block: Continuation, index: int, count: int, function: Function
+) -> tuple[Var, ...]:
+    """Replace one parameter by `count` new ones, which the block packs again. Returns those."""
+    parts = tuple([Var("") for _ in range(count)])
+    block.steps.insert(0, Op(block.params[index], lowered.MAKE_VALUES, parts, function.site))
     block.params = [*block.params[:index], *parts, *block.params[index + 1 :]]
+    return parts
 
 
 def _forward_values(function: Function) -> None:
@@ -131,26 +98,31 @@ def _forward_values(function: Function) -> None:
         if type(block.end) is Jump:
             jumps[block.end.target].append(block.end)
     for block in order:
-        for index in reversed(range(len(block.params)) if block in jumps else ()):
-            packed = [packings.get(jump.args[index]) for jump in jumps[block]]
-            counts = {len(op.args) if op else 1 for op in packed}
-            if len(counts) == 1 and (count := counts.pop()) != 1:
-                param = block.params[index]
-                _receive_apart(block, index, count, function)
-                first = block.steps[0]
-                assert type(first) is Op
-                packings[param] = first
-                for jump in jumps[block]:
-                    parts = packings[jump.args[index]].args
-                    jump.args = (*jump.args[:index], *parts, *jump.args[index + 1 :])
+        if block in jumps:
+            _spread_params(block, jumps[block], packings, function)
     for block in order:
         block.steps = [kept for step in block.steps for kept in _forward(step, packings)]
 
 
-def _forward(step: Step, packings: dict[Atom, Op]) -> list[Step]:
+def _spread_params(
+    join: Continuation, jumps: list[Jump], packings: _Packings, function: Function
+) -> None:
+    """Take apart each parameter to which every jump passes a packed object of the same count."""
+    # Backwards, so that the indexes still to come do not shift.
+    for index, param in reversed(list(enumerate(join.params))):
+        counts = {_count(jump.args[index], packings) for jump in jumps}
+        if len(counts) == 1 and (count := counts.pop()) != 1:
+            packings[param] = _receive_apart(join, index, count, function)
+            for jump in jumps:
+                parts = packings[jump.args[index]]
+                jump.args = (*jump.args[:index], *parts, *jump.args[index + 1 :])
+
+
+def _forward(step: Step, packings: _Packings) -> list[Step]:
+    """Drop a check of a packed object's count that must pass, and turn a read into a copy."""
     if not isinstance(step, (Op, Check)) or len(step.args) != 2 or step.args[0] not in packings:
         return [step]
-    parts, number = packings[step.args[0]].args, step.args[1]
+    parts, number = packings[step.args[0]], step.args[1]
     if type(number) is not Const or not isinstance(number.value, int):
         return [step]
     if type(step) is Check and step.predicate is lowered.HAS_VALUES:
