@@ -21,6 +21,9 @@ Each header belongs to the folder that defines its functions, and is included by
 Read heap/value.h, heap/heap.h and control/compiled.h first. A *helper* is a C function of the
 runtime that compiled code calls; the row of a primitive in schemeopt/primitives/ names its helper.
 
+A port starts in platform/. Elsewhere the C assumes only GNU C, a little-endian 64-bit processor,
+and the files and environment of POSIX.
+
 lib/ holds the libraries that are written in Scheme: whatever calls a procedure or gains from being
 inlined. They are compiled with each program.
 """

@@ -52,7 +52,8 @@ static inline Value gather(const Value *items, size_t first, size_t count)
 Value scm_apply(Value procedure, Value arguments)
 {
     size_t count = scm.argument_count = spread(arguments);
-    scm_call = SCM_CALL(scm_current_site(), count < SCM_MANY_ARGUMENTS ? count : SCM_MANY_ARGUMENTS);
+    size_t count_byte = count < SCM_MANY_ARGUMENTS ? count : SCM_MANY_ARGUMENTS;
+    scm_call = SCM_CALL(scm_current_site(), count_byte);
     const Value *first = scm.arguments;
     return scm_code(5, procedure)(procedure, first[0], first[1], first[2], first[3], first[4]);
 }

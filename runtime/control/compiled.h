@@ -1,13 +1,14 @@
-/* The calling convention, and the operations that the back end open-codes.
+/* The calling convention, and the operations that generated C uses for calls, polls and allocation.
  *
  * Each Scheme function is a C function that returns a word. A tail call is a sibling call. Any
  * other call is a C call, but all that outlives it is in a frame on the Scheme stack, so the C
  * stack only caches return addresses and can be dropped at any time. A function whose C frame is
- * gone is entered again with scm.resume_point set, which its test of the C stack notices.
+ * gone is entered again with scm.resume_point set. scm.c_stack_limit is then set too, so that the
+ * function's usual test of the C stack fires, and only that slow path looks for a resume point.
  *
- * Between calls scm_sp points at the caller's frame, and a function's own slots are scm_sp[1...].
- * A call through a closure passes the closure and five arguments as C arguments, argument i of
- * any others in scm.arguments[i], and their count in scm_call.
+ * Between calls scm_sp points at the caller's frame, and a function's own slots are scm_sp[1...]. A
+ * call through a closure passes the closure and five arguments as C arguments, argument i of any
+ * others in scm.arguments[i], and their count in scm_call.
  */
 #ifndef SCM_CONTROL_COMPILED_H
 #define SCM_CONTROL_COMPILED_H
@@ -46,6 +47,7 @@ Value scm_rest_arguments(size_t first, Value a0, Value a1, Value a2, Value a3, V
 #define scm_heap_is_full() (scm_hp > scm.heap_limit)
 #define scm_c_stack_is_full() (scm_c_stack_pointer < scm.c_stack_limit)
 
+/* Where the function that was just entered should go on: 0 if it was called, and not resumed. */
 SCM_INLINE uint32_t scm_take_resume_point(void)
 {
     uint32_t point = scm.resume_point;
@@ -54,19 +56,23 @@ SCM_INLINE uint32_t scm_take_resume_point(void)
     return point;
 }
 
+/* The slow path of a poll, with a frame pushed: collects, and takes any interrupt. */
 SCM_COLD void scm_poll(void);
-/* May drop the C stack, so its return point must be one that can be resumed. */
+/* The same, but if the C stack is full it also moves the frames to the heap and drops the C stack.
+ * So its return point must be one that can be resumed. */
 SCM_COLD void scm_poll_on_entry(void);
+/* A poll on the way out of a function. Returns `result`, which may have moved. */
 SCM_COLD Value scm_poll_result(Value result);
 #define scm_polled(result) (scm_unlikely(scm_heap_is_full()) ? scm_poll_result(result) : (result))
 
 /* Control. */
 
 Value scm_apply(Value procedure, Value arguments);
+/* Abandons the continuation, and makes scm_run return `result`. */
 SCM_NORETURN void scm_leave(Value result);
 #define scm_set_fault_handler(procedure) ((void)(scm.fault_handler = (procedure)))
 
-/* Inline allocation, which a poll covers. */
+/* Allocation with no test. The compiler places polls so that it stays within SCM_INLINE_RESERVE. */
 
 SCM_INLINE Value scm_new(Value header, size_t words, int tag)
 {

@@ -14,6 +14,7 @@ enum {
     SCM_CONTINUATION_CALLEE_SAVES,
     SCM_CONTINUATION_FIELDS = SCM_CONTINUATION_CALLEE_SAVES + SCM_CALLEE_SAVES,
 };
+/* A throw may resume its frame on top of a C stack that is no deeper than this. */
 enum { SCM_SHALLOW_BYTES = 2 << 10 };
 
 /* Calls `procedure` with `value`, or if it is #f returns `value` to the top frame. Then keeps
@@ -30,6 +31,8 @@ SCM_INLINE SCM_NORETURN void scm_restart(Value procedure, Value value)
 SCM_NORETURN void scm_restart(Value procedure, Value value);
 #endif
 
+/* Returns `value` to a return point whose C frame is gone, by entering its function again. The
+ * slots of its frame must be just above scm_sp. */
 SCM_INLINE Value scm_resume(size_t point, Value value)
 {
     scm.resume_point = (uint32_t)point;
@@ -38,7 +41,9 @@ SCM_INLINE Value scm_resume(size_t point, Value value)
     return ((Value (*)(void))scm_program.frames[point].code)();
 }
 
-/* Once the frames are in the heap. Those that were on the stack left C frames to drop. */
+/* The last step of call/cc, once the frames are in the heap: fills in `continuation` and passes it
+ * to `receiver`. If any frame was moved, its C frame must be dropped, or it would be returned to
+ * without its slots. */
 SCM_INLINE Value scm_pass_continuation(Value receiver, Value continuation, bool drops_c_stack)
 {
     Value *saves = scm_fields(continuation) + SCM_CONTINUATION_CALLEE_SAVES;
@@ -52,6 +57,9 @@ SCM_INLINE Value scm_pass_continuation(Value receiver, Value continuation, bool 
 /* For a stack of several frames, or when a poll is due. */
 Value scm_call_cc_slowly(Value receiver);
 
+/* Captures the continuation by moving the stack to the heap. The stack is then empty, so a later
+ * capture moves only the frames pushed or restored since. The inline case is an empty stack or one
+ * small frame. */
 SCM_INLINE Value scm_call_cc(Value receiver)
 {
     Value *top = scm_sp;
@@ -69,13 +77,14 @@ SCM_INLINE Value scm_call_cc(Value receiver)
     return scm_pass_continuation(receiver, continuation, has_frames);
 }
 
+/* Makes `continuation` the current one, and returns `result` to it. */
 SCM_INLINE SCM_NORETURN void scm_throw(Value continuation, Value result)
 {
     const Value *saves = scm_fields(continuation) + SCM_CONTINUATION_CALLEE_SAVES;
     scm.older_frames = scm_fields(continuation)[SCM_CONTINUATION_FRAMES];
     scm_sp = scm.stack_bottom;
     scm_cs0 = saves[0], scm_cs1 = saves[1], scm_cs2 = saves[2];
-    /* A cycle of throws may pass no other poll, and still owe one or have to be interrupted. */
+    /* A loop made of throws may pass no other poll, yet must collect and take interrupts. */
     result = scm_polled(result);
     /* While the C stack is shallow, dropping it can wait until the frame has returned. */
     if (scm.older_frames != SCM_FALSE && scm.driver_stack - scm_c_stack_pointer < SCM_SHALLOW_BYTES)

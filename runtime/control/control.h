@@ -1,4 +1,11 @@
-/* Entering and leaving compiled code, as the rest of the runtime and a host see it. */
+/* Entering and leaving compiled code, as the rest of the runtime and a host see it. This header
+ * pins no register.
+ *
+ * The rest of the folder rests on one invariant: all that a pending call needs is in the
+ * callee-save registers and in a frame, on the Scheme stack or in the heap. So the C stack may be
+ * dropped at any call. compiled.h has the calling convention, stack.h the frames, and driver.c the
+ * loop that returns to a frame whose C frame is gone.
+ */
 #ifndef SCM_CONTROL_CONTROL_H
 #define SCM_CONTROL_CONTROL_H
 

@@ -20,7 +20,7 @@ enum { HELPER_STACK_BYTES = 512 << 10 };
 
 static size_t c_stack_budget;
 static jmp_buf host;
-static bool running;
+static bool running; /* in scm_run, as opposed to scm_with_registers */
 
 static void store_registers(void)
 {
@@ -36,6 +36,8 @@ static void load_registers(void)
     scm_cs0 = scm.callee_saves[0], scm_cs1 = scm.callee_saves[1], scm_cs2 = scm.callee_saves[2];
 }
 
+/* Each turn of the loop gets a value from a function that has no C caller left, and returns it to
+ * the next frame: one on the stack, else one from the heap, else the host. */
 void scm_drive(Value procedure, Value value)
 {
     if (procedure != SCM_FALSE) {
@@ -56,6 +58,8 @@ void scm_drive(Value procedure, Value value)
     }
 }
 
+/* start_driving marks the point to which scm_restart cuts the C stack back, and makes the first
+ * call. Without pinned registers, restarting is a longjmp. */
 #if SCM_PINNED
 
 static SCM_NORETURN SCM_NOINLINE void start_driving(Value procedure, Value arguments)
@@ -134,6 +138,9 @@ void scm_leave(Value result)
     _longjmp(host, 1);
 }
 
+/* The handler is called on an empty C stack but on top of the pending frames, which it needs only
+ * for a backtrace. If they leave it too little room they are moved to the heap. That can itself run
+ * out of memory and come back here, which `making_room` detects. */
 void scm_raise(Value condition)
 {
     static bool making_room;
@@ -152,7 +159,8 @@ void scm_raise(Value condition)
     scm_restart(scm.fault_handler, condition);
 }
 
-/* The lowest address that compiled code may reach on this thread's stack. */
+/* The lowest address that compiled code may reach on this thread's stack. It leaves room for
+ * helpers below, and keeps within the budget that stops the Scheme stack from overflowing. */
 static uintptr_t find_c_stack_floor(void)
 {
     static _Thread_local uintptr_t lowest;

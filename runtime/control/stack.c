@@ -1,3 +1,4 @@
+/* Reserving the Scheme stack, and moving and walking frames by their descriptors. */
 #include "control/stack.h"
 
 #include "control/control.h"
@@ -16,9 +17,11 @@ enum {
 
 static size_t stack_bytes;
 
+/* Compiled code never tests the Scheme stack. Each of its frames has at least a return address on
+ * the C stack, so a budget for the C stack bounds the number of frames, and this reserves room for
+ * that many of the largest. */
 size_t scm_stack_start(void)
 {
-    /* Every frame on the Scheme stack has at least its return address on the C stack. */
     size_t largest = scm_program.largest_frame;
     size_t budget = USUAL_STACK_WORDS / largest * sizeof(void *);
     if (budget > MOST_C_STACK_BYTES) budget = MOST_C_STACK_BYTES;
@@ -42,6 +45,7 @@ void scm_stack_stop(void)
     scm_unmap_pages(scm.stack_bottom, stack_bytes);
 }
 
+/* A copy in the heap of any frame, which names scm.older_frames as the next. */
 Value scm_move_frame_slowly(const Value *top)
 {
     const ScmFrame *frame = scm_frame_at(top);
@@ -74,6 +78,7 @@ void scm_walk_returns(bool (*visit)(uint32_t site, void *context), void *context
 {
     for (Value *top = scm_sp; top != scm.stack_bottom; top -= scm_frame_at(top)->size)
         if (!visit(scm_frame_at(top)->site, context)) return;
-    for (Value moved = scm.older_frames; moved != SCM_FALSE; moved = scm_fields(moved)[SCM_FRAME_NEXT])
+    for (Value moved = scm.older_frames; moved != SCM_FALSE;
+         moved = scm_fields(moved)[SCM_FRAME_NEXT])
         if (!visit(scm_frame_at(&scm_fields(moved)[SCM_FRAME_LAST_WORD])->site, context)) return;
 }

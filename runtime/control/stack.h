@@ -30,7 +30,8 @@ void scm_restore_large_frame(const Value *fields);
 /* These copy a fixed number of words, as a loop whose length changes from frame to frame would be
  * mispredicted. The stack has room for the excess, and no frame lies at the very end of a space. */
 
-/* Leaves `*top` at the frame below. */
+/* Returns a copy in the heap of the frame that ends at `*top`, and leaves `*top` at the frame
+ * below. A small frame is copied by its shape, which zeroes the dead slots. */
 SCM_INLINE Value scm_move_frame(Value **top)
 {
     Value word = **top & ~(Value)7;

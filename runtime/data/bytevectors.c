@@ -1,3 +1,4 @@
+/* Making, copying and converting bytevectors. */
 #include "data/vectors.h"
 
 #include "data/copying.h"
@@ -53,6 +54,7 @@ void scm_bytevector_copy_into(Value target, Value at, Value source, Value start,
             span.count);
 }
 
+/* Takes a proper list, whose items it checks and measures before it allocates. */
 Value scm_concatenate_bytevectors(Value bytevectors)
 {
     size_t size = 0;

@@ -1,7 +1,11 @@
 /* equal?, after Adams and Dybvig, "Efficient nondestructive equality checking for trees and
- * graphs". Small data is compared by plain recursion. The rest is walked with a stack in memory,
- * in turns: a long quick one, then a short careful one that records in a union-find structure
- * which objects it has assumed equal, and lasts for as long as it keeps meeting them again. */
+ * graphs".
+ *
+ * Small data is compared by plain recursion. Other data is walked with a stack in memory, in quick
+ * and careful turns. A long quick turn just compares. A short careful turn also records, in a
+ * union-find structure, which objects it has assumed equal, and passes over two that it meets
+ * again. It goes on for as long as that keeps happening, which is how the walk ends on cycles.
+ */
 #include "data/equivalence.h"
 
 #include "data/numeric_vectors.h"
@@ -40,7 +44,8 @@ static bool leaves_equal(Value left, Value right)
 
 enum { DIFFERENT = -1 };
 
-/* Returns DIFFERENT, or the steps that are left: zero if they ran out before the answer. */
+/* Compares by recursion, for at most `steps` pairs and vector items. Returns DIFFERENT, or the
+ * steps that are left: zero if they ran out before the answer. */
 static ptrdiff_t compare_briefly(Value left, Value right, ptrdiff_t steps)
 {
     for (; left != right; left = scm_cdr(left), right = scm_cdr(right)) {
@@ -124,7 +129,7 @@ static SCM_COLD void grow_links(Walk *walk)
     free(links);
 }
 
-/* Halves the path on its way. */
+/* The root of the object's class. It halves the path on its way. */
 static Value root_of(const Walk *walk, Value object)
 {
     for (Link *link; (link = link_of(walk, object))->object; object = link->parent) {
@@ -146,8 +151,9 @@ static bool unite(Walk *walk, Value left, Value right)
     return false;
 }
 
-/* Charges the comparison of two objects to the current turn, which is careful while `steps` is
- * not positive. True if they can be passed over. */
+/* Charges the comparison of two objects to the current turn, and is true if they were assumed equal
+ * before. `steps` counts down: while it is positive the turn is quick, and then it is careful until
+ * CAREFUL_STEPS comparisons in a row have met nothing again. */
 SCM_INLINE bool already_met(Walk *walk, ptrdiff_t *steps, Value left, Value right, size_t cost)
 {
     if (scm_likely(*steps > (ptrdiff_t)cost)) {
@@ -168,6 +174,9 @@ static size_t cost_of(Value object)
     return scm_header_kind(scm_header(object)) < SCM_FIRST_RAW ? 1 : 1 + scm_length(object) / 64;
 }
 
+/* Compares data of any shape. Each round compares `left` with `right`: it goes into a pair at once,
+ * and postpones the cdrs and the items of vectors as tasks. It is right to pass over two objects of
+ * one class, since any difference between them shows in one of the comparisons that united them. */
 static bool compare_fully(Walk *walk, Value left, Value right)
 {
     ptrdiff_t steps = QUICK_STEPS;

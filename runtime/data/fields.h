@@ -7,7 +7,6 @@
 
 #pragma GCC visibility push(hidden)
 
-#define scm_is_true(value) ((value) != SCM_FALSE)
 #define scm_set_car(pair, value) scm_store(&scm_car(pair), value)
 #define scm_set_cdr(pair, value) scm_store(&scm_cdr(pair), value)
 #define scm_unbox(box) (scm_fields(box)[0])
@@ -19,15 +18,19 @@
 #define scm_field(record, type, index) ((void)(type), scm_fields(record)[scm_fixnum_value(index)])
 #define scm_set_field(record, type, index, value) \
     ((void)(type), scm_store(&scm_fields(record)[scm_fixnum_value(index)], value))
+/* A copy of a static record type that differs from every other. */
 Value scm_new_record_type(Value type);
 
+/* set-cdr! of a pair whose cdr is '() to a pair that was just made: the barrier has less to test.
+ */
 SCM_INLINE void scm_append_pair(Value last, Value next)
 {
     if (scm_unlikely(!scm_in_nursery(last))) scm_remember(&scm_cdr(last));
     scm_cdr(last) = next;
 }
 
-/* For `switch`: small consecutive numbers for the values of one type, and huge ones for the rest. */
+/* Keys for a C `switch`. Each rotates the tag to the top, so that the values of one type become
+ * consecutive numbers, and no value of another type shares a key with them. */
 
 #define scm_rotate(word, bits) ((word) >> (bits) | (word) << (64 - (bits)))
 #define scm_symbol_key(value) scm_rotate((value) - SCM_SYMBOL, 8)

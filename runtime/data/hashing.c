@@ -1,3 +1,4 @@
+/* Hashing pointers, so that values which are eqv?, or equal?, get the same hash. */
 #include "data/hashing.h"
 
 #include "data/numeric_vectors.h"
@@ -42,6 +43,8 @@ Value scm_hash_pointer_eqv(Value pointer)
     return scm_hash_immediate(scm_fixnum(scm_identity(pointer)));
 }
 
+/* Hashes by content what equal? compares by content, and charges `steps` for the size. A bytevector
+ * and an external u8vector with the same bytes get the same hash. */
 static uint64_t hash_leaf(Value leaf, ptrdiff_t *steps)
 {
     const void *data;

@@ -34,7 +34,7 @@ SCM_INLINE Value scm_hash_equal(Value value)
     return scm_is_pointer(value) ? scm_hash_pointer_equal(value) : scm_hash_immediate(value);
 }
 
-/* Must a program's hash function be given a bound as well as a key? */
+/* True unless `procedure` accepts one argument. SRFI 69 then gives a hash function a bound too. */
 bool scm_needs_two_arguments(Value procedure);
 
 #pragma GCC visibility pop

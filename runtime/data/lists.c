@@ -1,10 +1,13 @@
+/* The list procedures that are written in C. */
 #include "data/lists.h"
 
 #include "data/equivalence.h"
 #include "heap/fail.h"
 #include "numbers/numbers.h"
 
-/* Brent's cycle test. It adds no load to a walk, so it hides behind the wait for each cdr. */
+/* Brent's cycle test: a walk marks the pair that it is at after 256 steps, then 512 and so on, and
+ * has looped if it meets the mark again. It adds no load, so it hides behind the wait for each cdr.
+ */
 typedef struct {
     Value mark;
     size_t steps, next_mark;

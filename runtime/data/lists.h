@@ -1,4 +1,5 @@
-/* The list procedures that call no procedure. Each ends, with an error, on a circular list. */
+/* The list procedures that call no procedure. One that must reach the end of a list fails on a
+ * circular list, rather than looping. */
 #ifndef SCM_DATA_LISTS_H
 #define SCM_DATA_LISTS_H
 

@@ -1,3 +1,4 @@
+/* Making, converting and comparing SRFI 4's vectors. */
 #include "data/numeric_vectors.h"
 
 #include "data/lists.h"

@@ -50,6 +50,7 @@ SCM_INLINE void *scm_elements(ScmElement element, Value vector)
     return fields->external ? fields->external : fields + 1;
 }
 
+/* Allocates if the element needs a bignum or a boxed flonum. */
 SCM_INLINE Value scm_element_ref(ScmElement element, Value vector, size_t index)
 {
     const void *data = scm_elements(element, vector);
@@ -72,6 +73,7 @@ SCM_INLINE size_t scm_element_bytes(ScmElement element)
     return element < SCM_F32 ? 1 << element / 2 : element == SCM_F32 ? 4 : 8;
 }
 
+/* For an integer element type. In ScmElement, unsigned and signed types alternate. */
 SCM_INLINE bool scm_fixnum_fits(ScmElement element, Value number)
 {
     intptr_t integer = scm_fixnum_value(number);
@@ -105,7 +107,7 @@ SCM_INLINE void scm_element_set(ScmElement element, Value vector, size_t index, 
         scm_store_bits(element, data, index, scm_element_bits(element, number));
 }
 
-/* The C functions of one type's rows. */
+/* Defines the C functions of the primitives on one type of vector. */
 #define SCM_NUMERIC_ROWS(name, element) \
     SCM_INLINE bool scm_is_##name(Value value) { return scm_is_vector_of(element, value); } \
     SCM_INLINE bool scm_is_##name##_index(Value vector, Value index) \

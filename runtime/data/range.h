@@ -14,6 +14,8 @@ typedef struct {
 
 SCM_NORETURN SCM_COLD void scm_fail_span(Value sequence, Value start, Value end);
 
+/* The part of a sequence that `start` and `end` select. Each is a fixnum or absent; a negative one
+ * is huge as a word, and so out of range. */
 SCM_INLINE ScmSpan scm_span(Value sequence, size_t length, Value start, Value end)
 {
     if (start == SCM_ABSENT) start = scm_fixnum(0);

@@ -1,3 +1,4 @@
+/* Making, copying and converting vectors. */
 #include "data/vectors.h"
 
 #include "data/copying.h"
@@ -66,6 +67,7 @@ Value scm_vector_copy(Value vector, Value start, Value end)
     return copy;
 }
 
+/* A young target needs no barrier. Otherwise the direction of the loop allows for an overlap. */
 void scm_vector_copy_into(Value target, Value at, Value source, Value start, Value end)
 {
     ScmSpan span = vector_span(source, start, end);
@@ -90,6 +92,8 @@ void scm_vector_fill(Value vector, Value fill, Value start, Value end)
         fill_words(items, span.count, fill);
 }
 
+/* Takes a proper list, whose items it checks and measures first, so that no failure leaves the new
+ * vector unfilled. */
 Value scm_concatenate_vectors(Value vectors)
 {
     size_t size = 0;

@@ -1,4 +1,9 @@
-/* Vectors and bytevectors. Compiled code has checked the inline functions' arguments. */
+/* Vectors and bytevectors.
+ *
+ * Compiled code has checked the types and indexes that the macros and inline functions get. The
+ * other functions check their own counts and ranges. A store into an existing vector passes the
+ * write barrier; a bytevector holds no values, and needs none.
+ */
 #ifndef SCM_DATA_VECTORS_H
 #define SCM_DATA_VECTORS_H
 
@@ -23,8 +28,9 @@ void scm_vector_fill(Value vector, Value fill, Value start, Value end);
 Value scm_vector_append(size_t count, const Value *vectors);
 Value scm_concatenate_vectors(Value vectors);
 
-/* Results are added in order, each slot once. A slot that is already filled shows that a
- * continuation was re-entered, and the work goes on in a copy of the slots before it. */
+/* The vector in which vector-map gathers its results. They are added in order, each slot once. A
+ * slot that is already filled shows that a continuation was re-entered, and the work then goes on
+ * in a copy of the slots before it, so that the vector returned earlier does not change. */
 Value scm_make_results(Value length);
 SCM_COLD Value scm_fork_results(Value results, Value index);
 

@@ -1,3 +1,8 @@
+/* Finding the user's sites among those of the pending calls, and folding their repetitions.
+ *
+ * After inlining, one site stands for several calls: its `caller` is the site at which its
+ * procedure was inlined, and so on outwards.
+ */
 #include "heap/heap.h"
 
 #include "control/control.h"
@@ -7,6 +12,8 @@
 
 #include <string.h>
 
+/* The first site outside the library, going from `site` through the calls inlined around it; or 0.
+ */
 static uint32_t innermost_user_site(uint32_t site)
 {
     while (site != 0 && scm_program.sites[site].in_library) site = scm_program.sites[site].caller;
@@ -18,11 +25,13 @@ static bool calls(uint32_t site, const char *procedure)
     return strcmp(scm_site_text(site, operation), procedure) == 0;
 }
 
+/* Does the site name what it calls? A call of a computed procedure does not. */
 static bool is_known_call(uint32_t site)
 {
     return *scm_site_text(site, operation) != 0;
 }
 
+/* The name of the procedure into which all the calls around `site` were inlined. */
 static const char *outermost_procedure(uint32_t site)
 {
     while (scm_program.sites[site].caller != 0) site = scm_program.sites[site].caller;
@@ -30,7 +39,7 @@ static const char *outermost_procedure(uint32_t site)
 }
 
 typedef struct {
-    uint32_t library_site; /* the last one passed */
+    uint32_t library_site; /* the outermost one passed on the way to the user's */
     uint32_t user_site;
 } OriginSearch;
 
@@ -42,15 +51,22 @@ static bool seek_user_site(uint32_t site, void *context)
     return search->user_site == 0;
 }
 
+/* If the current site is in the library, two of the user's sites may have led to it:
+ *
+ * - The innermost pending call. It is too far out if its callee went on into the library by a tail
+ *   call.
+ * - The latest call of a library procedure by name. It is too recent if a procedure that the
+ *   library called back made it, and stale if the library was entered by way of a value.
+ *
+ * The one to believe is the one that names the library procedure which was entered. If neither
+ * does, a pending call that names some other procedure must have been followed by a tail call.
+ */
 uint32_t scm_find_origin(void)
 {
     OriginSearch search = {0};
     if (!seek_user_site(scm_current_site(), &search)) return search.user_site;
     scm_walk_returns(seek_user_site, &search);
 
-    /* The pending call is too far out if its callee went on into the library by a tail call. The
-     * latest call by name is too recent if a procedure that the library called back made it, and
-     * stale if the library was entered by way of a value. The names tell which to believe. */
     uint32_t pending = search.user_site, latest = innermost_user_site(scm.library_call_site);
     if (pending == 0 || latest == 0) return pending == 0 ? latest : pending;
     const char *entered = outermost_procedure(search.library_site);
@@ -75,6 +91,8 @@ static bool ends_in_cycle(const ScmBacktrace *trace, size_t period)
     return true;
 }
 
+/* Adds a line. If the last lines then repeat those just before them, they are dropped, and a cycle
+ * begins: add_call only counts its further rounds. */
 static void add_line(Tracer *tracer, uint32_t site)
 {
     ScmBacktrace *trace = tracer->trace;
@@ -106,6 +124,7 @@ static void end_cycle(Tracer *tracer)
     tracer->period = tracer->matched = 0;
 }
 
+/* Adds a call to the cycle that is under way, or else as a line of its own. */
 static void add_call(Tracer *tracer, uint32_t site)
 {
     ScmBacktrace *trace = tracer->trace;
@@ -126,8 +145,9 @@ static bool is_inlined_at(uint32_t site, uint32_t call)
     return site == call;
 }
 
-/* A loop or a guard's body has frames of its own, which all name the calls inlined around it.
- * Those calls happened once, unless this one enters the procedure that holds them anew. */
+/* Does the call at `site` stay within one activation of the procedure that holds it? A loop or the
+ * body of a `guard` has frames of its own, whose sites all name the calls inlined around it. Those
+ * calls happened only once, unless this one enters that procedure anew. */
 static bool stays_inside(uint32_t site)
 {
     const char *holder = outermost_procedure(site);
@@ -153,13 +173,15 @@ static bool is_same_place(uint32_t one, uint32_t other)
            a->caller == b->caller;
 }
 
+/* Visits one frame. Its site is held back until the next frame's is known, since the two may share
+ * inlined calls. A frame adds nothing if it only repeats the held site: when it is the origin's own
+ * frame, or the frame of a library loop that was inlined at that site. */
 static bool add_pending_call(uint32_t site, void *context)
 {
     Tracer *tracer = context;
     uint32_t user_site = innermost_user_site(site);
     if (user_site == 0) return true;
 
-    /* An origin that is a call has a frame too. */
     bool is_echo = tracer->holds_origin ? is_same_place(user_site, tracer->held)
                                         : user_site == tracer->held && site != user_site &&
                                               is_known_call(site) && stays_inside(site);

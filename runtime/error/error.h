@@ -1,5 +1,10 @@
-/* Failing. The operation and its position come from the current site, so a helper gives only
- * the cause. None of these returns: release what malloc gave you first. */
+/* Raising errors and inspecting error objects, for compiled code. Helpers use heap/fail.h.
+ *
+ * An error costs nothing until it happens: all that compiled code keeps up is the current site, in
+ * scm_call. The operation's name and its position come from there, and the backtrace from the sites
+ * of the pending frames. The origin of a condition is the innermost site in the user's code that
+ * led to it.
+ */
 #ifndef SCM_ERROR_ERROR_H
 #define SCM_ERROR_ERROR_H
 
@@ -21,7 +26,7 @@ SCM_NORETURN SCM_COLD void scm_fail_uninitialized(Value name);
  * (see error/backtrace.h). It must not return. */
 extern void (*scm_die_hook)(Value condition, uint32_t origin);
 
-/* The functions of rows: see primitives/errors.py. */
+/* The helpers of the primitives in schemeopt/primitives/errors.py. */
 
 SCM_NORETURN SCM_COLD void scm_error(size_t count, const Value *all);
 SCM_NORETURN SCM_COLD void scm_error_with_list(Value message, Value irritants);

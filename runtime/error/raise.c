@@ -92,7 +92,8 @@ static SCM_NORETURN void fail_in(const char *operation, ScmErrorKind kind, const
     raise_error(scm_find_origin(), kind, make_message(operation, lead, cause), irritants);
 }
 
-/* The library's own calls and internal rows fail in the name of the procedure that they serve. */
+/* The name in which the current site fails. Inside the library, an internal primitive or a call
+ * fails in the name of the procedure that the user called. */
 static const char *current_operation(void)
 {
     uint32_t site = scm_current_site();
@@ -142,6 +143,7 @@ void scm_fail_check2(uint32_t site, Value first, Value second)
     scm_fail_as(SCM_PLAIN_ERROR, scm_site_text(site, cause), scm_make_pair(first, only(second)));
 }
 
+/* The message names the procedure that was called, or tells where an anonymous one was written. */
 void scm_fail_arity(Value procedure, size_t given)
 {
     uint32_t site = scm_procedure_site(procedure);
@@ -198,6 +200,7 @@ void scm_handler_returned(Value condition, Value origin)
     raise_error(scm_fixnum_value(origin), SCM_PLAIN_ERROR, message, only(condition));
 }
 
+/* Raises a static error object, since none can be allocated. */
 void scm_fail_memory(void)
 {
     /* Both lie outside the heap and hold no pointer into it. */

@@ -29,6 +29,7 @@ static void print_value(FILE *out, Value value)
     fprintf(out, " %s", text);
 }
 
+/* Prints "message: irritant ...", cutting short what is long. */
 static void print_error(FILE *out, Value error)
 {
     char message[MESSAGE_BYTES];
@@ -72,6 +73,7 @@ static void print_backtrace(FILE *out, uint32_t origin)
     if (trace.omitted > 0) fprintf(out, "  ... and %zu more\n", trace.omitted);
 }
 
+/* An error object is placed where it was made, even if it was raised again from `origin`. */
 void scm_report(FILE *out, Value condition, uint32_t origin)
 {
     if (scm_is_error(condition)) {

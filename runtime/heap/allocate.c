@@ -10,7 +10,9 @@ static SCM_NORETURN SCM_COLD void refuse(void)
     scm_fail_memory();
 }
 
-/* Some of the heap may be garbage, so it may pass the limit until a collection can tell. */
+/* Fails if a request can never fit the limit, or would take the heap past `most_heap_bytes`. That
+ * bound is above the limit, since some of the heap may be garbage and only a collection can tell.
+ * Asks for a poll if a major collection is due. */
 static void admit(size_t bytes, size_t most_heap_bytes)
 {
     if (bytes > scm_policy.limit) refuse();
@@ -47,6 +49,8 @@ static SCM_COLD void extend_old_space(void)
     if (!scm_extend_old_space()) refuse();
 }
 
+/* A large request gets a block of its own. Another comes from the nursery's slack beyond the limit
+ * for polls, and once that is used up, from the old space. */
 Value *scm_allocate_slowly(size_t words)
 {
     if (words >= LARGE_WORDS) return allocate_large(words);

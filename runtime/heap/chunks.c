@@ -7,6 +7,7 @@
 
 /* A heap that needs no more chunks than this is not worth the memory that huge pages round up. */
 enum { SMALL_HEAP_CHUNKS = 2 };
+/* A chunk with fewer live bytes is sparse, and the next major collection empties it. */
 #define DENSE_BYTES (CHUNK_BYTES / 4 * 3)
 
 ScmOldSpace scm_old;
@@ -52,10 +53,12 @@ static ScmChunk *take_chunk(void)
     ScmChunk *chunk = spare ? take_spare() : map_chunk();
     if (!chunk) return NULL;
     set_state(chunk, CHUNK_IN_USE);
-    chunk->live_bytes = CHUNK_BYTES;
+    chunk->live_bytes = CHUNK_BYTES; /* it counts as dense until it has been marked */
     return chunk;
 }
 
+/* The chunk that was last ends with a forwarding word that points at the new one, so that a scan
+ * goes on from one to the other. */
 bool scm_extend_old_space(void)
 {
     ScmChunk *chunk = take_chunk();
@@ -105,6 +108,7 @@ ScmChunk *scm_detach_chunks(bool in_place)
     return chunks;
 }
 
+/* A condemned chunk's objects were copied and not marked, so it counts no live bytes. */
 size_t scm_sweep_chunks(ScmChunk *chunks)
 {
     size_t live_bytes = 0;

@@ -30,11 +30,13 @@ bool scm_read_switch(const char *name);
 
 typedef void ScmScanner(Value *first, Value *end);
 
-/* Unless `all`, leaves out the roots that cannot point into the nursery but by the barrier. */
+/* Calls `scan` on every range of roots. Unless `all`, it leaves out those that a minor collection
+ * does not need: the constants, which the barrier covers, and the frames that have not run since
+ * the last collection. */
 void scm_scan_roots(ScmScanner *scan, bool all);
 void scm_forget_roots(void);
 
-/* Tracing (trace.c). Both return the bytes that survive, but for large blocks. */
+/* Tracing (trace.c). Both return how many bytes survive, not counting large blocks. */
 
 size_t scm_trace_young(void);
 size_t scm_trace_all(bool in_place);
@@ -60,7 +62,8 @@ extern ScmIdentityHooks scm_identity_hooks;
 /* Stress (verify.c) */
 
 void scm_poison(Value *first, Value *end);
-/* Those that hold nothing live. One of them may be filled only up to `top`. */
+/* Poisons the chunks of the list that hold nothing live. The one that holds `top` is filled only up
+ * to there. */
 void scm_poison_chunks(ScmChunk *chunks, Value *top);
 void scm_verify_heap(void);
 
@@ -73,7 +76,7 @@ typedef struct {
 
 typedef struct {
     bool wanted;
-    size_t allocated_bytes; /* but for what the nursery holds now */
+    size_t allocated_bytes; /* not counting what the nursery holds now */
     size_t most_live_bytes, largest_nursery;
     ScmTally minor, major;
 } ScmStatistics;

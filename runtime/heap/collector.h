@@ -6,7 +6,7 @@
 
 #pragma GCC visibility push(hidden)
 
-/* After a poll, and after any helper, compiled code may take this many words without a test. */
+/* After a poll, and after any helper, compiled code may allocate this many words with no test. */
 #define SCM_INLINE_RESERVE 4096
 
 /* What the write barrier reads and writes. */

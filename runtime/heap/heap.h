@@ -1,8 +1,15 @@
-/* Allocation, stores and collection.
+/* Allocation and stores, as helpers and compiled code see them.
  *
- * Only a poll in compiled code collects. C helpers allocate but never collect, so they keep no
- * roots, and nothing moves under them. The stores that first fill a new object need no barrier,
- * whatever its size; every word must be filled before the helper returns or fails.
+ * - Only a poll in compiled code collects, or a host between two runs. Helpers allocate but never
+ *   collect, so they keep no roots, and nothing moves under them.
+ * - A collection may move any object but a large or a static one. The roots are the fields so
+ *   marked in state.h, the live slots of frames, the program's globals and constants, and what
+ *   scm_add_roots was given.
+ * - The stores that first fill a new object need no barrier, whatever its size. Every word that can
+ *   hold a value must be filled before the helper returns or fails.
+ * - Every other store into an object goes through the write barrier, scm_store.
+ *
+ * spaces.h has the invariants of the collector itself.
  */
 #ifndef SCM_HEAP_HEAP_H
 #define SCM_HEAP_HEAP_H
@@ -20,7 +27,7 @@ void scm_note_external(ptrdiff_t bytes);
 /* Fails with "out of memory" if the request can never be met. */
 Value *scm_allocate_slowly(size_t words);
 
-/* All that was allocated so far, as a fixnum. */
+/* How many bytes the program has allocated so far, as a fixnum. */
 Value scm_allocated_bytes(void);
 
 /* Room for one object or for several, side by side. */
@@ -40,6 +47,7 @@ SCM_INLINE Value scm_make_object(ScmKind kind, size_t length)
     return SCM_TAGGED(object, kind == SCM_VECTOR ? SCM_TAG_VECTOR : SCM_TAG_OBJECT);
 }
 
+/* An object of `bytes` that hold no values, still to be filled. */
 SCM_INLINE Value scm_make_raw(ScmKind kind, size_t bytes)
 {
     Value *object = scm_allocate(1 + (bytes + 7) / 8);
@@ -63,6 +71,7 @@ SCM_INLINE Value scm_flonum(double real)
     return scm_likely(scm_is_immediate_flonum(encoded)) ? encoded : scm_box_flonum(real);
 }
 
+/* Adds a slot to those that the next minor collection scans. See ScmBarrier for a full buffer. */
 SCM_INLINE void scm_remember(Value *slot)
 {
     Value **next = scm_barrier.next;

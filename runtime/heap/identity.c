@@ -32,6 +32,7 @@ static Entry *find(const Table *table, Value object)
     return &table->entries[index];
 }
 
+/* Keeps the table at most half full after `more` entries are added. */
 static void reserve(Table *table, size_t more)
 {
     size_t needed = (table->count + more) * 2;
@@ -52,6 +53,7 @@ static void clear(Table *table)
     *table = (Table){0};
 }
 
+/* Empties `table`, and enters its live objects in the old table under their new addresses. */
 static void keep_survivors(Table *table, bool major)
 {
     size_t survivors = 0;

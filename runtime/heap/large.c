@@ -6,6 +6,7 @@
 
 ScmLargeSpace scm_large;
 
+/* The new block goes last in the table, and so counts as fresh. */
 Value *scm_allocate_block(size_t words)
 {
     if (scm_large.count == scm_large.capacity) {

@@ -29,13 +29,14 @@ void scm_resize_nursery(size_t bytes)
     if (!pages) scm_die_of_memory();
 }
 
+/* Gives back the pages of a nursery that has shrunk to a small part of them. */
 void scm_trim_nursery(void)
 {
     if (mapped_bytes > 4 * (scm_nursery.bytes + SLACK_BYTES)) map_nursery(scm_nursery.bytes);
 }
 
-/* The buffer grows with the heap, so that the major collection which follows an overflow costs
- * only a few words for each store that led to it. */
+/* Empties the buffer of remembered slots. The buffer grows with the heap, so that the major
+ * collection which follows an overflow costs only a few words for each store that led to it. */
 static void reset_remembered(void)
 {
     size_t old_bytes = scm_old_bytes() + scm_large.bytes;

@@ -16,7 +16,7 @@
 enum {
     /* The nursery doubles when more than one part in so many survives. */
     CROWDED = 16,
-    /* It halves after CALM_SPELL collections in a row that less than one part in CALM survives. */
+    /* It halves once less than one part in CALM has survived CALM_SPELL times in a row. */
     CALM = 128,
     CALM_SPELL = 8,
     /* A big nursery that mostly survives is bypassed for this many times its size. */
@@ -37,7 +37,7 @@ static struct {
     size_t live_bytes;   /* after the last major collection */
     size_t major_cost;   /* the bytes that it traced */
     size_t allocated_at; /* the allocation counter then */
-    size_t major_credit;
+    size_t major_credit; /* see major_is_cheaper */
     size_t calm_collections;
     size_t chunks_to_borrow, bypass_length;
     size_t unverified_collections, verifications;
@@ -63,9 +63,11 @@ static bool needs_major(void)
            heap_bytes > scm_policy.threshold || allocated / STALE > heap_bytes + LEAST_HEADROOM;
 }
 
-/* A dead old cell of a queue or stream keeps alive all that follow it, so that minor collections
- * promote every one, where a major one finds little to copy. What a minor collection copies after
- * stores into old objects is therefore credit, which cheaper major ones may spend. */
+/* Is a major collection likely to be cheaper than a minor one? When an old cell of a queue or
+ * stream dies, a minor collection cannot tell, and promotes every cell that follows it; a major one
+ * would find little to copy. So the bytes that a minor collection copied after stores into old
+ * objects are kept as credit, and major collections replace minor ones for as long as the credit
+ * pays for them. */
 static bool major_is_cheaper(void)
 {
     if (history.major_credit <= history.major_cost) return false;
@@ -73,8 +75,10 @@ static bool major_is_cheaper(void)
     return true;
 }
 
-/* An object that is born old costs no copy if it lives, and about one, in a major collection that
- * comes sooner, if it dies. One that is promoted costs both. So they break even at half. */
+/* Decides whether to bypass the nursery for a while, and doubles that while each time it still
+ * seems right. An object that is born old costs no copy if it lives, and about one if it dies,
+ * since a major collection comes sooner. So bypassing pays once about half of the nursery survives;
+ * the test asks for two thirds. */
 static void plan_bypass(size_t allocated, size_t survived)
 {
     if (allocated >= LEAST_BYPASSED_NURSERY && survived > allocated / 3 * 2)
@@ -85,11 +89,12 @@ static void plan_bypass(size_t allocated, size_t survived)
     history.chunks_to_borrow = history.bypass_length * allocated / CHUNK_BYTES;
 }
 
+/* After a minor collection: bypasses, grows or shrinks the nursery by how much of it survived. */
 static void adapt_nursery(size_t allocated, size_t survived)
 {
     size_t most = smaller(larger(USUAL_MOST_NURSERY, history.live_bytes / 4), MOST_NURSERY);
     size_t bytes = scm_nursery.bytes;
-    /* A collection that came early says little. */
+    /* A collection of a nursery that was not half full says little about survival. */
     if (allocated < bytes / 2) return;
     plan_bypass(allocated, survived);
     if (history.chunks_to_borrow > 0) return;
@@ -102,12 +107,13 @@ static void adapt_nursery(size_t allocated, size_t survived)
     }
 }
 
+/* Sets the size of heap that brings on the next major collection: about twice the live data. */
 static void set_threshold(size_t live_bytes)
 {
     size_t limit = scm_policy.limit, headroom = larger(live_bytes, LEAST_HEADROOM);
-    /* The gaps in sparse chunks, which the next major collection closes, take up to half of it. */
+    /* Gaps in sparse chunks count as heap, but may use up only half of the headroom. */
     size_t threshold = larger(live_bytes + headroom, scm_heap_bytes() + headroom / 2);
-    /* Just past the limit, so that one collection is enough to stop endless growth. */
+    /* Near the limit, wait until just past it: one collection then stops endless growth. */
     if (threshold > limit / 4 * 3) threshold = limit + limit / 32;
     /* Near or past the limit there is still room to work in, as a handler needs. */
     scm_policy.threshold = larger(threshold, live_bytes + smaller(live_bytes, limit) / 8);
@@ -122,6 +128,8 @@ static size_t collect_minor(size_t allocated)
     return survived;
 }
 
+/* Collects both generations, plans the next such collection, and gives back the memory that will
+ * not be needed before it. Under stress, copying and marking in place take turns. */
 static size_t collect_major(void)
 {
     bool in_place = scm_policy.stressed ? history.verifications % 4 == 1
@@ -141,7 +149,8 @@ static size_t collect_major(void)
     return traced;
 }
 
-/* True if the heap fits within the limit, as far as this collection can tell. */
+/* Makes a major collection if one is asked for, due or cheaper, and otherwise a minor one. True if
+ * the heap fits within the limit, as far as this collection can tell. */
 static bool collect(bool major)
 {
     size_t allocated = bytes_between(scm_nursery.first, scm.heap_pointer);
@@ -173,6 +182,8 @@ static void resume_allocation(void)
     scm.heap_limit = scm_policy.stressed ? scm_nursery.first : limit;
 }
 
+/* Collects, poisons the nursery and now and then verifies the heap. It leaves the limit at the heap
+ * pointer, so that the first poll after any allocation collects again. */
 static bool collect_under_stress(void)
 {
     size_t period = STRESS_PERIOD + (scm_heap_bytes() + root_bytes()) / STRESS_BYTES_PER_COLLECTION;

@@ -25,7 +25,7 @@ static size_t default_limit(void)
     return larger(smaller(scm_available_memory() / 10 * 3, MOST_DEFAULT_LIMIT), LEAST_LIMIT);
 }
 
-/* Zero for anything but digits and then, perhaps, a unit. */
+/* The bytes that a size such as 512M stands for. Zero if it is not digits and an optional unit. */
 static size_t parse_size(const char *text)
 {
     static const char units[] = "KMGT";

@@ -71,10 +71,11 @@ extern ScmNursery scm_nursery;
 
 #define scm_nursery_is_bypassed() (scm_barrier.nursery_bytes == 0)
 
-/* All of these take an empty nursery. The size stays as it is if the system has no room. */
+/* The nursery must be empty for all of these. Resizing does nothing if the system has no room. */
 void scm_resize_nursery(size_t bytes);
 void scm_trim_nursery(void);
-/* These two say where allocation goes on, and return its limit. Bypassing may give NULL. */
+/* These two set scm_nursery.first, where allocation goes on, and return the limit for polls.
+ * Bypassing returns NULL if the system has no chunk to give. */
 Value *scm_open_nursery(void);
 Value *scm_bypass_nursery(void);
 void scm_release_nursery(void);
@@ -96,7 +97,7 @@ typedef struct ScmChunk {
 typedef struct {
     ScmChunk *first, *last, *sealed;
     Value *top, *end; /* the free part of the last chunk */
-    Value *scanned;
+    Value *scanned;   /* the words from here to `top` are still to be traced */
     size_t earlier_bytes; /* in use in all chunks but the last */
 } ScmOldSpace;
 
@@ -121,7 +122,8 @@ typedef enum {
     CHUNK_KEPT,
 } ScmChunkState;
 
-/* A table in two levels, with a byte for each place in the address space where a chunk could be. */
+/* The state of every chunk, by address. The table has two levels, so that it covers the whole
+ * address space and takes memory only for the regions in use. */
 #define REGION_SHIFT 35
 #define REGION_COUNT ((size_t)1 << (SCM_ADDRESS_BITS - REGION_SHIFT))
 #define CHUNKS_PER_REGION ((size_t)1 << (REGION_SHIFT - CHUNK_SHIFT))
@@ -135,12 +137,13 @@ SCM_INLINE ScmChunkState scm_chunk_state(Value address)
 
 /* Moves scm_old.top to an empty chunk. False if the system has no room. */
 bool scm_extend_old_space(void);
-/* NULL if the system has no room. */
+/* A sealed chunk to allocate in while the nursery is bypassed. NULL if the system has no room. */
 ScmChunk *scm_lend_chunk(void);
-/* Leaves the old space without chunks, and returns those that it had. All are condemned, unless
- * `in_place`: then only those that are known to be sparse. */
+/* Begins a major collection: takes all chunks from the old space, and returns them as a list. They
+ * are all condemned, unless `in_place`: then only those that were found sparse last time are. */
 ScmChunk *scm_detach_chunks(bool in_place);
-/* Seals those that were kept and hold something, and returns their live bytes. */
+/* Ends a major collection: seals the chunks of that list in which something was marked, makes the
+ * others spare, and returns the marked bytes. */
 size_t scm_sweep_chunks(ScmChunk *chunks);
 /* Gives back the spare chunks beyond this many bytes. */
 void scm_trim_spare_chunks(size_t bytes);
@@ -157,7 +160,7 @@ typedef struct ScmBlock {
 typedef struct {
     ScmBlock *blocks;
     size_t count, capacity;
-    size_t first_fresh;
+    size_t first_fresh; /* the blocks from this index on were made since the last collection */
     size_t bytes;
 } ScmLargeSpace;
 
@@ -165,7 +168,7 @@ extern ScmLargeSpace scm_large;
 
 /* NULL if the system has no room. */
 Value *scm_allocate_block(size_t words);
-/* Finding needs the blocks sorted, which loses track of the fresh ones. */
+/* scm_find_block needs the blocks sorted by address, which makes `first_fresh` meaningless. */
 void scm_sort_blocks(void);
 ScmBlock *scm_find_block(Value address);
 /* Frees the blocks that are not marked, and unmarks the others. */

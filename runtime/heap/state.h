@@ -1,4 +1,9 @@
-/* The machine's state in memory. A file that includes this, but not registers.h, pins nothing. */
+/* The state of the machine that is kept in memory. This header pins no register.
+ *
+ * A poll is a test in compiled code of whether the runtime needs a turn: to collect, to empty a
+ * full C stack or to take an interrupt. It compares a pointer with one of the two limits below, so
+ * moving a limit forces the next poll to fire.
+ */
 #ifndef SCM_HEAP_STATE_H
 #define SCM_HEAP_STATE_H
 

@@ -1,4 +1,6 @@
-/* What a compiled program tells the runtime about itself. One runtime serves one program. */
+/* The tables in which a compiled program describes itself to the runtime: its roots and frames for
+ * the collector, and its names and source positions for messages. Generated C defines scm_program,
+ * so one runtime serves one program. */
 #ifndef SCM_HEAP_TABLES_H
 #define SCM_HEAP_TABLES_H
 
@@ -29,12 +31,13 @@ typedef struct {
     uint16_t values, doubles;
 } ScmFrame;
 
-/* A frame's last word is a fixnum: its return point, and below that a byte of shape. For a small
- * frame, of at most four slots and no doubles, the shape repeats the size and which slots are live,
- * so that call/cc can move it without the table. Other frames have shape 0.
+/* A frame's last word is a fixnum that holds its return point, and below that a byte called its
+ * shape. A small frame has at most four slots and no doubles. Its shape repeats its size and a bit
+ * for each live slot, so that call/cc can move it without the table. Other frames have shape 0.
  *
- * Compiled code writes this word anew at each call and never reads it, so the collector may use
- * its tag bits to mark the frames that have not run since it saw them. */
+ * Compiled code writes this word anew at each call and never reads it, so the collector may use its
+ * tag bits to mark the frames that have not run since it saw them.
+ */
 #define SCM_SMALL_FRAME_SLOTS 4
 #define SCM_NOT_SMALL (-1)
 #define SCM_FRAME_WORD(size, return_point, live) \

@@ -1,6 +1,11 @@
-/* Tracing. Objects are copied by Cheney's algorithm, but for one thing: a pair brings its chain of
- * cdrs along, so that a list lies in order. In the same pass a major collection marks the objects
- * that stay where they are, as Immix does (Blackburn and McKinley). */
+/* Tracing: finding what is live, and moving it.
+ *
+ * Objects are copied by Cheney's algorithm: the copies at the top of the old space are scanned in
+ * turn, until the scan catches up. Unlike there, a pair brings its chain of cdrs along, so that a
+ * list lies in order. In the same pass a major collection marks the objects that stay where they
+ * are, as Immix does (Blackburn and McKinley). An object is grey while it is marked but not
+ * scanned.
+ */
 #include "heap/collection.h"
 
 #include <stdlib.h>
@@ -56,6 +61,8 @@ SCM_INLINE bool must_move(const Tracer *tracer, Value pointer)
            (tracer->major && scm_chunk_state(pointer) == CHUNK_CONDEMNED);
 }
 
+/* Copies a pair, and the pairs after it for as long as they too must move and have not yet. The
+ * cars and the last cdr are left for the scan to trace. */
 SCM_INLINE Value move_list(Tracer *tracer, Value pair)
 {
     Value *copy = take_words(tracer, 2);
@@ -172,6 +179,7 @@ SCM_INLINE void scan_old_space(bool major)
     scm_old.scanned = scm_old.top;
 }
 
+/* Empties the stack of grey objects, and counts each towards the live bytes of its chunk. */
 static SCM_NOINLINE void scan_grey_objects(void)
 {
     Tracer tracer = load_tracer(true);
@@ -193,6 +201,8 @@ static SCM_NOINLINE void scan_grey_objects(void)
     store_tracer(&tracer);
 }
 
+/* Scanning a marked object, a copy or a large block can find more of any of the three, so this goes
+ * on until none of them is left. */
 static void scan_all_grey(void)
 {
     for (;;) {
@@ -218,6 +228,8 @@ static void update_weak_references(bool major)
     scm_notice_deaths(major);
 }
 
+/* By the invariants in spaces.h, a young object can be reached only from a root, a remembered slot,
+ * a fresh large block, or the part of the old space that is not yet scanned. */
 size_t scm_trace_young(void)
 {
     if (!scm_old.last) extend_old_space(NULL);

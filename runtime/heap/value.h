@@ -56,6 +56,7 @@ enum { SCM_CONSTANT = 0x04, SCM_CHAR = 0x0c, SCM_SYMBOL = 0x14, SCM_RECORD_TYPE 
 #define scm_boolean(test) ((test) ? SCM_TRUE : SCM_FALSE)
 #define scm_is_boolean(value) (((value) | 8) == SCM_TRUE)
 #define scm_is_false(value) ((value) == SCM_FALSE)
+#define scm_is_true(value) ((value) != SCM_FALSE)
 #define scm_is_null(value) ((value) == SCM_NULL)
 #define scm_is_eof(value) ((value) == SCM_EOF)
 #define scm_char(code) SCM_IMMEDIATE(SCM_CHAR, code)
@@ -104,7 +105,8 @@ typedef enum {
 #define scm_header(object) (scm_untag(object, SCM_TAG_OBJECT)[0])
 #define scm_fields(object) (scm_untag(object, SCM_TAG_OBJECT) + 1)
 #define scm_length(object) scm_header_length(scm_header(object))
-#define scm_is_kind(value, kind) (scm_is_object(value) && scm_header_kind(scm_header(value)) == (kind))
+#define scm_is_kind(value, kind) \
+    (scm_is_object(value) && scm_header_kind(scm_header(value)) == (kind))
 
 /* Pairs, vectors, strings and bytevectors. */
 

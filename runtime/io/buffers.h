@@ -34,7 +34,8 @@ Value scm_make_port(ScmPortUse use, size_t extra);
 void scm_port_enlarge(ScmPort *port, size_t capacity);
 /* Must follow any change to `end`. */
 void scm_port_set_limits(ScmPort *port);
-/* Fails unless the port, or for SCM_ABSENT the current one, is open and allows the use. */
+/* The state of `port`, or of the current port if that is SCM_ABSENT. Fails unless it is open and
+ * allows the use. */
 ScmPort *scm_port_check(Value port, ScmPortUse use);
 
 /* files.c. A result of type int is zero or an errno. */
@@ -60,6 +61,7 @@ bool scm_port_fill(ScmPort *port);
 
 #define scm_port_available(port) ((size_t)((port)->end - (port)->cursor))
 
+/* Reads until `size` bytes lie after the cursor. False if the input ends first. */
 SCM_INLINE bool scm_port_has(ScmPort *port, size_t size)
 {
     while (scm_unlikely(scm_port_available(port) < size))

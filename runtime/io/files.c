@@ -1,7 +1,8 @@
-/* Ports on file descriptors, and the file system.
+/* Ports on POSIX file descriptors, and the file system.
  *
- * Output that cannot be written is reported once: as a file error where the program is at hand
- * to catch one, and otherwise on standard error, with a failing exit status to follow.
+ * Output that cannot be written is reported once. During an operation of the program's, that is by
+ * a file error. At exit, or when a dead port is closed, nothing could catch one, so it is by a
+ * message on standard error, with a failing exit status to follow.
  */
 #include "io/buffers.h"
 
@@ -69,7 +70,8 @@ static ssize_t write_some(const ScmPort *port, const uint8_t *bytes, size_t size
     return size;
 }
 
-/* Writes out the buffer. What cannot be written stays in it. */
+/* Writes out the buffer, and returns zero or an errno. What cannot be written stays in it. Standard
+ * output goes before standard error, so that the two appear in order. */
 static int drain(ScmPort *port)
 {
     if (!(port->uses & SCM_OUTPUT_USES) || port->cursor == port->buffer) return 0;
@@ -126,6 +128,8 @@ bool scm_file_is_ready(const ScmPort *port)
     return poll(&(struct pollfd){.fd = port->descriptor, .events = POLLIN}, 1, 0) > 0;
 }
 
+/* Flushes, closes the descriptor, takes the port off the list of open files and frees its buffer.
+ */
 int scm_file_close(ScmPort *port)
 {
     int error = drain_or_drop(port);
@@ -180,7 +184,8 @@ static const char *checked_path(Value name)
                 scm_make_pair(name, SCM_NULL));
 }
 
-/* A helper cannot collect, so dead ports must be made to give up their descriptors in advance. */
+/* A helper cannot collect, so when descriptors are about to run out, this has the next poll close
+ * the dead ports. `latest` is the descriptor just opened. */
 static void keep_descriptors_spare(int latest)
 {
     size_t used = open_file_count > (size_t)latest ? open_file_count : (size_t)latest;
@@ -201,6 +206,7 @@ static int open_descriptor(const char *path, ScmPortUse use)
     return descriptor;
 }
 
+/* Opens a file as a port that has no buffer yet, and adds it to the list of open files. */
 static Value open_file(Value name, ScmPortUse use)
 {
     const char *path = checked_path(name);

@@ -25,6 +25,7 @@ static size_t count_newlines(const uint8_t *bytes, size_t size)
     return count;
 }
 
+/* The line and column of a byte in the buffer. */
 static ScmPlace place_of(const ScmPort *port, const uint8_t *byte)
 {
     size_t newlines = count_newlines(port->buffer, byte - port->buffer);
@@ -44,6 +45,7 @@ void scm_fail_input(ScmPort *port, size_t size, size_t offset, const char *cause
     scm_fail_as(SCM_READ_ERROR, message, SCM_NULL);
 }
 
+/* Moves the unread bytes to the front of the buffer, doubles it if they fill it, and reads once. */
 bool scm_port_fill(ScmPort *port)
 {
     if (port->descriptor < 0 || port->exhausted) return false;
@@ -112,12 +114,13 @@ static Value take_string(ScmPort *port, size_t size, size_t skipped)
     return string;
 }
 
+/* Tests eight bytes at once for one that is at most '\r'. */
 static bool may_end_line(const uint8_t *eight_bytes)
 {
     const uint64_t ones = 0x0101010101010101;
     uint64_t word;
     memcpy(&word, eight_bytes, sizeof word);
-    /* Only a byte up to '\r' can borrow its way to a high bit that it did not have. */
+    /* The subtraction sets a high bit that was clear only if some byte is that small. */
     return (word - ones * ('\r' + 1)) & ~word & ones * 0x80;
 }
 

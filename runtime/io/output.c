@@ -28,6 +28,8 @@ void scm_port_put_slowly(ScmPort *port, const void *bytes, size_t size)
     } while (size > 0 && make_room(port));
 }
 
+/* Encodes straight into the buffer as many characters as are sure to fit. Near its end, they go one
+ * at a time through scm_port_put_slowly. */
 void scm_port_put_chars(ScmPort *port, const uint32_t *chars, size_t count)
 {
     while (count > 0 && !port->exhausted) {

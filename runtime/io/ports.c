@@ -46,6 +46,8 @@ static void release(void *resource)
     free(port);
 }
 
+/* The ScmPort and its first buffer are one block from malloc, which counts towards the heap limit.
+ */
 Value scm_make_port(ScmPortUse use, size_t extra)
 {
     Value object = scm_make_raw(SCM_PORT, sizeof(Value));
@@ -71,6 +73,8 @@ void scm_port_set_limits(ScmPort *port)
         port->limits[use] = is_fast && port->uses & SCM_USE(use) ? port->end : NULL;
 }
 
+/* The first buffer is part of the block that holds the ScmPort, so it is copied and not
+ * reallocated. */
 void scm_port_enlarge(ScmPort *port, size_t capacity)
 {
     size_t cursor = port->cursor - port->buffer, end = port->end - port->buffer;

@@ -1,8 +1,12 @@
-/* Ports. A port object holds only the address of its ScmPort, which never moves.
+/* Ports. A port object holds only the address of its ScmPort, which never moves, and which is
+ * closed and freed when the object dies.
  *
- * Every port buffers bytes, and text is UTF-8. A byte or an ASCII character passes inline while
- * the cursor is below the limit for that use. The limit is NULL wherever more must be done: for
- * a use that the port does not allow, once it is closed, and on output that is flushed eagerly.
+ * Every port buffers bytes, and text is UTF-8. Unread input lies from `cursor` to `end`; unwritten
+ * output lies from `buffer` to `cursor`.
+ *
+ * A byte or an ASCII character passes inline while the cursor is below the limit for that use. The
+ * limit is `end`, or else NULL wherever more must be done: for a use that the port does not allow,
+ * before a file has its buffer, once the port is closed, and on output that is flushed eagerly.
  */
 #ifndef SCM_IO_PORTS_H
 #define SCM_IO_PORTS_H

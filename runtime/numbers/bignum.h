@@ -86,7 +86,8 @@ SCM_INLINE void scm_discard_bignum(Value bignum)
     if (scm_fields(bignum) + scm_limb_count(bignum) == scm_hp) scm_hp = &scm_header(bignum);
 }
 
-/* Drops the leading zeros; the result is a fixnum if it fits one. */
+/* Gives a result its sign and drops its leading zeros; it becomes a fixnum if it fits one. If it is
+ * the latest allocation, the spare limbs go back to the nursery. */
 SCM_INLINE Value scm_finish_bignum(Value bignum, bool negative)
 {
     const mp_limb_t *limbs = scm_limbs(bignum);

@@ -7,7 +7,7 @@ static SCM_NOINLINE Value pack_slowly(double real, double imaginary)
     return scm_make_parts(SCM_COMPNUM, scm_flonum(real), scm_flonum(imaginary));
 }
 
-/* Calls nothing but by a tail call, so that the arithmetic needs no stack frame. */
+/* A compnum of two doubles. Its only call is a tail call, so its callers need no stack frame. */
 SCM_INLINE Value pack(double real, double imaginary)
 {
     Value first = scm_encode_flonum(scm_double_to_bits(real));

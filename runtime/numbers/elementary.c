@@ -15,7 +15,8 @@ static Value times_power_of_two(Value z, long exponent)
 }
 
 /* An exact number may lie outside the range of doubles although its logarithm, root or angle does
- * not. This is the power of two by which to divide it first: 0 if there is no need. */
+ * not. This is the exponent of the power of two by which to divide it first, or 0 if there is no
+ * need. It is even, so that a square root can halve it. */
 static long excess_order(Value z)
 {
     if (scm_is_fixnum(z) || scm_is_inexact(z)) return 0;
@@ -166,6 +167,7 @@ static void require_room_for_power(Value compnum, Value natural)
     if (bits * scm_to_double(natural) > (double)SCM_MAX_INTEGER_BITS) scm_fail_memory();
 }
 
+/* `base` is any number, and `exponent` an exact integer. The result is exact if the base is. */
 static Value integer_power(Value base, Value exponent)
 {
     if (scm_is_flonum(base)) {
@@ -192,6 +194,9 @@ static Value complex_power_of_zero(Value zero, Value exponent)
     return scm_is_exact(zero) && scm_is_exact(exponent) ? zero : scm_flonum(0);
 }
 
+/* An exact integer exponent has a function of its own, and real operands in the range of doubles go
+ * to pow if the result is real. What is left is exp(exponent * log(base)), but for two cases that
+ * this would get wrong: a base of zero, and a negative base to a whole power. */
 Value scm_expt(Value base, Value exponent)
 {
     if (scm_both_fixnums(base, exponent) && (intptr_t)exponent >= 0)

@@ -6,7 +6,9 @@
 /* The weight of the least bit of the least double. */
 #define LEAST_EXPONENT (DBL_MIN_EXP - DBL_MANT_DIG)
 
-/* Rounds `magnitude` * 2^scale. `truncated` says that the true value is slightly greater. */
+/* Rounds `magnitude` * 2^scale to a double. `magnitude` must have more bits than a double keeps,
+ * and `truncated` says that the true value is slightly greater. The bits that are kept go up by one
+ * if the first dropped bit is set, unless that is an exact tie and they are even. */
 static double round_to_double(mpz_srcptr magnitude, long scale, bool truncated)
 {
     long bits = (long)mpz_sizeinbase(magnitude, 2);
@@ -39,6 +41,8 @@ static double bignum_to_double(Value n)
     return scm_integer_sign(n) * round_to_double(MAGNITUDE(n), 0, false);
 }
 
+/* The nearest double. Dividing the terms as doubles is right only if both convert exactly;
+ * otherwise the quotient is computed in integers, so that it is rounded once. */
 static double ratio_to_double(ScmRatio q)
 {
     if (scm_is_short_fixnum(q.numerator) && scm_is_short_fixnum(q.denominator))

@@ -63,6 +63,7 @@ static Value multiply_fixnums(Value a, Value b)
     return scm_finish_bignum(product, wide < 0);
 }
 
+/* GMP wants the longer operand first, and has quicker routines for one limb and for a square. */
 Value scm_multiply_integers(Value a, Value b)
 {
     if (scm_both_fixnums(a, b)) return multiply_fixnums(a, b);
@@ -102,6 +103,8 @@ Value scm_integer_quotient(Value a, Value b)
     return scm_finish_bignum(quotient, x.negative != y.negative);
 }
 
+/* The result has the sign of `a`. GMP must write a quotient too, which is allocated last so that it
+ * can be given back. */
 Value scm_integer_remainder(Value a, Value b)
 {
     if (scm_both_fixnums(a, b)) return scm_fixnum(scm_fixnum_value(a) % scm_fixnum_value(b));
@@ -165,6 +168,8 @@ static bool word_power(int64_t base, int64_t natural, int64_t *power)
     }
 }
 
+/* Tries a machine word first. Otherwise it estimates the size of the result, so that one too large
+ * to hold fails at once. */
 Value scm_integer_power(Value base, Value natural)
 {
     if (scm_is_bignum(natural)) {
@@ -197,6 +202,7 @@ static Value shift_left(ScmDigits n, size_t count)
     return scm_finish_bignum(shifted, n.negative);
 }
 
+/* The floor of n / 2^count. */
 static Value shift_right(ScmDigits n, size_t count)
 {
     mp_size_t whole = (mp_size_t)(count / GMP_NUMB_BITS), size = n.size - whole;

@@ -53,6 +53,7 @@ bool scm_is_inexact(Value z);
 bool scm_is_nan(Value z);
 bool scm_is_infinite(Value z);
 bool scm_is_finite(Value z);
+/* Returns `z`, or fails if it is not a number. */
 Value scm_check_number(Value z);
 
 /* Are these the same number? Takes any two values, and is false if either is not a number. */

@@ -94,6 +94,8 @@ static bool scan_prefixes(Scanner *in)
     return true;
 }
 
+/* Scans the longest run of digits, which may be empty, and computes its value while that fits a
+ * word. */
 SCM_INLINE Digits scan_digits(Scanner *in, bool allow_point)
 {
     Digits digits = {.first = in->next, .fits = true};
@@ -129,7 +131,9 @@ static bool scan_exponent(Scanner *in, Numeral *numeral)
     return digits.count > 0;
 }
 
-/* A bare sign, as in `+i`, is accepted as the UNIT. */
+/* Scans one real; false if there is none. A bare sign, as in `+i`, is accepted as the UNIT. A ratio
+ * with a zero denominator is an infinity or a NaN under #i, and otherwise sets `divides_by_zero`.
+ */
 static bool scan_numeral(Scanner *in, Numeral *numeral)
 {
     numeral->sign = scan_sign(in);
@@ -159,6 +163,7 @@ static bool scan_numeral(Scanner *in, Numeral *numeral)
     return scan_exponent(in, numeral);
 }
 
+/* The exact integer that the digits spell, ignoring any point. */
 static Value integer_value(const Digits *digits, int radix)
 {
     if (digits->fits) return scm_from_uint64(digits->word);
@@ -186,7 +191,9 @@ static Value exact_magnitude(const Numeral *numeral, int radix)
     return scm_multiply(integer, scm_expt(scm_fixnum(radix), scm_fixnum(exponent)));
 }
 
-/* strtod rounds correctly. It is given no point, whose spelling depends on the locale. */
+/* The nearest double to digits * 10^exponent. strtod rounds correctly, and is given no point, whose
+ * spelling depends on the locale. Digits beyond the decisive ones matter only by not all being
+ * zero, which a final 1 stands for. */
 static double long_decimal_value(const Digits *digits, int64_t exponent)
 {
     char text[DECISIVE_DIGITS + 32];
@@ -243,6 +250,8 @@ static Value polar_value(const Numeral *magnitude, const Numeral *angle, const S
     return scm_is_finite(z) ? scm_exact(z) : SCM_FALSE;
 }
 
+/* The number that the whole text spells, or #f: a real, an imaginary such as +2i, a polar such as
+ * 1@2, or a rectangular such as 1+2i. */
 static Value parse(Scanner *in)
 {
     Numeral first, second;

@@ -65,6 +65,9 @@ static uint64_t shortest_between(uint64_t low, uint64_t value, uint64_t high)
     return below + (value > middle || (value == middle && below & 1));
 }
 
+/* Scales `x` and the ends of its interval, which lie halfway to the neighbouring doubles, by the
+ * power of ten described above. Then it picks the integer between them, and strips its trailing
+ * zeros. */
 ScmDecimal scm_shortest_decimal(double x)
 {
     uint64_t bits = scm_double_to_bits(x), hidden_bit = (uint64_t)1 << FRACTION_BITS;

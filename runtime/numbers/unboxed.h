@@ -1,5 +1,6 @@
-/* Arithmetic on operands whose type is known: tagged fixnums, and raw doubles. Each operation
- * must agree with the generic one wherever its scm_..._can_ or _is_ guard holds. */
+/* Arithmetic on operands whose type is known: scm_fx_ on tagged fixnums, and scm_fl_ on raw
+ * doubles. Each operation must agree with the generic one. Some do so only under a guard, such as
+ * scm_fx_can_add, which compiled code tests first. */
 #ifndef SCM_NUMBERS_UNBOXED_H
 #define SCM_NUMBERS_UNBOXED_H
 

@@ -1,8 +1,8 @@
 /* What the runtime asks of the C compiler.
  *
  * The runtime is written in the GNU C that both GCC and Clang accept. Its attributes are named
- * here. Other folders use only that dialect's built-in functions, __int128, case ranges in
- * initializers, and the pragmas for visibility and unrolling.
+ * here. Other folders use that dialect's built-in functions, __int128, ranges in initializers, and
+ * the pragmas for visibility and unrolling.
  */
 #ifndef SCM_PLATFORM_COMPILER_H
 #define SCM_PLATFORM_COMPILER_H

@@ -15,6 +15,8 @@ static bool meets_cased(const uint32_t *chars, size_t count, size_t at, int step
     return false;
 }
 
+/* Stores what the character at `at` becomes, and returns how many characters that is. Context
+ * matters only to a capital sigma, which has its own lower case at the end of a word. */
 static size_t map_char(Value string, size_t at, ScmCase mapping, uint32_t *result)
 {
     const uint32_t *chars = scm_string_chars(string);
@@ -42,6 +44,7 @@ static Value map_unicode(Value string, ScmCase mapping)
     return result;
 }
 
+/* Assumes ASCII, whose length cannot change, and starts again at the first other character. */
 SCM_INLINE Value map_string(Value string, ScmCase mapping)
 {
     uint32_t first = mapping == SCM_UPCASE ? 'a' : 'A';

@@ -1,4 +1,6 @@
-/* Strings. A string holds one Unicode scalar value in each uint32_t. */
+/* Strings. A string holds one Unicode scalar value in each uint32_t, so indexing takes constant
+ * time. It holds no values, so a store into it needs no barrier. Everywhere else text is UTF-8: see
+ * utf8.h. */
 #ifndef SCM_TEXT_STRINGS_H
 #define SCM_TEXT_STRINGS_H
 

@@ -109,6 +109,7 @@ const char *scm_symbol_name(Value symbol, size_t *size)
     return name.bytes;
 }
 
+/* Makes a symbol's name into a string outside the heap, where it never moves and needs no root. */
 static SCM_COLD Value keep_string(size_t index)
 {
     while (strings.size / sizeof(Value) <= index) {

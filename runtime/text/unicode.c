@@ -1,7 +1,8 @@
 /* Unicode's properties and case mappings.
  *
  * Characters with the same properties and the same distances to their other cases form a class.
- * Each entry of `runs` holds the first code of a run of one class, above that class's index.
+ * `runs` lists, in order, the runs of consecutive characters of one class. An entry has the run's
+ * first code in its high bits, and the index of its class in the low CLASS_BITS.
  */
 #include "text/unicode.h"
 
@@ -19,6 +20,7 @@ typedef struct {
 
 #define CLASS_MASK ((1u << CLASS_BITS) - 1)
 
+/* The entry of the run that holds `code`, by binary search. */
 static uint32_t run_of(uint32_t code)
 {
     uint32_t key = code << CLASS_BITS | CLASS_MASK;

@@ -1,5 +1,5 @@
-/* Leading ASCII is taken in blocks of a fixed size, which C compilers turn into vector code.
- * The last block may overlap the one before it. */
+/* Converting between UTF-8 and characters. Leading ASCII is taken in blocks of a fixed size, which
+ * C compilers turn into vector code. The last block may overlap the one before it. */
 #include "text/utf8.h"
 
 #include "text/characters.h"
@@ -37,6 +37,7 @@ static size_t encoded_width(uint32_t code)
     return 1 + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
 }
 
+/* See scm_utf8_decode. An overlong form, a surrogate and a code beyond Unicode are all invalid. */
 SCM_INLINE size_t decode(const uint8_t *bytes, size_t size, uint32_t *code)
 {
     *code = bytes[0];
@@ -77,6 +78,8 @@ size_t scm_utf8_count(const uint8_t *bytes, size_t size)
     return prefix + count_starts(bytes + prefix, size - prefix);
 }
 
+/* Each character has one byte that is no continuation, so counting those gives the length of valid
+ * text. The ASCII prefix is then widened in blocks, and the rest decoded. */
 Value scm_utf8_string(const uint8_t *bytes, size_t size, size_t *fault)
 {
     size_t prefix = ascii_prefix(bytes, size);
@@ -132,6 +135,8 @@ size_t scm_utf8_size(const uint32_t *chars, size_t count)
     return size;
 }
 
+/* Narrows whole blocks while they are ASCII, then a last overlapping block if that finishes the
+ * text, and otherwise encodes the rest one character at a time. */
 uint8_t *scm_utf8_encode(uint8_t *bytes, const uint32_t *chars, size_t count)
 {
     const uint32_t *end = chars + count;

@@ -34,7 +34,7 @@ Value scm_string_as_utf8(Value string);
 /* How many bytes these characters take. */
 size_t scm_utf8_size(const uint32_t *chars, size_t count);
 
-/* Returns the end of what it stored. */
+/* `bytes` must have room for scm_utf8_size. Returns the end of what was stored. */
 uint8_t *scm_utf8_encode(uint8_t *bytes, const uint32_t *chars, size_t count);
 
 #pragma GCC visibility pop

@@ -6,7 +6,8 @@
 
 #pragma GCC visibility push(hidden)
 
-/* The procedures of lib/schemeopt/internal/embed.sld, in the order of $%embed's vector. They are roots. */
+/* The procedures of lib/schemeopt/internal/embed.sld, in the order of $%embed's vector. scm_entries
+ * holds them, and is a root. */
 typedef enum {
     SCM_ENTER,
     SCM_ABORT,

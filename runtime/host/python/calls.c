@@ -1,4 +1,9 @@
-/* One call from Python: entering Scheme, serving its callbacks, and unwinding it if it fails. */
+/* One call from Python: entering Scheme, serving its callbacks, and unwinding it if it fails.
+ *
+ * Scheme never calls Python from within scm_run. It saves its continuation and leaves with a
+ * request, and is entered again with the answer. lib/schemeopt/internal/embed.sld is the other
+ * side.
+ */
 #include "host/python/embed.h"
 
 #include "control/compiled.h"
@@ -51,6 +56,8 @@ void scm_python_fail_soon(void)
     scm_request_poll();
 }
 
+/* Runs a procedure on at most three arguments, without the GIL, and flushes its output. False, with
+ * an exception set, if it was interrupted, raised, lost output or called `exit`. */
 static bool run(Value procedure, size_t count, const Value *arguments, Value *result)
 {
     /* scm_run spreads the list at once, so it need not be in the heap. */
@@ -95,6 +102,8 @@ static bool run_entry(ScmEntry entry, Value argument, Value *outcome)
     return run(scm_entries[entry], entry == SCM_CONTINUE_ESCAPE ? 0 : 1, &argument, outcome);
 }
 
+/* Goes on running Scheme after a callback has raised the current exception. The module's Escape
+ * resumes the continuation that was leaving, and an ordinary exception is raised in Scheme. */
 static bool answer_with_exception(Value *outcome)
 {
     if (PyErr_ExceptionMatches(scm_python.escape_type)) {
@@ -113,7 +122,8 @@ static bool answer_with_exception(Value *outcome)
     return run_entry(SCM_ANSWER_RAISING, condition, outcome);
 }
 
-/* The request is (guest . arguments). Goes on running Scheme with the answer. */
+/* Makes the call that Scheme asked for, which is (guest . arguments), and goes on running Scheme
+ * with the answer. The module may be called again during it. */
 static bool call_back(Value request, Value *outcome)
 {
     PyObject *callable = Py_NewRef(scm_python_guest_object(scm_car(request)));
@@ -133,6 +143,9 @@ static bool call_back(Value request, Value *outcome)
     return answered ? run_entry(SCM_ANSWER, answer, outcome) : answer_with_exception(outcome);
 }
 
+/* Calls a Scheme procedure, and acts on each outcome with which Scheme leaves until the call is
+ * over. After a failure, Scheme is entered again to run its pending `after` thunks, which may call
+ * back or fail in their turn; the latest exception waits in `failure`. */
 static PyObject *serve(Value procedure, Value arguments)
 {
     Value outcome, level = scm_fixnum(depth);
@@ -181,6 +194,7 @@ static void finish(void)
     scm_python_release_dead_guests();
 }
 
+/* Calls a procedure's handle on a tuple. The caller holds the module's lock. */
 PyObject *scm_python_call(PyObject *procedure, PyObject *arguments)
 {
     if (scm_python.busy) {
@@ -200,6 +214,7 @@ PyObject *scm_python_call(PyObject *procedure, PyObject *arguments)
     return result;
 }
 
+/* The program's value is a vector of the entries and then the list of exports. */
 PyObject *scm_python_start(void)
 {
     scm_die_hook = on_uncaught;

@@ -1,9 +1,14 @@
 /* What the parts of a Python module's runtime share. Include it first.
  *
- * Each instance is a fresh copy of the shared object, so these statics are its own. The module's
- * lock guards them and the heap; the GIL is held except while Scheme runs. A Value in a C
- * variable is good until Scheme runs, the heap is collected or `busy` is cleared.
- * A function that returns NULL or false has set a Python exception.
+ * - Each instance of a module is a fresh copy of the shared object, so all statics are its own.
+ * - The module's lock guards them and the heap. The GIL is held except while Scheme runs.
+ * - A Value in a C variable is good until Scheme runs, the heap is collected or `busy` is cleared.
+ * - A function that "allocates" uses the heap's registers and may fail by a jump, so it must run
+ *   inside scm_python_allocating or scm_run.
+ * - A function that returns NULL or false has set a Python exception.
+ *
+ * A handle is a Python object that stands for a Scheme value, and a guest is a Python object that
+ * Scheme holds.
  */
 #ifndef SCM_HOST_PYTHON_EMBED_H
 #define SCM_HOST_PYTHON_EMBED_H
@@ -30,8 +35,8 @@ typedef struct {
     /* The exception that unwinds Python's frames for a continuation. */
     PyObject *escape_type;
     unsigned long main_thread;
-    /* Set during a call but for its callbacks. Other Python code, such as a signal handler or a
-     * finalizer, can run then too, and must not enter. */
+    /* Set during a call, except during its callbacks. Other Python code, such as a signal handler
+     * or a finalizer, can run while it is set, and must not call the module. */
     bool busy;
 } ScmPython;
 
@@ -54,6 +59,7 @@ void scm_python_raise_exhausted(void);
 /* Takes the current exception out of Python's hands, and puts it back. */
 PyObject *scm_python_take_exception(void);
 void scm_python_restore_exception(PyObject *exception);
+/* The condition to raise in Scheme for an exception from a callback. */
 bool scm_python_condition(PyObject *exception, Value *condition);
 void scm_python_forget_exceptions(void);
 
@@ -68,7 +74,7 @@ void scm_python_stop_ticks(void);
 PyObject *scm_to_python(Value value);
 /* Collects if there is no room otherwise. */
 bool scm_from_python(PyObject *object, Value *value);
-/* The same, but the vector is good only until the next call. */
+/* Converts a tuple of arguments. The vector may be static, and is good only until the next call. */
 bool scm_arguments_from_python(PyObject *tuple, Value *vector);
 
 /* Runs a step that allocates in the heap. If memory runs out, the step is cut short. */
@@ -76,7 +82,7 @@ bool scm_python_allocating(void (*step)(void *), void *argument);
 
 /* lock.c */
 
-/* A signal handler's exception ends the wait. */
+/* Waits for the module's lock. False if a signal handler raised an exception meanwhile. */
 bool scm_python_lock(void);
 void scm_python_unlock(void);
 
@@ -85,11 +91,11 @@ void scm_python_unlock(void);
 bool scm_python_make_types(void);
 /* Allocates. */
 PyObject *scm_python_handle(Value value);
-/* False for another module's. */
+/* False for a handle of another module. */
 bool scm_python_is_handle(PyObject *object);
 Value scm_python_handle_value(PyObject *handle);
 
-/* slots.c */
+/* slots.c: the roots that handles hold. */
 
 /* Allocates. */
 size_t scm_take_slot(Value value);

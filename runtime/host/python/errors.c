@@ -58,6 +58,8 @@ static void wrap_exception(void *context)
     scm_fields(error)[EXCEPTION_FIELD] = guest;
 }
 
+/* A SchemeError of this module gives back its own condition. Any other exception is wrapped in an
+ * error object, from which scm_python_raise can take it out again. */
 bool scm_python_condition(PyObject *exception, Value *condition)
 {
     if (own_condition(exception, condition)) {
@@ -136,6 +138,8 @@ void scm_python_raise_exhausted(void)
     scm_request_full_collection();
 }
 
+/* Sets the exception for what scm_python_failure made: MemoryError, or the very exception that the
+ * condition came from, or a new SchemeError. */
 void scm_python_raise(Value failure)
 {
     if (failure == SCM_FALSE) {

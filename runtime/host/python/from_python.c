@@ -128,6 +128,8 @@ static bool has_type(PyObject *object, PyObject *type)
     return PyObject_TypeCheck(object, (PyTypeObject *)type);
 }
 
+/* Converts anything but a list or a tuple. The order matters: a bool is also an int, and the
+ * handle of a procedure is also callable. */
 static bool atom_of(PyObject *object, Value *value)
 {
     if (PyBool_Check(object))
@@ -174,7 +176,8 @@ static bool remember(PyObject *container, PyObject *entry)
     return is_stored;
 }
 
-/* The copy is whole at once, and the walk then fills in its items. */
+/* Begins to copy a list or tuple. The copy gets all its pairs or slots at once, filled with #f, so
+ * that it is a valid object if the walk fails; fill_next then stores its items. */
 static bool open_level(PyObject *container, Value *copy)
 {
     if (depth == capacity) {
@@ -197,6 +200,8 @@ static bool open_level(PyObject *container, Value *copy)
     return true;
 }
 
+/* Like open_level, but a container that was copied before gives the same copy, and one that is
+ * still open is refused. */
 static bool open_nested(PyObject *container, Value *copy)
 {
     if (!seen && !((seen = PyDict_New()) && remember(levels[0].source, Py_NewRef(Py_None))))
@@ -217,6 +222,7 @@ static bool open_nested(PyObject *container, Value *copy)
            open_level(container, copy);
 }
 
+/* Converts the level's next item. If that is a container, it opens a new level. */
 static bool fill_next(Level *level)
 {
     Value *slot;
@@ -242,6 +248,7 @@ typedef struct {
     Value *value;
 } Conversion;
 
+/* The walk. It reports failure by the Python exception that it leaves set. */
 static void convert(void *context)
 {
     Conversion *conversion = context;

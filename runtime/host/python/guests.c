@@ -23,14 +23,14 @@ typedef struct {
 
 /* What a guest is thought to weigh, so that a stream of them brings on collections. */
 enum { GUEST_BYTES = 256 };
-/* Full collections for the sake of buffers, if they are slow or in vain, get one part in so many
- * of the time. */
+/* Full collections that look for dead buffers get one part in so many of the time, if they take
+ * longer than QUICK_SECONDS or leave a buffer alive. */
 enum { TIME_SHARE = 5 };
 static const double QUICK_SECONDS = 0.01;
 
 static Guest *dead;
 static size_t current_call;
-/* Of the current call, those not yet found dead. */
+/* How many guests of the current call are not yet found dead, and how many of those are buffers. */
 static size_t new_guests, new_buffers;
 
 static void bury(void *resource)
@@ -79,6 +79,8 @@ static ScmElement element_of(const Py_buffer *buffer)
     return SCM_U8 + 2 * __builtin_ctz(buffer->itemsize) + is_signed;
 }
 
+/* Makes a numeric vector whose elements are the memory of the buffer, which stays exported until
+ * the vector dies. */
 bool scm_python_lend_buffer(PyObject *owner, PyObject *view, Value *vector)
 {
     *vector = scm_make_raw(SCM_NUMERIC_VECTOR, sizeof(LentVector));

@@ -1,5 +1,6 @@
-/* Python's signal handlers only set a flag, and a handler of ours would last only until the next
- * signal.signal. So a thread asks Scheme to poll now and then. It ends when the module is idle. */
+/* Making a running module notice signals. Python's signal handlers only set a flag, and a handler
+ * of ours would last only until the next signal.signal. So a thread asks Scheme to poll now and
+ * then. The thread ends when the module is idle. */
 #include "host/python/embed.h"
 
 #include "platform/threads.h"

@@ -82,7 +82,7 @@ static bool is_container(Value value)
     return scm_is_pair(value) || scm_is_vector(value) || scm_is_kind(value, SCM_VALUES);
 }
 
-/* -1 for an improper or cyclic list. */
+/* -1 for an improper list, or a circular one, which Brent's test finds. */
 static Py_ssize_t count_items(Value container)
 {
     if (scm_is_vector(container)) return scm_vector_size(container);
@@ -121,7 +121,8 @@ static bool remember(Value container, PyObject *entry)
     return is_stored;
 }
 
-/* Opens a level and gives NULL, unless the container has to be a handle. */
+/* Begins to copy a container, and returns NULL, since the copy is not ready; only an exception
+ * tells a failure from that. An improper or circular list gives a handle at once. */
 static PyObject *open_level(Value container)
 {
     Py_ssize_t count = count_items(container);
@@ -144,6 +145,8 @@ static void note_cycle(size_t start)
     if (start < level->cycle_start) level->cycle_start = start;
 }
 
+/* Like open_level, but a container that was copied before gives the same copy, and one that is
+ * still open is noted as a cycle. */
 static PyObject *open_nested(Value container)
 {
     if (!seen && !((seen = PyDict_New()) && remember(levels[0].source, PyLong_FromLong(0))))
@@ -159,6 +162,8 @@ static PyObject *open_nested(Value container)
     return Py_NewRef(Py_None);
 }
 
+/* Returns the finished copy, or a handle instead if some item led back to this level or to one that
+ * encloses it: the container is then on a cycle. */
 static PyObject *close_level(void)
 {
     Level level = levels[--depth];
@@ -171,6 +176,7 @@ static PyObject *close_level(void)
     return level.copy;
 }
 
+/* The walk. `object` is the item just finished, or NULL if a level has just been opened. */
 static PyObject *convert(Value value)
 {
     PyObject *object = is_container(value) ? open_level(value) : atom_of(value);

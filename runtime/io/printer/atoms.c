@@ -54,6 +54,7 @@ static inline bool needs_escape(uint32_t code, uint32_t quote)
     return code == quote || code == '\\' || (code != ' ' && !is_visible(code));
 }
 
+/* Writes a character of a string or a barred symbol as \n, \" or \x7f; and the like. */
 static void write_escape(ScmPort *port, uint32_t code)
 {
     static const char escaped[] = SCM_ESCAPED_CHARS;
@@ -111,6 +112,7 @@ static bool needs_bars(const char *name, size_t size)
     return false;
 }
 
+/* `write` puts a name between bars if it would not otherwise be read back as this symbol. */
 static void print_symbol(ScmPort *port, Value symbol, bool as_write)
 {
     size_t size;
@@ -137,7 +139,7 @@ static void print_double(ScmPort *port, double real)
     print_number(port, SCM_TAGGED(box, SCM_TAG_OBJECT));
 }
 
-/* Avoids scm_element_ref wherever that might allocate. */
+/* The printer must not allocate, so this avoids scm_element_ref wherever that might. */
 static void print_element(ScmPort *port, ScmElement element, Value vector, size_t index)
 {
     const void *data = scm_elements(element, vector);
@@ -202,6 +204,7 @@ static void print_immediate(ScmPort *port, Value value)
     }
 }
 
+/* An object with a header that is neither a string nor a number. */
 static void print_object(ScmPort *port, Value object)
 {
     switch (scm_header_kind(scm_header(object))) {
@@ -226,6 +229,7 @@ static void print_object(ScmPort *port, Value object)
     }
 }
 
+/* Only symbols, strings and characters differ between `write` and `display`. */
 void scm_print_atom(ScmPort *port, Value value, bool as_write)
 {
     if (scm_is_symbol(value)) {

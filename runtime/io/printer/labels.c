@@ -30,9 +30,10 @@ static bool enter(Value object, ScmParts parts, size_t depth)
     return visit;
 }
 
-/* Most data has no cycle, and this shows as much without a table. A depth-first walk that does
- * not end goes round one cycle for ever, so Brent's test finds it: compare each object with its
- * ancestor at the latest depth that is a power of two. Also true if memory runs out. */
+/* False only if `value` has no cycle. Most data has none, and this shows that without a table. A
+ * depth-first walk that does not end goes round one cycle for ever, so Brent's test finds it:
+ * compare each object with its ancestor at the latest depth that is a power of two. The answer is
+ * also true after `limit` values, or if memory runs out. */
 static bool may_have_cycle(Value value, size_t limit)
 {
     Value ancestors[64];
@@ -57,6 +58,9 @@ static bool may_have_cycle(Value value, size_t limit)
     return true;
 }
 
+/* Walks depth first, and gives each object with parts a mark. An object that is met again while its
+ * own parts are being searched is on a cycle, and needs a label; under SCM_LABEL_SHARED, so does
+ * any that is met again. False if memory runs out. */
 static bool mark_all(Value value, ScmLabelling labelling, size_t limit, ScmTable *marks)
 {
     scm_stack_reset(&visits);

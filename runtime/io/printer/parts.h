@@ -35,6 +35,7 @@ bool scm_find_labels(Value value, ScmLabelling labelling, size_t limit, ScmTable
 
 /* atoms.c */
 
+/* Prints a value that has no parts, as `write` does or else as `display` does. */
 void scm_print_atom(ScmPort *port, Value value, bool as_write);
 void scm_print_integer(ScmPort *port, intptr_t integer);
 /* Drops the angle brackets that a record type's name has by custom. */

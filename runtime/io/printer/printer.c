@@ -8,7 +8,7 @@
 /* An object whose closing bracket is still to come. */
 typedef struct {
     Value object;      /* of a list, the latest pair */
-    size_t printed;    /* how many of the object's parts */
+    size_t printed;    /* how many parts; of a list, 1 after a car and 2 after a dotted tail */
     const char *field; /* of a record, the next field's name */
 } Open;
 
@@ -57,6 +57,7 @@ static void print_opening(ScmPort *port, Open *open)
 
 /* These two print up to the next part and return it, or close the object and return NULL. */
 
+/* A cdr that has a label is printed after a dot, since the label needs a datum to stand before. */
 static const Value *next_in_list(ScmPort *port, Open *open)
 {
     if (open->printed == 0) {
@@ -78,6 +79,8 @@ static const Value *next_in_list(ScmPort *port, Open *open)
     return &scm_cdr(open->object);
 }
 
+/* A vector, a record, an error object or several values. A record's parts follow their field names.
+ */
 static const Value *next_in_object(ScmPort *port, Open *open)
 {
     ScmParts parts = scm_parts(open->object);
@@ -107,6 +110,7 @@ static const Value *next_part(ScmPort *port)
     return NULL;
 }
 
+/* Prints a value whose labels have been found. False if memory has run out. */
 static bool print_marked(ScmPort *port, Value value, bool as_write)
 {
     for (const Value *part = &value; part && !port->exhausted; part = next_part(port)) {
@@ -157,6 +161,7 @@ void scm_write(Value value, Value port) { print_to(port, value, true, SCM_LABEL_
 void scm_write_shared(Value value, Value port) { print_to(port, value, true, SCM_LABEL_SHARED); }
 void scm_write_simple(Value value, Value port) { print_to(port, value, true, SCM_LABEL_NOTHING); }
 
+/* Prints to a fixed port over the caller's buffer, which stops the printer once it is full. */
 void scm_describe(Value value, bool as_write, char *buffer, size_t capacity)
 {
     static const char ellipsis[] = "...";

@@ -1,3 +1,4 @@
+/* Scanning tokens. It looks ahead in the port, and consumes nothing unless it fails. */
 #include "io/reader/lexer.h"
 
 #include "data/numeric_vectors.h"
@@ -41,7 +42,8 @@ static inline bool accept(ScmLexer *lexer, int byte)
     return is_next;
 }
 
-/* Scans on while each byte's being of these kinds is as `wanted`. Returns the next, or END. */
+/* Skips the bytes that are of these kinds, or if `wanted` is false those that are not. Returns the
+ * byte at which it stops, or END. */
 SCM_INLINE int skip(ScmLexer *lexer, int of_kinds, bool wanted)
 {
     ScmPort *port = lexer->port;
@@ -133,6 +135,7 @@ static Value hex_char(const char *digits, size_t count)
     return count > 0 && scm_is_scalar_value(scm_fixnum(code)) ? scm_char(code) : SCM_FALSE;
 }
 
+/* After #\: a single character, a name such as newline, or a code such as x41. */
 static Value scan_char(ScmLexer *lexer)
 {
     size_t start = lexer->at;
@@ -174,6 +177,8 @@ static void scan_hex_escape(ScmLexer *lexer, size_t backslash)
     add_quoted(scm_char_code(c));
 }
 
+/* After a backslash between quotes or bars: adds the character that the escape stands for, or skips
+ * a line ending and the blanks around it. */
 static void scan_escape(ScmLexer *lexer)
 {
     static const char letters[] = SCM_ESCAPE_LETTERS;
@@ -197,7 +202,7 @@ static void scan_escape(ScmLexer *lexer)
         reject(lexer, backslash, "unknown escape");
 }
 
-/* The string of the characters up to the closing quote. */
+/* The string of the characters up to the closing quote. Every line ending becomes a newline. */
 static Value scan_quoted(ScmLexer *lexer, int quote, const char *if_unclosed)
 {
     scm_stack_reset(&quoted);
@@ -216,6 +221,7 @@ static Value scan_quoted(ScmLexer *lexer, int quote, const char *if_unclosed)
     return string;
 }
 
+/* A dot, a number or a symbol. */
 static ScmToken scan_word(ScmLexer *lexer)
 {
     lexer->at = lexer->start;
@@ -244,6 +250,7 @@ static ScmToken scan_label(ScmLexer *lexer)
     reject(lexer, lexer->start, "unknown syntax");
 }
 
+/* The tokens that begin with #, other than block comments and directives. */
 static ScmToken scan_after_hash(ScmLexer *lexer)
 {
     if (accept(lexer, '(')) return (ScmToken){SCM_TOKEN_VECTOR, SCM_FALSE};
@@ -295,6 +302,7 @@ static ScmToken abbreviation(const char *name)
     return (ScmToken){SCM_TOKEN_ABBREVIATION, scm_intern(name, strlen(name))};
 }
 
+/* Skips white space, comments other than #; and directives, and then scans one token. */
 ScmToken scm_next_token(ScmLexer *lexer)
 {
     for (;;) {

@@ -60,6 +60,7 @@ static void open_form(ScmLexer *lexer, ScmToken token)
     *form = (Form){.token = token, .start = lexer->start, .items = SCM_NULL};
 }
 
+/* Returns a new placeholder for the datum after #n=. A label may be defined again. */
 static Value declare_label(Value label)
 {
     Value placeholder = placeholder_for(labels.count);
@@ -113,7 +114,8 @@ static Value vector_of(Value items, size_t count)
     return vector;
 }
 
-/* Afterwards the form counts as the latest token. */
+/* Pops the innermost form at its closing bracket, and returns its datum. Afterwards the whole form
+ * counts as the latest token, so that an error names where it starts. */
 static Value close_form(ScmLexer *lexer, Value bracket)
 {
     Form *form = innermost();
@@ -154,7 +156,9 @@ static void add_item(ScmLexer *lexer, Form *form, Value datum)
     form->last = pair;
 }
 
-/* Gives a datum to the forms that wait for it. True if that leaves the whole result in it. */
+/* Gives a finished datum to the innermost form. A list or a vector takes it as an item, and a datum
+ * comment drops it. A quotation mark or a label is finished by it, and so passes a datum further
+ * out. True if no form is left, so that `*datum` is the result. */
 static bool deliver(ScmLexer *lexer, Value *datum)
 {
     for (Form *form; (form = innermost()); scm_stack_pop(&forms, Form)) {
@@ -179,6 +183,7 @@ static bool deliver(ScmLexer *lexer, Value *datum)
     return true;
 }
 
+/* A token either opens a form, which is pushed, or finishes a datum, which is delivered. */
 static Value read_datum(ScmLexer *lexer)
 {
     for (;;) {
