@@ -1,4 +1,12 @@
-"""Compiled Scheme as Python modules."""
+"""Compiled Scheme as Python modules: `compile`, `load`, and the import of a built module.
+
+In reading order:
+
+    settings.py   the keyword arguments of `compile` and `load`
+    module.py     the module object, which holds the exports
+    runtime.py    loads a copy of the binary, and serves its C, which is in runtime/host/python/
+    values.py     the Python classes for symbols and errors
+"""
 
 from __future__ import annotations
 
@@ -17,7 +25,8 @@ from schemeopt.toolchain.products import build_product
 
 __all__ = ["CompileError", "SchemeError", "Symbol", "compile", "load"]
 
-# A built module carries its own runtime/host/python/, which has to agree with the Runtime class.
+# The version of the protocol between the Runtime class and the C of runtime/host/python/. A built
+# module carries its own copy of that C, and passes the version that it was built with.
 _PROTOCOL = 1
 
 

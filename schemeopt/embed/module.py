@@ -10,16 +10,21 @@ from schemeopt.embed.runtime import Runtime
 
 
 class _Exports:
-    """Each is a procedure that never changes, or else a thunk that reads the variable."""
+    """The exports of one running copy of a module.
+
+    `entries` maps each Scheme name to (is_fixed, procedure). A fixed export is a procedure that is
+    never assigned, and is that procedure; for any other, the procedure is a thunk that reads the
+    variable. `names` maps each Python attribute to its Scheme name.
+    """
 
     def __init__(self, module_name: str, binary: bytes) -> None:
-        # Its `start` does not keep it alive, but the handles among the exports will.
+        # The runtime needs a name until `start` returns; then the exports' handles keep it alive.
         runtime = Runtime(binary)
         self.entries = {
             name: (is_fixed, procedure) for name, is_fixed, procedure in runtime.start()
         }
         self._module_name = module_name
-        # A name that is spelled with `_` in Scheme too comes first.
+        # If both a-b and a_b are exported, the attribute a_b is the latter.
         spellings = {name.replace("-", "_"): name for name in self.entries}
         spellings.update({name: name for name in self.entries})
         self.names = {key: name for key, name in spellings.items() if not key.startswith("__")}
@@ -41,7 +46,7 @@ class Module(ModuleType):
         super().__init__(name)
         self.__exports__ = exports = _Exports(name, binary)
         self.__all__ = [attribute for attribute in exports.names if attribute.isidentifier()]
-        # The module's own fallback, since one of the class would slow every lookup down.
+        # A __getattr__ on the class would slow every lookup down; the module's own does not.
         vars(self)["__getattr__"] = exports.attribute
         for attribute, export in exports.names.items():
             is_fixed, procedure = exports.entries[export]

@@ -23,9 +23,15 @@ _NUMERIC_FORMAT = re.compile("[@=<]?[bhilqnBHILQNfd]")
 
 
 class Runtime:
-    """It lives as long as any handle does, and then gives its heap back."""
+    """One copy of a module's binary, with a heap of its own, which is freed when this object dies.
 
-    # Native; opening adds it. It runs the top level and gives the exports.
+    Every handle (a Python object that stands for a Scheme value) keeps it alive. The C calls the
+    methods below by name, and modules that were built earlier still do, so their names, arguments
+    and results are a protocol.
+    """
+
+    # scm_python_open sets this C function. It runs the top level, and returns each export as
+    # (name, is_fixed, procedure).
     start: Callable[[], list[tuple[str, bool, Callable[..., Any]]]]
 
     def __init__(self, binary: bytes) -> None:
@@ -35,11 +41,11 @@ class Runtime:
         native = _load_copy(binary)
         if not native.lib.scm_python_open(native.ffi.cast("void *", id(self))):
             raise RuntimeError("the Scheme runtime could not start; standard error says why")
-        # Not at exit, when a daemon thread may still be in a call.
+        # The heap is not freed at exit, when a daemon thread may still be in a call.
         weakref.finalize(self, native.lib.scm_python_close).atexit = False
 
     def facts(self) -> tuple[object, ...]:
-        """In the order of ScmPython's fields."""
+        """The types and the main thread's identity, in the order of the fields of C's ScmPython."""
 
         class Escape(BaseException):
             """Unwinds Python's frames for a continuation of this module."""
@@ -48,12 +54,17 @@ class Runtime:
         return Symbol, Fraction, SchemeError, Escape, main_thread
 
     def write(self, descriptor: int, data: bytes) -> None:
+        """Passes what Scheme wrote to descriptor 1 or 2 on to sys.stdout or sys.stderr, as text."""
         name = "stdout" if descriptor == 1 else "stderr"
         print(self._decoders[name].decode(data), end="", file=getattr(sys, name), flush=True)
 
     @staticmethod
     def adapt(value: Any) -> int | float | complex | memoryview:
-        """A plain number for another library's, or a view for a buffer."""
+        """Turns a value whose type the C does not know into one that it does, or raises TypeError.
+
+        A number of another library, such as NumPy, becomes a plain one. A buffer becomes a view,
+        if Scheme can use its memory in place as a numeric vector.
+        """
         kind = type(value).__name__
         if (type(value).__module__, kind) == ("schemeopt", "Handle"):
             raise TypeError("the handle belongs to another Scheme module")
@@ -75,11 +86,13 @@ class Runtime:
 
     @staticmethod
     def message_of(exception: BaseException) -> str:
+        """The message of the error object that stands for `exception`. It has no surrogates."""
         kind, text = type(exception).__name__, str(exception)
         return (f"{kind}: {text}" if text else kind).encode(errors="backslashreplace").decode()
 
     @staticmethod
     def error(condition: object, parts: list[Any]) -> SchemeError:
+        """The exception for an uncaught condition, whose `parts` come from scm_python_failure."""
         report, position, backtrace, message, irritants = parts
         error = SchemeError(
             report.rstrip("\n"),
@@ -93,7 +106,10 @@ class Runtime:
 
 
 def _load_copy(binary: bytes) -> Any:
-    """The loader gives a file the same static data each time, so each instance gets a new file."""
+    """Loads the binary as an extension module that shares no static data with any other.
+
+    The system's loader maps a given file only once, so each copy is loaded from a new file.
+    """
     with tempfile.NamedTemporaryFile(prefix="schemeopt-", suffix=".so") as copy:
         copy.write(binary)
         copy.flush()

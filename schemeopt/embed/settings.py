@@ -25,6 +25,7 @@ class Settings(TypedDict, total=False):
 
 
 def to_options(settings: Settings) -> Options:
+    """The options for building a module. A bad keyword raises TypeError or ValueError."""
     given: dict[str, Any] = dict(settings)
     if unknown := given.keys() - Settings.__annotations__.keys():
         raise TypeError(

@@ -34,7 +34,7 @@ class Place(NamedTuple):
 
 
 class Frame(NamedTuple):
-    """`procedure` is "" at top level."""
+    """One line of a backtrace. `procedure` is "" at top level."""
 
     procedure: str
     position: Place

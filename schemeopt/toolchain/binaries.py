@@ -30,6 +30,10 @@ def make_executable(source: Source, build: Build, shop: Workshop) -> bytes:
 
 
 def make_module(source: Source, build: Build, shop: Workshop, import_name: str | None) -> bytes:
+    """An extension module, which cffi links with its wrappers for the functions of module.h.
+
+    With an `import_name` it also gets the PyInit function that `import` of that name looks for.
+    """
     objects = _compile(source, build, flags.MODULE_UNIT, shop)
     glue = f'#include "{_MODULE_HEADER}"\n'
     if import_name:
@@ -48,7 +52,7 @@ def make_module(source: Source, build: Build, shop: Workshop, import_name: str |
 
 
 def _compile(source: Source, build: Build, unit_flags: Sequence[str], shop: Workshop) -> list[str]:
-    """Every object file to link."""
+    """Runs the passes and the C compiler, and returns every object file to link."""
     units = run_passes(source, build, starting=lambda name: shop.starting(name, ""))
     runtime = runtime_objects(runtime_sources(build.options.module), shop)
     program = unit_objects([unit.text for unit in units], unit_flags, build.options.debug, shop)

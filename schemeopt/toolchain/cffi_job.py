@@ -1,7 +1,7 @@
 """One call of cffi, as a script: it changes directory and the environment, and is not thread-safe.
 
-The argument is a JSON object: the module's `name`, `declarations` and C `source`, the `folder` to
-build in, the `compile` and `link` commands, and the `settings` of setuptools' Extension.
+The argument names a file of JSON: the module's `name`, `declarations` and C `source`, the `folder`
+to build in, the `compile` and `link` commands, and the `settings` of setuptools' Extension.
 """
 
 import json
@@ -12,6 +12,7 @@ from pathlib import Path
 
 
 def main() -> None:
+    """Builds `folder`/module.so. setuptools takes its commands from the environment."""
     job = json.loads(Path(sys.argv[1]).read_bytes())
     # Only the flags that the job gives: Python's own would change how Scheme runs.
     sysconfig.get_config_vars().update(CFLAGS="", OPT="")

@@ -19,12 +19,12 @@ from schemeopt.toolchain.flags import IGNORED
 
 class Compiler(NamedTuple):
     command: list[str]
-    # The files that it names: two, for `ccache gcc`.
+    # The executables that the command names. `ccache gcc` names two.
     programs: list[str]
     user_flags: list[str]
     user_link_flags: list[str]
     is_gcc: bool
-    # Changes with the compiler and with the user's flags.
+    # A part of each object's cache key, which changes with the compiler and the user's flags.
     identity: str
 
 
@@ -66,7 +66,12 @@ def gmp_header_flags() -> list[str]:
 
 
 def check_packages(compiler: Compiler, workspace: Path) -> None:
-    """Says what to install, if the compiler works but lacks something."""
+    """Raises a BuildError that says what to install, if a small probe of some package fails.
+
+    If the compiler cannot compile even an empty program, this raises nothing, so that the
+    compiler's own message is the one shown. The probes use the user's flags, so a flag that breaks
+    every link is blamed on the first package.
+    """
     python_headers = sysconfig.get_path("include")
     needs: tuple[tuple[str, list[str], str], ...] = (
         ("stdio.h", [], "the C library's headers (Debian: libc6-dev; Fedora: glibc-devel)"),

@@ -2,7 +2,7 @@
 
 _COMMON = (
     "-std=gnu11",
-    # No less, or the C compiler makes no tail calls.
+    # At a lower level the C compiler makes no tail calls.
     "-O2",
     # A fused multiply-add rounds differently.
     "-ffp-contract=off",
@@ -11,23 +11,23 @@ _COMMON = (
     "-fvisibility=hidden",
     "-fcf-protection=none",
     "-fno-stack-protector",
-    # Or a small loop's speed depends on where the linker happens to put it.
+    # Without these, a small loop's speed depends on where the linker happens to put it.
     "-falign-functions=64",
     "-falign-loops=64",
     "-pipe",
 )
 
-# Left out of $CFLAGS, where they are common: they lose tail calls, or take a pinned register.
+# These are dropped from $CFLAGS, since they lose tail calls or take a pinned register.
 IGNORED = ("-O", "-O0", "-O1", "-Og", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls")
 
 # Executables and modules share one set of objects, of which the linker keeps what is used.
 RUNTIME = (*_COMMON, "-fPIC", "-ffunction-sections", "-fdata-sections")
 
-_GENERATED = (*_COMMON,)
-EXECUTABLE_UNIT = (*_GENERATED, "-fno-pie")
-MODULE_UNIT = (*_GENERATED, "-fPIC")
+# A unit is one file of generated C.
+EXECUTABLE_UNIT = (*_COMMON, "-fno-pie")
+MODULE_UNIT = (*_COMMON, "-fPIC")
 
-# Passes that take a third of GCC's time and find nothing left to do in generated code.
+# Turns off the passes that take a third of GCC's time and find nothing to do in generated code.
 GCC_UNIT = tuple(
     f"-fno-{name}"
     for name in (

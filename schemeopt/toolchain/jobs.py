@@ -25,7 +25,11 @@ def scratch_folder() -> tempfile.TemporaryDirectory[str]:
 
 
 def run_jobs(commands: Sequence[list[str]], compiler: Compiler, workspace: Path) -> Iterator[int]:
-    """Yields the index of each command as it succeeds. A failure or interrupt stops the rest."""
+    """Runs one command for each processor at a time, and yields the index of each that succeeds.
+
+    A failure raises BuildError, and it or an interrupt terminates the commands still running.
+    Each command has a thread that reads its output, so that a full pipe never blocks it.
+    """
     waiting = deque(range(len(commands)))
     running: dict[int, subprocess.Popen[bytes]] = {}
     finished: queue.SimpleQueue[tuple[int, bytes]] = queue.SimpleQueue()

@@ -29,8 +29,9 @@ class Workshop:
     """What the steps of one build share."""
 
     compiler: Compiler
+    # A scratch folder, which is deleted after the build.
     folder: Path
-    # Hears the name of each step, and how far it has come.
+    # Called with the name of each step as it starts, and with its progress, such as "3/8".
     starting: Callable[[str, str], None]
 
 
@@ -41,15 +42,17 @@ def runtime_sources(module: bool) -> list[str]:
 
 
 def runtime_objects(sources: Iterable[str], shop: Workshop) -> list[Path]:
+    """An object file for each of the runtime's `sources`, compiled only if the cache lacks it."""
     keys = {
         name: cache.key(shop.compiler.identity, *flags.RUNTIME, _digest(name)) for name in sources
     }
     objects = {name: shop.folder / f"{key}.o" for name, key in keys.items()}
     if stale := [name for name in keys if not _restore(keys[name], objects[name])]:
         shop.starting("runtime", "")
-        # Now, and not after most of the work.
+        # A missing package is reported before the work, and not after most of it.
         check_packages(shop.compiler, shop.folder)
         with cache.locked():
+            # Another build may have compiled them while this one waited for the lock.
             stale = [name for name in stale if not _restore(keys[name], objects[name])]
             for name, built in _compile_runtime(stale, shop):
                 cache.write(keys[name], built.read_bytes())
@@ -60,9 +63,13 @@ def runtime_objects(sources: Iterable[str], shop: Workshop) -> list[Path]:
 def unit_objects(
     texts: Sequence[str], unit_flags: Sequence[str], debug: bool, shop: Workshop
 ) -> list[Path]:
+    """An object file for each unit of generated C, compiled only if the cache lacks it.
+
+    A unit's key covers its text, the runtime's headers, the compiler and the flags.
+    """
     compiler = shop.compiler
     unit_flags = [*unit_flags, *(flags.GCC_UNIT if compiler.is_gcc else ())]
-    # Debugging information names folders.
+    # Debugging information names these folders, so they are part of the key.
     places = [str(Path.cwd()), str(RUNTIME)] if debug else []
     common = cache.key(compiler.identity, *unit_flags, *places, *map(_digest, _UNIT_HEADERS))
     keys = [cache.key(common, text) for text in texts]
@@ -115,7 +122,10 @@ def cffi_command(
 
 
 def _restore(key: str, destination: Path) -> bool:
-    """Links read a copy, since another process may evict the entry meanwhile."""
+    """Copies an entry of the cache to `destination`; false if there is none.
+
+    The linker reads the copy, since another process may evict the entry meanwhile.
+    """
     content = cache.read(key)
     if content is not None:
         destination.write_bytes(content)
@@ -123,7 +133,11 @@ def _restore(key: str, destination: Path) -> bool:
 
 
 def _compile_runtime(names: list[str], shop: Workshop) -> Iterable[tuple[str, Path]]:
-    # cffi compiles one file after another, so each processor gets a share and a cffi of its own.
+    """Compiles files of the runtime, and yields each name with its object file.
+
+    cffi compiles one file after another, so the files are dealt out, longest first, to one cffi
+    process for each processor.
+    """
     names = sorted(names, key=lambda name: -len(contents(RUNTIME)[name]))
     count = min(processors(), len(names))
     shares = [names[first::count] for first in range(count)]
@@ -157,7 +171,7 @@ def _file_digest(name: str) -> str:
 
 
 def _digest(name: str) -> str:
-    """Covers one file of the runtime and all that it includes."""
+    """A digest of one file of the runtime and of all that it includes, directly or not."""
     reached = [name]
     for includer in reached:
         reached += [header for header in _includes(includer) if header not in reached]

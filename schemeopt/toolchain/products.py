@@ -21,12 +21,16 @@ def build_product(
     reuse: bool = True,
     import_name: str | None = None,
 ) -> Product:
-    """With `options.module`, a module, which `import` finds if it has an `import_name`."""
+    """An executable, or with `options.module` a Python module.
+
+    `import` can load a module only if it is given its `import_name` here. `starting` is told of
+    each step. Without `reuse` the passes run even if a receipt names a product that is up to date.
+    """
     receipt_key = _receipt_key(source, build.options, import_name)
     if reuse and (product := receipts.find(receipt_key)):
         return product
 
-    # Only now, so that a cached product does not wait for them.
+    # Imported late, so that a cached product does not wait for them to load.
     from schemeopt.toolchain.binaries import make_executable, make_module
     from schemeopt.toolchain.compiler import find_compiler
     from schemeopt.toolchain.jobs import scratch_folder
@@ -48,6 +52,7 @@ def build_product(
 
 
 def _receipt_key(source: Source, options: Options, import_name: str | None) -> str:
+    """A file built with the default options has a key that can be computed from its path alone."""
     if source.text is None and options == Options(check=checks_are_wanted()):
         return receipts.key(source.path)
     # A set prints in a different order in each process.

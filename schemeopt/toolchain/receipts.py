@@ -28,7 +28,10 @@ class Product(NamedTuple):
 
 
 def key(source: Path, *particulars: str) -> str:
-    """A plain build of a file has no `particulars`."""
+    """The key of a receipt: it covers all that a build depends on but the files that it reads.
+
+    `particulars` describe the options. A build of a file with the default ones has none.
+    """
     settings = [
         os.environ.get(name, "") for name in (*COMPILER_SETTINGS, "PATH", "SCHEMEOPT_CHECK")
     ]
@@ -36,7 +39,11 @@ def key(source: Path, *particulars: str) -> str:
 
 
 def leave(key: str, product: Product, tools: Iterable[str], began: int) -> None:
-    """`began` is when the build did, in nanoseconds."""
+    """Stores the receipt of a build that started at the time `began`, in nanoseconds.
+
+    The digests are taken after the build, so there is no receipt if an input may have changed
+    since it started. `tools` are the executables of the C compiler.
+    """
     receipt = {
         "product": product.key,
         "inputs": {str(path): _digest(path) for path in product.inputs},
@@ -48,6 +55,7 @@ def leave(key: str, product: Product, tools: Iterable[str], began: int) -> None:
 
 
 def find(key: str) -> Product | None:
+    """The product that a receipt names, if its inputs and its tools are all unchanged."""
     stored = cache.read(key)
     if stored is None:
         return None
@@ -64,6 +72,7 @@ def find(key: str) -> Product | None:
 
 
 def _digest(path: Path) -> str:
+    """An input may also be a path that was looked for in vain, which must then stay absent."""
     try:
         return cache.key(path.read_bytes()) if path.is_file() else str(path.exists())
     except OSError:
@@ -71,7 +80,7 @@ def _digest(path: Path) -> str:
 
 
 def _is_settled(path: Path, began: int) -> bool:
-    """Whether the build saw what the file holds now: it is no pipe, and was not saved since."""
+    """Whether the input is absent, or is a regular file that has not changed since `began`."""
     if os.path.isfile(path):
         return path.stat().st_ctime_ns < began
     return not os.path.exists(path)
