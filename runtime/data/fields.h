@@ -21,8 +21,8 @@
 /* A copy of a static record type that differs from every other. */
 Value scm_new_record_type(Value type);
 
-/* set-cdr! of a pair whose cdr is '() to a pair that was just made: the barrier has less to test.
- */
+/* set-cdr! of a pair whose cdr is '() to a pair that was just made: the barrier has less
+ * to test. */
 SCM_INLINE void scm_append_pair(Value last, Value next)
 {
     if (scm_unlikely(!scm_in_nursery(last))) scm_remember(&scm_cdr(last));

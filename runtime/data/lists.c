@@ -6,8 +6,8 @@
 #include "numbers/numbers.h"
 
 /* Brent's cycle test: a walk marks the pair that it is at after 256 steps, then 512 and so on, and
- * has looped if it meets the mark again. It adds no load, so it hides behind the wait for each cdr.
- */
+ * has looped if it meets the mark again. It adds no load, so it hides behind the wait for
+ * each cdr. */
 typedef struct {
     Value mark;
     size_t steps, next_mark;

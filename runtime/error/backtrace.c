@@ -12,8 +12,8 @@
 
 #include <string.h>
 
-/* The first site outside the library, going from `site` through the calls inlined around it; or 0.
- */
+/* The first site outside the library, going from `site` through the calls inlined around it;
+ * or 0. */
 static uint32_t innermost_user_site(uint32_t site)
 {
     while (site != 0 && scm_program.sites[site].in_library) site = scm_program.sites[site].caller;

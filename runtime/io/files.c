@@ -128,8 +128,8 @@ bool scm_file_is_ready(const ScmPort *port)
     return poll(&(struct pollfd){.fd = port->descriptor, .events = POLLIN}, 1, 0) > 0;
 }
 
-/* Flushes, closes the descriptor, takes the port off the list of open files and frees its buffer.
- */
+/* Flushes, closes the descriptor, takes the port off the list of open files and frees
+ * its buffer. */
 int scm_file_close(ScmPort *port)
 {
     int error = drain_or_drop(port);

@@ -46,8 +46,8 @@ static void release(void *resource)
     free(port);
 }
 
-/* The ScmPort and its first buffer are one block from malloc, which counts towards the heap limit.
- */
+/* The ScmPort and its first buffer are one block from malloc, which counts towards the
+ * heap limit. */
 Value scm_make_port(ScmPortUse use, size_t extra)
 {
     Value object = scm_make_raw(SCM_PORT, sizeof(Value));

@@ -132,8 +132,8 @@ static bool scan_exponent(Scanner *in, Numeral *numeral)
 }
 
 /* Scans one real; false if there is none. A bare sign, as in `+i`, is accepted as the UNIT. A ratio
- * with a zero denominator is an infinity or a NaN under #i, and otherwise sets `divides_by_zero`.
- */
+ * with a zero denominator is an infinity or a NaN under #i, and otherwise
+ * sets `divides_by_zero`. */
 static bool scan_numeral(Scanner *in, Numeral *numeral)
 {
     numeral->sign = scan_sign(in);

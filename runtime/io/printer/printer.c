@@ -79,8 +79,8 @@ static const Value *next_in_list(ScmPort *port, Open *open)
     return &scm_cdr(open->object);
 }
 
-/* A vector, a record, an error object or several values. A record's parts follow their field names.
- */
+/* A vector, a record, an error object or several values. A record's parts follow their
+ * field names. */
 static const Value *next_in_object(ScmPort *port, Open *open)
 {
     ScmParts parts = scm_parts(open->object);
