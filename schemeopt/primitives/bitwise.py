@@ -24,6 +24,7 @@ def _logical(
     identity: int,
     absorbing: int | None = None,
 ) -> Primitive:
+    """The row `bitwise-NAME`, which takes any number of operands."""
     return Primitive(
         f"bitwise-{name}",
         (),

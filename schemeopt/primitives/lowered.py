@@ -7,6 +7,7 @@ from schemeopt.primitives.types import (
     BOOLEAN,
     FALSE,
     FIXNUM,
+    NOTHING,
     OTHER,
     PAIR,
     PROCEDURE,
@@ -52,6 +53,9 @@ APPEND_PAIR = Primitive(
 )
 
 COPY = Primitive("%copy", (ANY,), ANY, _READ, c_name=OPEN_CODED, shares_tail=0)
+
+# Ends a block at a place that no run reaches.
+UNREACHABLE = Primitive("%unreachable", (), NOTHING, Flag.SIMPLE, c_name="__builtin_trap")
 
 # (%closure label field ...) and (%environment field ...); the setters close cycles among them.
 CLOSURE = Primitive("%closure", (ANY,), PROCEDURE, _MAKE, rest=ANY, c_name=OPEN_CODED,

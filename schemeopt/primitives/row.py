@@ -75,7 +75,7 @@ class Flag(IntFlag):
     COMPARES_IDENTITY = 1 << 16
     # Compares its first argument with other values, as `equal?` does.
     COMPARES_CONTENTS = 1 << 17
-    # Is an equivalence predicate: it compares its two arguments, and values of two kinds differ.
+    # Is an equivalence predicate: true if its two arguments are the same.
     TESTS_SAMENESS = 1 << 18
 
     # --- For the proof of bounds. These are only for objects whose length never changes.

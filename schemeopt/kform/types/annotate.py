@@ -30,7 +30,7 @@ def infer_types(program: Program, build: Build) -> Program:
     """Bounds are proved on the rewritten program, since the proof follows only known calls."""
     flow = Flow(program, build.options.module)
     _annotate(flow, Hints(flow))
-    program.body = Rewriter(flow, build.remarks).block(program.body)
+    program.body = Rewriter(flow, build.remarks).walk_block(program.body)
     proven = indexes_in_bounds(program, flow)
     proven.update([check for check in flow.failures if not flow.can_fail(check)])
     sweep(program, proven)

@@ -91,8 +91,11 @@ class Conditions:
     def _sameness(
         self, args: Sequence[Atom], nodes: Sequence[Node], holds: bool
     ) -> list[Narrowing]:
-        """A value that equals a constant is of its kind. One that differs from it may still be of
-        that kind, unless the kind has no other value."""
+        """A value that equals a constant is taken to be of the constant's kind. One that differs
+        may still be of that kind, unless the kind has no other value.
+
+        The first is untrue of a host's u8vector, which can be `equal?` to a bytevector.
+        """
         for atom, node, other in zip(args, nodes, reversed(args), strict=True):
             if isinstance(other, Const):
                 kind = types.type_of(other.value)

@@ -1,7 +1,17 @@
-"""The flow graph, which grows while it is solved: nodes only ever gain values.
+"""The flow graph: nodes that hold abstract values, and the edges and watchers that connect them.
+
+An edge copies a node's values into another node. A watcher runs whenever a node has changed, and
+may add values or edges, so the graph grows while it is solved. Nodes only ever gain values. Once
+`changed` is empty, every edge's target covers its source and every watcher has seen its node's
+final value.
 
 An object stands for all that one place in the program allocates, and has a node for each of its
-slots. Once it escapes, code that we do not see may read and write those slots.
+slots. It escapes when code that the analysis does not see may get hold of it. That code may read
+and write the slots, so their contents escape too, and they may hold anything.
+
+The bit for an unknown object of some kind stands for objects that the analysis never followed, and
+for all that have escaped. So a load from an unknown object gives anything, and whatever is stored
+into one escapes.
 """
 
 from __future__ import annotations
@@ -18,8 +28,9 @@ from schemeopt.primitives.types import ANY, OTHER, PAIR, PROCEDURE, RECORD, VALU
 
 Action: TypeAlias = Callable[[], None]
 
-# More objects of a kind than this in one node escape. So a node changes only a bounded number of
-# times, and the whole analysis is linear. A record's object is its type, and those are few.
+# A node follows at most this many objects of each kind, and further ones escape. That bounds how
+# often a node can change, which keeps the time linear in the size of the program. Records need no
+# such bound: there is one object for each record type, and those are few.
 _MOST_OBJECTS = {PAIR: 16, VECTOR: 64, PROCEDURE: 48, VALUES: 32}
 _FEWEST = min(_MOST_OBJECTS.values())
 
@@ -30,7 +41,7 @@ class Node:
 
     def __init__(self, value: Value = 0) -> None:
         self.value = value
-        # With the objects that there was no room for.
+        # All that was ever included, even the objects that there was no room for.
         self.offered = value
         self.targets: list[Node] = []
         self.watchers: list[Action] = []
@@ -40,25 +51,28 @@ class Node:
 @final
 @dataclass(slots=True, eq=False)
 class Object:
-    """`length` is the least length of a vector, or the count of several values.
+    """An abstract object. A record type has two: see `Heap.new_record_type`."""
 
-    A record type has the kind OTHER. It holds the slots of all its records, and `instance` is the
-    value that stands for them.
-    """
-
+    # The abstract value that holds just this object.
     value: Value
+    # The least length of a vector, or the count of multiple values.
     length: int = 0
     procedure: Procedure | None = None
+    # For a record type, the value of its records; and for those, the value of their type.
     instance: Value = 0
+    record_type: Value = 0
     slots: dict[int, Node] = field(default_factory=dict)
     escaped: bool = False
-    on_escape: Action | None = None
     on_new_slot: Callable[[Object, int], None] | None = None
 
 
 @final
 class _Masks(dict[Type, Value]):
-    """For each type, all the bits that its values can have."""
+    """For each type, the mask that narrows a value to that type. Masks grow as objects are made."""
+
+    def __init__(self) -> None:
+        # For each kind, the bits of its objects.
+        self.objects = dict.fromkeys((PAIR, VECTOR, PROCEDURE, RECORD, VALUES, OTHER), 0)
 
     def __missing__(self, type_: Type) -> Value:
         mask = values.of_type(type_) | values.hint_for(type_)
@@ -68,9 +82,6 @@ class _Masks(dict[Type, Value]):
         self[type_] = mask
         return mask
 
-    def __init__(self) -> None:
-        self.objects = dict.fromkeys((PAIR, VECTOR, PROCEDURE, RECORD, VALUES, OTHER), 0)
-
     def add(self, kind: Type, bit: Value) -> None:
         self.objects[kind] |= bit
         for type_ in self:
@@ -79,32 +90,30 @@ class _Masks(dict[Type, Value]):
 
 
 class Graph:
-    def __init__(self) -> None:
+    def __init__(self, on_escape: Callable[[Object], None]) -> None:
+        """`on_escape` hears once of each object that escapes."""
         self.masks = _Masks()
-        self.tasks: deque[Action] = deque()
-        self._changed: deque[Node] = deque()
+        # The nodes whose newest values have yet to be passed to `propagate`.
+        self.changed: deque[Node] = deque()
+        self._on_escape = on_escape
         self._objects: list[Object] = []
         self._types: dict[Value, Type] = {}
+        # All that escapes, and all that `equal?` may look at. Only these two nodes may hold any
+        # number of objects.
         self.escaped = Node()
-        # All that `equal?` may look at. These two are the only nodes without a bound.
         self.compared = Node()
         self.each_object(self.escaped, ANY, self._escape_object)
 
-    def solve(self) -> None:
-        """Tasks come first: the more of the graph exists, the fewer times a change crosses it."""
-        tasks, changed, include = self.tasks, self._changed, self.include
-        while tasks or changed:
-            if tasks:
-                tasks.popleft()()
-                continue
-            node = changed.popleft()
-            node.queued = False
-            for target in node.targets:
-                include(target, node.value)
-            for watcher in node.watchers:
-                watcher()
+    def propagate(self, node: Node) -> None:
+        """Passes a changed node's value along its edges, and tells its watchers."""
+        node.queued = False
+        for target in node.targets:
+            self.include(target, node.value)
+        for watcher in node.watchers:
+            watcher()
 
     def include(self, node: Node, value: Value) -> None:
+        """Adds values to a node. Its edges and watchers hear of them later, through `changed`."""
         offered = node.offered | value
         if offered == node.offered:
             return
@@ -117,10 +126,14 @@ class Graph:
         node.value = new
         if not node.queued and (node.targets or node.watchers):
             node.queued = True
-            self._changed.append(node)
+            self.changed.append(node)
 
     def _bounded(self, node: Node, new: Value) -> Value:
-        """The objects that stay no longer prove anything, but they still give hints."""
+        """The node's next value, in which an unknown object replaces those that do not fit.
+
+        They escape, since that is what an unknown object stands for. The objects that the node
+        already had stay in it. Beside an unknown one they prove nothing, but they still give hints.
+        """
         if node is self.escaped or node is self.compared:
             return new
         for kind, most in _MOST_OBJECTS.items():
@@ -139,7 +152,7 @@ class Graph:
         self.connect(node, self.escaped)
 
     def derive(self, compute: Callable[[], Value], *sources: Node) -> Node:
-        """A node for a monotonic function of others."""
+        """A node for a monotonic function of the sources, computed again whenever one changes."""
         node = Node(compute())
 
         def update() -> None:
@@ -149,19 +162,8 @@ class Graph:
             source.watchers.append(update)
         return node
 
-    def once_inhabited(self, node: Node, action: Action) -> None:
-        if node.value > HINTS:
-            action()
-            return
-        waiting = [action]
-
-        def look() -> None:
-            if waiting and node.value > HINTS:
-                self.tasks.append(waiting.pop())
-
-        node.watchers.append(look)
-
     def type_of(self, value: Value) -> Type:
+        """The kinds in a value, including those of its objects."""
         type_ = self._types.get(value)
         if type_ is None:
             type_ = values.plain_type(value)
@@ -187,7 +189,8 @@ class Graph:
     def each_object(
         self, node: Node, kind: Type, visit: Callable[[Object], None], unknown: Action | None = None
     ) -> None:
-        """Visit each object of this kind that ever reaches the node, once."""
+        """Calls `visit` once for each object of this kind that is in the node or ever reaches it,
+        and `unknown` if an unknown object of the kind does."""
         seen = HINTS
 
         def look() -> None:
@@ -204,6 +207,7 @@ class Graph:
         look()
 
     def slot(self, owner: Object, index: int) -> Node:
+        """The node of one slot of an object, which is made when it is first asked for."""
         node = owner.slots.get(index)
         if node is None:
             node = owner.slots[index] = Node()
@@ -214,29 +218,30 @@ class Graph:
         return node
 
     def load(self, container: Node, kind: Type, index: int, result: Node | None = None) -> Node:
+        """A node (`result`, if given) that gets this slot of each object in `container`."""
         target = result or Node()
         self.each_object(
             container,
             kind,
             lambda owner: self.connect(self.slot(owner, index), target),
-            lambda: self.include(target, UNKNOWN),
+            unknown=lambda: self.include(target, UNKNOWN),
         )
         return target
 
     def store(self, container: Node, kind: Type, index: int, stored: Node) -> None:
+        """Adds values to this slot of each object in `container`. Old values stay."""
         self.each_object(
             container,
             kind,
             lambda owner: self.connect(stored, self.slot(owner, index)),
-            lambda: self.escape(stored),
+            unknown=lambda: self.escape(stored),
         )
 
     def _escape_object(self, lost: Object) -> None:
         lost.escaped = True
         for node in list(lost.slots.values()):
             self._expose(node)
-        if lost.on_escape:
-            self.tasks.append(lost.on_escape)
+        self._on_escape(lost)
 
     def _expose(self, slot: Node) -> None:
         self.escape(slot)

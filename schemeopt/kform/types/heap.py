@@ -1,4 +1,8 @@
-"""The objects of the abstract heap: literals, lists, vectors and record types."""
+"""The objects of the abstract heap: literals, lists, vectors and record types.
+
+One abstract object stands for many real ones, so a store adds to a slot and never replaces what is
+there. A slot's node covers all that the slot ever holds, in any of those real objects.
+"""
 
 from __future__ import annotations
 
@@ -13,34 +17,44 @@ from schemeopt.primitives.types import NULL, OTHER, PAIR, PROCEDURE, RECORD, VEC
 
 CAR, CDR = 0, 1
 # Vectors often serve as records, so each of the first elements has its own slot, and the later
-# ones share the last. A store at an unknown index reaches them all, and a load sees them all.
+# ones share the last.
 _LAST_ELEMENT = 15
+# Two more slots serve indexes that are not constant. What is stored in the first flows to the slot
+# of every element, and all slots flow to the second, from which such an index loads.
 _STORED_ANYWHERE, _EVERY_ELEMENT = -1, -2
 EMPTY_LIST = values.of_type(NULL) | values.OTHER_HINT
 
-# A literal's pairs have an object for each level of nesting, down to this one.
+# The pairs of a literal have an object for each level of nesting, and deeper ones share the last.
+# So in '((a . 1) (b . 2)) the list's own pairs are told apart from its entries.
 _DEEPEST_LEVEL = 3
 
 
 class Heap:
-    def __init__(self, graph: Graph, has_host: bool) -> None:
+    def __init__(self, graph: Graph) -> None:
         self.graph = graph
-        self._has_host = has_host
         self._literals: dict[Pair | Vector | RecordType, Object] = {}
         self._vector_shapes: dict[tuple[Type, ...], Object] = {}
+        # `equal?` looks into pairs and vectors, and compares the procedures that it finds there.
         for kind, index in ((PAIR, CAR), (PAIR, CDR), (VECTOR, _EVERY_ELEMENT)):
             graph.load(graph.compared, kind, index, graph.compared)
         self.tell_apart(graph.compared, graph.compared)
 
     def tell_apart(self, left: Node, right: Node) -> None:
-        """Closures that would differ on some argument must not be `eqv?`. Pruned to the calls that
-        do occur they might be one static closure, so those that are compared escape."""
+        """Lets escape each procedure that is in both nodes, and so may be compared with itself.
+
+            (define (make i) (lambda () i))
+            (eqv? (make 1) (make 2))
+
+        This must be #f. But nothing calls the lambda, so its body would be removed as dead code,
+        and without a free variable it would be one static closure. An escaped one keeps its body.
+        """
         graph = self.graph
         graph.escape(
             graph.derive(lambda: left.value & right.value & graph.masks[PROCEDURE], left, right)
         )
 
     def allocate(self, kind: Type, contents: Sequence[Node], length: int = 0) -> Node:
+        """A new object, whose slots get `contents` in order."""
         made = self.graph.new_object(kind, length)
         for index, node in enumerate(contents):
             self.graph.connect(node, self.graph.slot(made, index))
@@ -52,6 +66,7 @@ class Heap:
         return made
 
     def _link_element(self, vector: Object, index: int) -> None:
+        """Connects a vector's new slot to the two slots for indexes that are not constant."""
         graph, node = self.graph, vector.slots[index]
         if index != _EVERY_ELEMENT:
             graph.connect(node, graph.slot(vector, _EVERY_ELEMENT))
@@ -59,20 +74,21 @@ class Heap:
             graph.connect(graph.slot(vector, _STORED_ANYWHERE), node)
 
     def vector_of(self, elements: Sequence[Node]) -> Node:
+        """A new vector of exactly these elements."""
         made = self._vector_object(len(elements))
         for index, node in enumerate(elements):
             self.graph.connect(node, self.graph.slot(made, min(index, _LAST_ELEMENT)))
         return Node(made.value)
 
     def new_vector(self, contents: Sequence[Node], length: int = 0) -> Node:
-        """Any of the contents may be at any index."""
+        """A new vector of at least this length, with any of the contents at any index."""
         made = self._vector_object(length)
         for node in contents:
             self.graph.connect(node, self.graph.slot(made, _STORED_ANYWHERE))
         return Node(made.value)
 
     def new_list(self, elements: Node, tail: Node | None = None) -> Node:
-        """Any number of new pairs, none included, before `tail`."""
+        """Zero or more new pairs that hold `elements`, and end in `tail` or the empty list."""
         whole = self.join(tail or Node(EMPTY_LIST))
         self.graph.include(whole, self.allocate(PAIR, [elements, whole]).value)
         return whole
@@ -83,14 +99,16 @@ class Heap:
             self.graph.connect(node, joined)
         return joined
 
-    def tails(self, items: Node) -> Node:
-        every = self.join(items)
+    def tails(self, whole: Node) -> Node:
+        """A list and all that repeated `cdr` can reach from it."""
+        every = self.join(whole)
         return self.graph.load(every, PAIR, CDR, every)
 
-    def items(self, items: Node) -> Node:
-        return self.graph.load(self.tails(items), PAIR, CAR)
+    def items(self, whole: Node) -> Node:
+        return self.graph.load(self.tails(whole), PAIR, CAR)
 
     def elements(self, vector: Node, index: int | None = None) -> Node:
+        """The element at a constant index, or without one any element."""
         slot = _EVERY_ELEMENT if index is None else max(0, min(index, _LAST_ELEMENT))
         return self.graph.load(vector, VECTOR, slot)
 
@@ -99,7 +117,8 @@ class Heap:
         self.graph.store(vector, VECTOR, slot, stored)
 
     def _literal_vector(self, vector: Vector) -> Object:
-        """Literals that start with the same kinds share an object, which keeps tables small."""
+        """Literals whose first elements are of the same kinds share an object. Otherwise a table
+        of many similar vectors would have more objects than a node can follow."""
         length = len(vector.items)
         shape = tuple([type_of(item) for item in vector.items[: _LAST_ELEMENT + 1]])
         if shape not in self._vector_shapes:
@@ -109,11 +128,13 @@ class Heap:
         return owner
 
     def new_record_type(self) -> Object:
-        """Only compiled code reaches into a record, so its fields outlast its escape."""
+        """Makes two objects: the type, of kind OTHER, and one for all its records.
+
+        The fields are slots of the type, because Scheme code can reach a field only by naming the
+        type. So the fields stay known when a record escapes, unless a host may get the record.
+        """
         made, instance = self.graph.new_object(OTHER), self.graph.new_object(RECORD)
-        made.instance = instance.value
-        if self._has_host:
-            instance.on_escape = lambda: self.graph.escape(Node(made.value))
+        made.instance, instance.record_type = instance.value, made.value
         return made
 
     def record_type(self, constant: RecordType) -> Object:
@@ -122,16 +143,21 @@ class Heap:
         return self._literals[constant]
 
     def constant(self, datum: Datum) -> Value:
-        """Programs may store into literals, and literals may share parts, so each pair or vector
-        belongs to just one object."""
+        """The value of a literal, whose parts are put into the slots of its objects.
+
+        Programs may store into literals, and literals may share parts. So each pair or vector is
+        given to one object for good, and a store through one literal is seen through the others.
+        """
         if isinstance(datum, RecordType):
             return self.record_type(datum).value
         if not isinstance(datum, Pair | Vector):
             return values.of_atom(datum)
         levels: defaultdict[int, Object] = defaultdict(lambda: self.graph.new_object(PAIR))
+        # The slots still to fill: the object, the slot's index, its content and that one's level.
         pending: list[tuple[Object, int, Datum, int]] = []
 
         def place(part: Datum, level: int) -> Value:
+            """The value of one part. If the part is new, its own parts become pending."""
             if not isinstance(part, Pair | Vector):
                 return self.constant(part)
             if part in self._literals:

@@ -26,7 +26,7 @@ from schemeopt.primitives.kinds import Operands
 from schemeopt.primitives.types import FIXNUM, FLONUM, NOTHING, NUMBER, Type
 
 # Integers are often multiplied by flonums, so a flonum operand is the weakest evidence. A use that
-# needs an integer, such as an index, outweighs all others.
+# is meant for integers, such as an index, outweighs all others.
 _FLONUM_VOTE, _FIXNUM_VOTE, _VETO = 1, -2, -1000
 
 
@@ -89,7 +89,7 @@ class Hints:
         for node in self._parents:
             if totals[self._leader(node)] > 0:
                 self._flow.graph.include(node, values.hint_for(FLONUM))
-        self._flow.graph.solve()
+        self._flow.solve()
 
     def _evidence(self, atom: Atom) -> Type:
         """The kinds of number that the flow already expects of the atom."""

@@ -1,4 +1,13 @@
-"""What the proof of bounds needs to know of a program: definitions, comparisons and callers."""
+"""What the proof of bounds needs to know of a program: definitions, comparisons and callers.
+
+    (if (< i n)
+        (vector-ref v i)      the path of this check says i < n
+        (f i))                the path of this call says i >= n
+
+No variable is assigned, so a comparison holds in all of its branch, including the procedures that
+are made there. A comparison that failed is recorded as its opposite, which is right only if neither
+operand is NaN. The proof uses a relation only between exact integers.
+"""
 
 from __future__ import annotations
 
@@ -13,28 +22,27 @@ from schemeopt.kform.ir import (
     Check,
     Clause,
     Const,
-    End,
     Fix,
     If,
-    Let,
     Op,
     Program,
     Return,
     Var,
 )
 from schemeopt.kform.types.conditions import OPPOSITE, REVERSED
+from schemeopt.kform.walk import Fold, Reader
+from schemeopt.primitives import lowered
 from schemeopt.primitives.row import Flag, Primitive
 from schemeopt.primitives.types import FALSE
 
-# Older comparisons than these are not consulted.
+# The relation of an index to an object, once a check has shown it to be in bounds.
+INDEXES = "indexes"
+# Only this many of the newest relations on a path are consulted.
 _LONGEST_PATH = 32
 
 
 class Path(NamedTuple):
-    """`left relation right` holds here, and so does all that came `before`.
-
-    The relation "index" says that `left` is an index of the object `right`.
-    """
+    """`left relation right` holds here, and so does all that came `before`."""
 
     left: Atom
     relation: str
@@ -43,7 +51,7 @@ class Path(NamedTuple):
 
 
 def relations_on(path: Path | None) -> Iterator[tuple[Atom, str, Atom]]:
-    """Each comparison, both ways round."""
+    """The relations from the newest to the oldest, with each comparison both ways round."""
     for _ in range(_LONGEST_PATH):
         if path is None:
             return
@@ -53,105 +61,131 @@ def relations_on(path: Path | None) -> Iterator[tuple[Atom, str, Atom]]:
             yield right, REVERSED[relation], left
 
 
-class Relations:
+class Relations(Fold):
     def __init__(self, program: Program) -> None:
-        self.definitions: dict[Atom | None, Op] = {}
+        """Fills the tables in one pass over a program whose calls have been made known."""
+        self.definitions: dict[Atom, Op] = {}
+        # Each check of an index, with what holds just before it.
         self.checks: dict[Check, Path | None] = {}
+        # Every call of a clause. A procedure that is used as a value may have calls that are not
+        # known, so its clauses have no entry.
         self.callers: defaultdict[Clause, list[tuple[Call, Path | None]]] = defaultdict(list)
+        # Each parameter's clause, and its position there.
         self.parameters: dict[Atom, tuple[Clause, int]] = {}
-        # A variable is in scope wherever a later one is. Those of the top level are 0.
-        self.order: dict[Atom | None, int] = {}
+        # Numbers the parameters and targets inside procedures in the order of their binding.
+        self._order: dict[Atom, int] = {}
+
+        self._path: Path | None = None
+        self._depth = 0
         self._clauses: dict[Atom, list[Clause]] = {}
         self._used_as_values: set[Atom] = set()
-        self._depth = 0
         self._top_level_stores: dict[Atom, Atom] = {}
         self._stores: Counter[Atom] = Counter()
         self._captures = False
-        self._block(program.body, None)
+        self.visit_block(program.body)
 
         for variable in self._used_as_values & self._clauses.keys():
             for clause in self._clauses[variable]:
                 self.callers.pop(clause, None)
-        # A continuation could run a definition again.
+        # The value of each top-level slot that is written only once. The one store must be outside
+        # any procedure, in a program that captures no continuation, or else it could run again.
         self.constants = {
             slot: value
             for slot, value in self._top_level_stores.items()
             if self._stores[slot] == 1 and not self._captures
         }
 
-    def _bind(self, variable: Var | None) -> None:
-        self.order[variable] = len(self.order) + 1 if self._depth else 0
+    def is_bound_after(self, atom: Atom, parameter: Var) -> bool:
+        """Given that both are in scope somewhere, is `atom` bound within the parameter's scope?"""
+        return self._order.get(atom, 0) > self._order[parameter]
 
-    def _block(self, block: Block, path: Path | None) -> None:
-        for step in block.steps:
-            if isinstance(step, Op):
-                self._used_as_values.update(step.args)
-                self._bind(step.target)
-                self.definitions[step.target] = step
-                if step.primitive.name == "%set-global!":
-                    self._stores[step.args[0]] += 1
-                    if not self._depth:
-                        self._top_level_stores[step.args[0]] = step.args[1]
-            elif isinstance(step, Check):
-                self._used_as_values.update(step.args)
-                if step.predicate.has(Flag.TESTS_INDEX):
-                    self.checks[step] = path
-                    path = Path(step.args[1], "index", step.args[0], path)
-            elif isinstance(step, Let):
-                self._end(step.value, path)
-                self._bind(step.target)
-            else:
-                self._fix(step, path)
-        self._end(block.end, path)
+    def use(self, node: Reader, atoms: tuple[Atom, ...]) -> None:
+        self._used_as_values.update(atoms)
 
-    def _fix(self, fix: Fix, path: Path | None) -> None:
+    def bind(self, variable: Var) -> None:
+        if self._depth:
+            self._order[variable] = len(self._order) + 1
+
+    def visit_block(self, block: Block) -> None:
+        outside = self._path
+        super().visit_block(block)
+        self._path = outside
+
+    def visit_op(self, op: Op) -> None:
+        super().visit_op(op)
+        if op.target:
+            self.definitions[op.target] = op
+        if op.primitive is lowered.SET_GLOBAL:
+            slot, value = op.args
+            self._stores[slot] += 1
+            if not self._depth:
+                self._top_level_stores[slot] = value
+
+    def visit_check(self, check: Check) -> None:
+        super().visit_check(check)
+        if check.predicate.has(Flag.TESTS_INDEX):
+            container, index = check.args
+            self.checks[check] = self._path
+            self._path = Path(index, INDEXES, container, self._path)
+
+    def visit_fix(self, fix: Fix) -> None:
         self._depth += 1
         for procedure in fix.procedures:
             self._clauses[procedure.variable] = procedure.clauses
-            for clause in procedure.clauses:
-                for position, param in enumerate(clause.params):
-                    self._bind(param)
-                    self.parameters[param] = (clause, position)
-                self._block(clause.body, path)
+            self.visit_procedure(procedure)
         self._depth -= 1
 
-    def _end(self, end: End, path: Path | None) -> None:
-        if isinstance(end, If):
-            self._block(end.test, path)
-            self._block(end.then, self._given(end.test, True, path))
-            self._block(end.otherwise, self._given(end.test, False, path))
-        elif isinstance(end, Call):
-            self._used_as_values.update(end.args)
-            if isinstance(end.callee, Clause):
-                self.callers[end.callee].append((end, path))
-            elif isinstance(end.callee, Primitive):
-                self._captures |= end.callee.has(Flag.CAPTURES)
-            elif end.operator:
-                self._used_as_values.add(end.operator)
-        else:
-            self._used_as_values.update([end.value] if isinstance(end, Return) else end.op.args)
+    def visit_clause(self, clause: Clause) -> None:
+        for position, param in enumerate(clause.params):
+            self.parameters[param] = (clause, position)
+        super().visit_clause(clause)
+
+    def visit_call(self, call: Call) -> None:
+        if isinstance(call.callee, Clause):
+            # The operator of a known call is not used as a value.
+            self.use(call, call.args)
+            self.callers[call.callee].append((call, self._path))
+            return
+        super().visit_call(call)
+        if isinstance(call.callee, Primitive) and call.callee.has(Flag.CAPTURES):
+            self._captures = True
+
+    def visit_if(self, end: If) -> None:
+        before = self._path
+        self.visit_block(end.test)
+        for holds, branch in ((True, end.then), (False, end.otherwise)):
+            self._path = self._given(end.test, holds, before)
+            self.visit_block(branch)
+        self._path = before
 
     def _given(self, test: Block, holds: bool, path: Path | None) -> Path | None:
+        """Adds to a path the comparisons that follow from this outcome of a test.
+
+        If the test is itself an If, and one branch is a constant that gives the other outcome, then
+        the other branch was taken. So when (if a b #f) is true, both a and b were.
+        """
         end = test.end
         if isinstance(end, Return):
             return self._given_atom(end.value, holds, path)
         if isinstance(end, If):
-            # In (and a b), (or a b) and their negations, one branch cannot give this outcome.
-            for taken, other, way in (
-                (end.then, end.otherwise, True),
-                (end.otherwise, end.then, False),
-            ):
-                value = other.end.value if isinstance(other.end, Return) else None
-                if isinstance(value, Const) and (value.value is False) == holds:
-                    return self._given(taken, holds, self._given(end.test, way, path))
+            if _is_constantly(end.otherwise, not holds):
+                return self._given(end.then, holds, self._given(end.test, True, path))
+            if _is_constantly(end.then, not holds):
+                return self._given(end.otherwise, holds, self._given(end.test, False, path))
         return path
 
     def _given_atom(self, atom: Atom, holds: bool, path: Path | None) -> Path | None:
         op = self.definitions.get(atom)
         if op is None:
             return path
-        if op.primitive.tests == FALSE:
+        if op.primitive.tests == FALSE:  # `not`
             return self._given_atom(op.args[0], not holds, path)
         if relation := op.primitive.relation:
             return Path(op.args[0], relation if holds else OPPOSITE[relation], op.args[1], path)
         return path
+
+
+def _is_constantly(block: Block, truth: bool) -> bool:
+    """Does the block end in a constant that has this truth value?"""
+    value = block.end.value if isinstance(block.end, Return) else None
+    return isinstance(value, Const) and (value.value is not False) == truth
