@@ -7,8 +7,7 @@ once they know that the cache does not have the result.
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from schemeopt.base.deep_stack import with_deep_stack
 from schemeopt.base.options import Build
@@ -50,24 +49,21 @@ IR = TypeVar("IR")
 NextIR = TypeVar("NextIR")
 
 
-@dataclass(frozen=True)
-class Language(Generic[IR]):
+class Language(NamedTuple, Generic[IR]):
     """An IR's printer, and the checker that asserts its invariants."""
 
     show: Callable[[IR], str]
     check: Callable[[IR], None] | None
 
 
-@dataclass(frozen=True)
-class Pass:
+class Pass(NamedTuple):
     name: str
     run: Callable[[Any, Build], Any]
     output: Language[Any]
     optional: bool
 
 
-@dataclass(frozen=True)
-class Pipeline(Generic[IR]):
+class Pipeline(NamedTuple, Generic[IR]):
     """Passes that turn a source into `IR`. mypy checks that each takes what the last one gave."""
 
     passes: tuple[Pass, ...] = ()

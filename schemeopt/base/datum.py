@@ -15,6 +15,8 @@ from typing import TypeAlias, final
 
 FIXNUM_MIN = -(2**60)
 FIXNUM_MAX = 2**60 - 1
+# A record's header has ten bits for its number of fields.
+MAX_RECORD_FIELDS = 1023
 
 
 class Special(Enum):

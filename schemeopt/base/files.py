@@ -24,10 +24,12 @@ def contents(root: Path) -> dict[str, bytes]:
     for folder, subfolders, names in os.walk(root):
         # Once installed, RUNTIME and TEMPLATES lie inside PACKAGE. They are listed on their own.
         subfolders[:] = set(subfolders) - {"__pycache__", RUNTIME.name, TEMPLATES.name}
+        prefix = f"{folder}/".removeprefix(f"{root}/")
         for name in names:
             if not name.startswith("."):
-                with open(f"{folder}/{name}", "rb") as file:
-                    found[file.name.removeprefix(f"{root}/")] = file.read()
+                # Every command reads them all, so it pays to set up no buffers.
+                with open(f"{folder}/{name}", "rb", buffering=0) as file:
+                    found[prefix + name] = file.readall()
     return dict(sorted(found.items()))
 
 

@@ -20,8 +20,6 @@ from schemeopt.cps.ir import Continuation, Function, Jump, Step
 from schemeopt.kform.ir import Atom, Op, Var
 from schemeopt.primitives.row import Flag
 
-_REMOVABLE = Flag.DISCARD | Flag.INFALLIBLE
-
 
 def _jumps_into(order: list[Continuation]) -> dict[Continuation, list[Jump]]:
     """For each continuation that only jumps reach, those jumps."""
@@ -76,7 +74,7 @@ def propagate_params(function: Function) -> None:
 
 
 def _is_removable(step: Step) -> bool:
-    return type(step) is Op and step.primitive.has(_REMOVABLE)
+    return type(step) is Op and step.primitive.has(Flag.REMOVABLE)
 
 
 def _endless(order: list[Continuation]) -> set[Continuation]:

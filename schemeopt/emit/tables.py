@@ -1,4 +1,6 @@
-"""The tables by which the runtime knows a program: texts, sites and return points (program.h).
+"""The tables by which the runtime knows a program: texts, sites and return points.
+
+runtime/heap/tables.h defines their rows.
 
 Compiled code names a place by its index in one of these tables, so a check or a call costs one
 small constant however much an error message or a backtrace will say about it.

@@ -35,8 +35,6 @@ from schemeopt.kform.ir import (
 from schemeopt.kform.walk import operands
 from schemeopt.primitives.row import Flag
 
-_HARMLESS = Flag.DISCARD | Flag.INFALLIBLE
-
 
 def sweep(program: Program, needless: Container[Check] = ()) -> None:
     """`needless` holds the checks that the caller has proven to pass."""
@@ -71,7 +69,7 @@ class _Sweeper:
     def sweep_step(self, step: Step) -> bool:
         """Sweeps the blocks inside the step, and says whether the step stays."""
         if isinstance(step, Op):
-            stays = step.target in self.used or not step.primitive.has(_HARMLESS)
+            stays = step.target in self.used or not step.primitive.has(Flag.REMOVABLE)
         elif isinstance(step, Check):
             stays = step not in self.needless
         elif isinstance(step, Let):

@@ -86,6 +86,8 @@ class Flag(IntFlag):
     # (row length ...) makes a container of that length.
     TAKES_LENGTH = 1 << 21
 
+    # An operation whose result is unused can be dropped, even in safe code.
+    REMOVABLE = DISCARD | INFALLIBLE
     SIMPLE = INFALLIBLE | NO_ALLOCATION | OPAQUE
     PREDICATE = PURE | UNRESTRICTED | SIMPLE
 
@@ -238,9 +240,3 @@ class Primitive:
 
     def __repr__(self) -> str:
         return f"<primitive {self.name}>"
-
-    def __reduce__(self) -> tuple[Callable[[str], Primitive], tuple[str]]:
-        # Rows compare by identity, so a cached library refers to them by name.
-        from schemeopt.primitives import primitive
-
-        return primitive, (self.name,)

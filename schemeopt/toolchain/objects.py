@@ -7,9 +7,9 @@ import re
 import shlex
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache as memoize
 from pathlib import Path
+from typing import NamedTuple
 
 from schemeopt.base import cache
 from schemeopt.base.files import RUNTIME, contents
@@ -24,8 +24,7 @@ _UNIT_HEADERS = ("include/scheme.h", "include/program.h")
 _UNIT_SEARCH_PATH = ("-iquote", str(RUNTIME / "include"), "-iquote", str(RUNTIME))
 
 
-@dataclass(frozen=True, slots=True)
-class Workshop:
+class Workshop(NamedTuple):
     """What the steps of one build share."""
 
     compiler: Compiler

@@ -4,7 +4,7 @@ Which libraries and includes a source needs is known only after a build. So each
 receipt that lists them with their digests, and the next compares those.
 """
 
-from __future__ import annotations
+# No postponed annotations here: NamedTuple would compile them, which costs every cached run 1 ms.
 
 import json
 import os

@@ -8,6 +8,7 @@ from support import run
 
 CHANGES = [
     ("base.datum", "FIXNUM_MAX", 2**61 - 1, "SCM_FIXNUM_MAX"),
+    ("base.datum", "MAX_RECORD_FIELDS", 1024, "scm_record_field_count"),
     ("base.options", "MAX_CALLEE_SAVES", 4, "SCM_CALLEE_SAVES"),
     ("cps.closure.polls", "RESERVE", 2049, "SCM_INLINE_RESERVE"),
     ("emit.linkage", "CLOSURE_CALL_REGISTERS", 4, "SCM_REGISTER_ARGUMENTS"),

@@ -27,7 +27,7 @@ from schemeopt.primitives.row import Flag
 _Edges = dict[Variable, list[Variable]]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Parameters:
     # The parameters of the clauses that have recursive calls.
     recursive: set[Variable]

@@ -24,6 +24,11 @@ from schemeopt.base import cache, files
 from schemeopt.front.expander.environment import BuiltInKeyword
 from schemeopt.front.expander.forms import KEYWORDS
 from schemeopt.front.libraries.library import Library, LibraryName
+from schemeopt.primitives import PRIMITIVES
+from schemeopt.primitives.row import Primitive
+
+_BUILT_IN = {**PRIMITIVES, **KEYWORDS}
+assert len(_BUILT_IN) == len(PRIMITIVES) + len(KEYWORDS), "a keyword has a primitive's name"
 
 
 def _key(name: LibraryName) -> str:
@@ -50,7 +55,9 @@ def store(library: Library, others: Iterable[Library]) -> None:
 
     class Pickler(pickle.Pickler):
         def persistent_id(self, part: Any) -> object:
-            return part.name if isinstance(part, BuiltInKeyword) else foreign.get(id(part))
+            if isinstance(part, Primitive | BuiltInKeyword):
+                return part.name
+            return foreign.get(id(part))
 
     output = io.BytesIO()
     Pickler(output, pickle.HIGHEST_PROTOCOL).dump(library)
@@ -69,7 +76,7 @@ def fetch(name: LibraryName, load_other: Callable[[LibraryName], Library]) -> Li
     class Unpickler(pickle.Unpickler):
         def persistent_load(self, reference: Any) -> object:
             if isinstance(reference, str):
-                return KEYWORDS[reference]
+                return _BUILT_IN[reference]
             other, index = reference
             if other not in identities:
                 identities[other] = _identities(load_other(other))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from schemeopt.base.datum import RecordType, Symbol
+from schemeopt.base.datum import MAX_RECORD_FIELDS, RecordType, Symbol
 from schemeopt.base.source import Site
 from schemeopt.core.forms import VOID, call_primitive
 from schemeopt.core.ir import Clause, Const, Expr, Lambda, Ref, Variable
@@ -21,8 +21,6 @@ from schemeopt.front.expander.faults import (
 )
 from schemeopt.front.expander.forms.table import definition_form, expression_form
 from schemeopt.front.reader.syntax import Form, Identifier, Literal, Syntax
-
-MAX_FIELDS = 1023
 
 
 class _Field(NamedTuple):
@@ -43,9 +41,9 @@ def _is_omitted(syntax: Syntax) -> bool:
 
 
 def _record_type(name: Identifier, fields: Sequence[Identifier], mutable: set[int]) -> RecordType:
-    if len(fields) > MAX_FIELDS:
-        cause = f"`{name.name}` has {len(fields)} fields; a record may have at most {MAX_FIELDS}"
-        raise fault(name, cause)
+    if len(fields) > MAX_RECORD_FIELDS:
+        limit = f"a record may have at most {MAX_RECORD_FIELDS}"
+        raise fault(name, f"`{name.name}` has {len(fields)} fields; {limit}")
     return RecordType(name.name, tuple([field.name for field in fields]), frozenset(mutable))
 
 
