@@ -13,9 +13,9 @@ from schemeopt.toolchain.jobs import run_job
 from schemeopt.toolchain.objects import (
     Workshop,
     cffi_command,
+    compiling_units,
     runtime_objects,
     runtime_sources,
-    unit_objects,
 )
 
 _MODULE_HEADER = "host/python/module.h"
@@ -54,8 +54,9 @@ def make_module(source: Source, build: Build, shop: Workshop, import_name: str |
 def _compile(source: Source, build: Build, unit_flags: Sequence[str], shop: Workshop) -> list[str]:
     """Runs the passes and the C compiler, and returns every object file to link."""
     units = run_passes(source, build, starting=lambda name: shop.starting(name, ""))
-    runtime = runtime_objects(runtime_sources(build.options.module), shop)
-    program = unit_objects([unit.text for unit in units], unit_flags, build.options.debug, shop)
+    texts = [unit.text for unit in units]
+    with compiling_units(texts, unit_flags, build.options.debug, shop) as program:
+        runtime = runtime_objects(runtime_sources(build.options.module), shop)
     shop.starting("ld", "")
     return [str(path) for path in program + runtime]
 

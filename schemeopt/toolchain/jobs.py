@@ -9,6 +9,7 @@ import tempfile
 import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from schemeopt.base.files import BuildError
@@ -24,40 +25,52 @@ def scratch_folder() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="schemeopt-", ignore_cleanup_errors=True)
 
 
-def run_jobs(commands: Sequence[list[str]], compiler: Compiler, workspace: Path) -> Iterator[int]:
-    """Runs one command for each processor at a time, and yields the index of each that succeeds.
+@contextmanager
+def started_jobs(
+    commands: Sequence[list[str]], compiler: Compiler, workspace: Path
+) -> Iterator[Iterator[int]]:
+    """Starts a command for each processor, and gives an iterator that runs them all to the end.
 
-    A failure raises BuildError, and it or an interrupt terminates the commands still running.
-    Each command has a thread that reads its output, so that a full pipe never blocks it.
+    The iterator yields the index of each command as it succeeds. Leaving the `with` block, as a
+    failure or an interrupt does, stops those that still run.
     """
     waiting = deque(range(len(commands)))
     running: dict[int, subprocess.Popen[bytes]] = {}
     finished: queue.SimpleQueue[tuple[int, bytes]] = queue.SimpleQueue()
 
     def watch(index: int, process: subprocess.Popen[bytes]) -> None:
+        """Each command has a thread that reads its output, so that a full pipe never blocks it."""
         finished.put((index, process.communicate()[0]))
 
-    try:
-        while waiting or running:
-            while waiting and len(running) < processors():
-                index = waiting.popleft()
-                running[index] = subprocess.Popen(
-                    commands[index],
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.STDOUT,
-                )
-                threading.Thread(target=watch, args=(index, running[index]), daemon=True).start()
+    def start_more() -> None:
+        while waiting and len(running) < processors():
+            index = waiting.popleft()
+            running[index] = subprocess.Popen(
+                commands[index],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+            )
+            threading.Thread(target=watch, args=(index, running[index]), daemon=True).start()
+
+    def successes() -> Iterator[int]:
+        while running:
             index, output = finished.get()
             if running.pop(index).returncode:
                 check_packages(compiler, workspace)
                 message = output.decode(errors="replace").rstrip()
                 raise BuildError(f"the C compiler `{compiler.command[0]}` failed:\n{message}")
+            start_more()
             yield index
+
+    try:
+        start_more()
+        yield successes()
     finally:
         for process in running.values():
             process.terminate()
 
 
 def run_job(command: list[str], compiler: Compiler, workspace: Path) -> None:
-    list(run_jobs([command], compiler, workspace))
+    with started_jobs([command], compiler, workspace) as jobs:
+        next(jobs)

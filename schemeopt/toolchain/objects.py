@@ -6,7 +6,8 @@ import json
 import re
 import shlex
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache as memoize
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from schemeopt.base import cache
 from schemeopt.base.files import RUNTIME, contents
 from schemeopt.toolchain import flags
 from schemeopt.toolchain.compiler import Compiler, check_packages, gmp_header_flags
-from schemeopt.toolchain.jobs import processors, run_jobs
+from schemeopt.toolchain.jobs import processors, started_jobs
 
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*"([^"]+)"')
 
@@ -59,12 +60,14 @@ def runtime_objects(sources: Iterable[str], shop: Workshop) -> list[Path]:
     return list(objects.values())
 
 
-def unit_objects(
+@contextmanager
+def compiling_units(
     texts: Sequence[str], unit_flags: Sequence[str], debug: bool, shop: Workshop
-) -> list[Path]:
+) -> Iterator[list[Path]]:
     """An object file for each unit of generated C, compiled only if the cache lacks it.
 
-    A unit's key covers its text, the runtime's headers, the compiler and the flags.
+    The C compiler runs during the `with` block, and the files exist once that has ended. A unit's
+    key covers its text, the runtime's headers, the compiler and the flags.
     """
     compiler = shop.compiler
     unit_flags = [*unit_flags, *(flags.GCC_UNIT if compiler.is_gcc else ())]
@@ -86,11 +89,12 @@ def unit_objects(
         source = shop.folder / f"unit-{key[:16]}.c"
         source.write_bytes(stale[key].encode(errors="surrogateescape"))
         commands.append([*command, str(source), "-o", str(objects[key])])
-    shop.starting("cc", "")
-    for count, index in enumerate(run_jobs(commands, compiler, shop.folder), 1):
-        cache.write(order[index], objects[order[index]].read_bytes())
-        shop.starting("cc", f"{count}/{len(order)}")
-    return list(objects.values())
+    with started_jobs(commands, compiler, shop.folder) as jobs:
+        yield list(objects.values())
+        shop.starting("cc", "")
+        for count, index in enumerate(jobs, 1):
+            cache.write(order[index], objects[order[index]].read_bytes())
+            shop.starting("cc", f"{count}/{len(order)}")
 
 
 def cffi_command(
@@ -151,11 +155,12 @@ def _compile_runtime(names: list[str], shop: Workshop) -> Iterable[tuple[str, Pa
         )
         for index, share in enumerate(shares)
     ]
-    for index in run_jobs(commands, shop.compiler, shop.folder):
-        built = list((shop.folder / f"runtime{index}").rglob("*.o"))
-        for name in shares[index]:
-            ending = f"{RUNTIME.name}/{name.removesuffix('.c')}.o"
-            yield name, next(path for path in built if path.match(ending))
+    with started_jobs(commands, shop.compiler, shop.folder) as jobs:
+        for index in jobs:
+            built = list((shop.folder / f"runtime{index}").rglob("*.o"))
+            for name in shares[index]:
+                ending = f"{RUNTIME.name}/{name.removesuffix('.c')}.o"
+                yield name, next(path for path in built if path.match(ending))
 
 
 @memoize
