@@ -24,8 +24,8 @@ def report(bench: Workbench) -> str:
     rows = [
         ["start to exit", f"{min(run.seconds for run in starts) * 1000:.1f} ms"],
         ["peak memory", f"{min(run.megabytes for run in starts):.1f} MB"],
-        ["size, as `build` writes it", f"{size / 1024:.0f} KB"],
-        ["size, stripped", f"{executable.stat().st_size / 1024:.0f} KB"],
+        ["size, as `build` writes it", f"{size:,} bytes"],
+        ["size, stripped", f"{executable.stat().st_size:,} bytes"],
         ["build, with the runtime cached", f"{min(built.seconds for built in builds):.2f} s"],
         ["`schemeopt run`, unchanged", f"{min(run.seconds for run in reruns):.2f} s"],
     ]
