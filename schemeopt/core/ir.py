@@ -128,3 +128,5 @@ class Letrec:
 
 
 Expr: TypeAlias = Const | Ref | PrimRef | Set | If | Seq | Lambda | Call | Letrec
+# One binding of a `letrec`, or of a body or library that will become one.
+Definition: TypeAlias = tuple[Variable, Expr]

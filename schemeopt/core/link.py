@@ -11,17 +11,26 @@ Only the library code that the program can reach comes along.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import NamedTuple, Protocol
 
 from schemeopt.base.options import Build
 from schemeopt.base.source import Site
 from schemeopt.core.forms import NOWHERE, map_children
-from schemeopt.core.ir import Call, Clause, Expr, Lambda, Letrec, PrimRef, Ref, Set, Variable
+from schemeopt.core.ir import (
+    Call,
+    Clause,
+    Definition,
+    Expr,
+    Lambda,
+    Letrec,
+    PrimRef,
+    Ref,
+    Set,
+    Variable,
+)
 from schemeopt.core.letrec import split_letrec
 from schemeopt.core.validate import guard_letrec
 from schemeopt.primitives.row import Primitive
-
-Definition: TypeAlias = tuple[Variable, Expr]
 
 
 class Implementations(Protocol):

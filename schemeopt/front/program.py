@@ -15,8 +15,19 @@ from schemeopt.base.datum import RecordType, Symbol
 from schemeopt.base.options import Build
 from schemeopt.base.source import CompileError, Position, Source, excerpt
 from schemeopt.core.forms import NOWHERE, call_primitive, subexpressions
-from schemeopt.core.ir import Clause, Const, Expr, Lambda, Letrec, PrimRef, Ref, Set, Variable
-from schemeopt.front.expander.body import Definition, statements
+from schemeopt.core.ir import (
+    Clause,
+    Const,
+    Definition,
+    Expr,
+    Lambda,
+    Letrec,
+    PrimRef,
+    Ref,
+    Set,
+    Variable,
+)
+from schemeopt.front.expander.body import statements
 from schemeopt.front.expander.environment import Binding, Environment
 from schemeopt.front.expander.expander import Expander, make_sequence
 from schemeopt.front.expander.faults import fault

@@ -14,7 +14,7 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import NamedTuple
 
-from schemeopt.core.forms import called_primitive, children, let_clause
+from schemeopt.core.forms import called_primitive, children, has_inert_operator, let_clause
 from schemeopt.core.ir import (
     Call,
     Clause,
@@ -22,7 +22,6 @@ from schemeopt.core.ir import (
     If,
     Lambda,
     Letrec,
-    PrimRef,
     Ref,
     Seq,
     Set,
@@ -30,7 +29,6 @@ from schemeopt.core.ir import (
 )
 from schemeopt.core.specialize.census import Census
 from schemeopt.core.specialize.trees import mentions, tails
-from schemeopt.primitives.row import Flag
 
 
 class OneOfValues(NamedTuple):
@@ -85,13 +83,6 @@ def as_let_values(call: Call) -> LetValues | None:
 
 def gives_several_values(call: Call) -> bool:
     return called_primitive(call) == "values" and len(call.operands) > 1
-
-
-def is_harmless(call: Call) -> bool:
-    """Does it call a primitive that has no effect and cannot fail, such as `cons`?"""
-    if type(call.operator) is not PrimRef or called_primitive(call) is None:
-        return False
-    return call.operator.primitive.has(Flag.DISCARD | Flag.UNRESTRICTED)
 
 
 class Demands:
@@ -176,7 +167,7 @@ class Demands:
                 value = OneOfValues(call, index)
                 self._imply(user, value, when=_nth_value(index), mask=_ALL)
                 self._visit(operand, value)
-        elif is_harmless(call):
+        elif has_inert_operator(call):
             self._imply(user, call, mask=_ALL)
             for operand in call.operands:
                 self._visit(operand, call)

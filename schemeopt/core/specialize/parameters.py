@@ -19,6 +19,7 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from schemeopt.base.graphs import reachable
 from schemeopt.core.forms import children, let_clause
 from schemeopt.core.ir import Call, Clause, Expr, If, Lambda, Letrec, PrimRef, Ref, Variable
 from schemeopt.core.specialize.census import Census
@@ -45,7 +46,7 @@ def classify_parameters(program: Expr, census: Census) -> Parameters:
     """Survey the program, and spread what that finds from one procedure to another."""
     survey = _Survey(census)
     survey.visit(program, None)
-    varying = _spread(survey.varying, survey.handed_to)
+    varying = reachable(survey.varying, survey.handed_to)
 
     # A use is probably repeated if it is in an inner procedure, or if the clause itself recurs.
     calls, tests = survey.calls, survey.tests
@@ -57,9 +58,9 @@ def classify_parameters(program: Expr, census: Census) -> Parameters:
     return Parameters(
         recursive=survey.recursive,
         varying=varying,
-        called=_spread(calls.anywhere, to_wrappers),
-        called_repeatedly=_spread(called_repeatedly, to_wrappers),
-        examined_repeatedly=_spread(examined_repeatedly, to_wrappers),
+        called=reachable(calls.anywhere, to_wrappers),
+        called_repeatedly=reachable(called_repeatedly, to_wrappers),
+        examined_repeatedly=reachable(examined_repeatedly, to_wrappers),
     )
 
 
@@ -172,15 +173,3 @@ class _Survey:
             self.handed_to[source].append(param)
         else:
             self.varying.add(param)
-
-
-def _spread(roots: set[Variable], edges: _Edges) -> set[Variable]:
-    """`roots`, and every variable that a path of edges leads to from one of them."""
-    found = set(roots)
-    pending = list(roots)
-    while pending:
-        for neighbour in edges.get(pending.pop(), ()):
-            if neighbour not in found:
-                found.add(neighbour)
-                pending.append(neighbour)
-    return found

@@ -17,7 +17,7 @@ from collections.abc import Sequence
 
 from schemeopt.base.options import Build
 from schemeopt.base.source import Position
-from schemeopt.core.forms import FALSE, VOID, let_clause, make_let, map_children
+from schemeopt.core.forms import FALSE, VOID, has_inert_operator, let_clause, make_let, map_children
 from schemeopt.core.ir import Call, Clause, Const, Expr, If, Lambda, Letrec, Ref, Seq, Variable
 from schemeopt.core.specialize.census import Census
 from schemeopt.core.specialize.demands import (
@@ -26,7 +26,6 @@ from schemeopt.core.specialize.demands import (
     OneOfValues,
     as_let_values,
     gives_several_values,
-    is_harmless,
 )
 from schemeopt.core.specialize.remarks import remark
 from schemeopt.core.specialize.trees import bind_in_order, tails, with_clause
@@ -76,7 +75,7 @@ class _Dropper:
         for param in clause.params:
             if not self.is_used(param):
                 self.note(procedure.position, f"the argument {param.name} of {name.name}")
-        builds = any(type(tail) is Call and is_harmless(tail) for tail in tails(clause.body))
+        builds = any(type(tail) is Call and has_inert_operator(tail) for tail in tails(clause.body))
         if builds and not self.is_used(clause):
             self.note(procedure.position, f"the result of {name.name}")
         params = [param for param in clause.params if self.is_used(param)]
@@ -95,7 +94,7 @@ class _Dropper:
             return self.private_call(call, clause)
         if clauses := as_let_values(call):
             return self.let_values(call, clauses, wanted)
-        if not wanted and is_harmless(call):
+        if not wanted and has_inert_operator(call):
             return _in_sequence([self.rewrite(operand, wanted=False) for operand in call.operands])
         if gives_several_values(call):
             return self.values(call)

@@ -19,13 +19,12 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from schemeopt.base.source import Site
-from schemeopt.core.ir import Expr, Set, Variable
+from schemeopt.core.ir import Definition, Expr, Set, Variable
 from schemeopt.front.expander.environment import Binding, Environment
 from schemeopt.front.expander.faults import fault
 from schemeopt.front.reader.syntax import Identifier, Key
 from schemeopt.primitives.row import Primitive
 
-Definition: TypeAlias = tuple[Variable, Expr]
 # Expands an expression. It is called once the whole body has been scanned.
 Deferred: TypeAlias = Callable[[], Expr]
 

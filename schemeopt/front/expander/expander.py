@@ -11,8 +11,20 @@ from typing import Generic, Protocol, TypeVar, final
 
 from schemeopt.base.source import CompileError, Site
 from schemeopt.core.forms import VOID, call_primitive, make_let
-from schemeopt.core.ir import Call, Clause, Const, Expr, Lambda, Letrec, PrimRef, Ref, Seq, Variable
-from schemeopt.front.expander.body import Body, Deferred, Definition
+from schemeopt.core.ir import (
+    Call,
+    Clause,
+    Const,
+    Definition,
+    Expr,
+    Lambda,
+    Letrec,
+    PrimRef,
+    Ref,
+    Seq,
+    Variable,
+)
+from schemeopt.front.expander.body import Body, Deferred
 from schemeopt.front.expander.budget import Budgets
 from schemeopt.front.expander.environment import (
     Alias,

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from schemeopt.base.options import Build
-from schemeopt.core.ir import Variable
-from schemeopt.front.expander.body import Definition
+from schemeopt.core.ir import Definition, Variable
 from schemeopt.front.libraries.files import Files
 from schemeopt.front.libraries.loader import Libraries
 from schemeopt.primitives.row import Primitive

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from schemeopt.front.expander.body import Definition
+from schemeopt.core.ir import Definition
 from schemeopt.front.expander.environment import Binding, Environment
 from schemeopt.front.expander.faults import fault
 from schemeopt.front.reader.syntax import Identifier, Literal, Syntax, list_of, show

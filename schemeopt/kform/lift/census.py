@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
+from schemeopt.base.graphs import reachable
 from schemeopt.kform.ir import Atom, Block, Call, Clause, Fix, Procedure, Program, Var
 from schemeopt.kform.walk import Fold, Reader
-
-Item = TypeVar("Item")
 
 
 class Use(NamedTuple):
@@ -146,15 +145,3 @@ def receiving_parameter(use: Use) -> Var | None:
     if position is not None and isinstance(node, Call) and isinstance(node.callee, Clause):
         return node.callee.params[position]
     return None
-
-
-def reachable(roots: Iterable[Item], edges: Mapping[Item, Iterable[Item]]) -> set[Item]:
-    """`roots`, and every item that a path of edges leads to from one of them."""
-    found = set(roots)
-    pending = list(found)
-    while pending:
-        for item in edges.get(pending.pop(), ()):
-            if item not in found:
-                found.add(item)
-                pending.append(item)
-    return found

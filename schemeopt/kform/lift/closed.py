@@ -16,9 +16,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 
+from schemeopt.base.graphs import reachable
 from schemeopt.base.remarks import Remarks
 from schemeopt.kform.ir import Fix, Procedure, Program
-from schemeopt.kform.lift.census import Census, reachable
+from schemeopt.kform.lift.census import Census
 
 
 def lift_closed(program: Program, census: Census, remarks: Remarks) -> bool:

@@ -14,9 +14,10 @@ from __future__ import annotations
 from collections import defaultdict
 
 from schemeopt.base.datum import Pair, Vector
+from schemeopt.base.graphs import reachable
 from schemeopt.base.options import Build
 from schemeopt.kform.ir import Check, Const, Op, Return, Var
-from schemeopt.kform.lift.census import Census, Use, reachable, receiving_parameter
+from schemeopt.kform.lift.census import Census, Use, receiving_parameter
 from schemeopt.primitives.row import Flag
 
 

@@ -13,8 +13,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 
+from schemeopt.base.graphs import reachable
 from schemeopt.kform.ir import Var
-from schemeopt.kform.lift.census import Census, reachable, receiving_parameter
+from schemeopt.kform.lift.census import Census, receiving_parameter
 
 
 def drop_unused_parameters(census: Census) -> bool:
