@@ -6,12 +6,14 @@ import os
 import sys
 from collections.abc import Callable
 
+from schemeopt.base.files import RUNTIME
 from schemeopt.front.expander.faults import fault
 from schemeopt.front.reader.syntax import Form, Identifier, Syntax, head_name, list_of
 
+SRFI_NUMBERS = sorted([int(path.stem) for path in RUNTIME.glob("lib/srfi/*.sld")])
 FEATURES = (
     *("r7rs", "exact-closed", "exact-complex", "ieee-float", "full-unicode", "ratios"),
-    *("schemeopt", "srfi-1", "srfi-4", "srfi-27", "srfi-69", "srfi-151"),
+    *("schemeopt", *[f"srfi-{number}" for number in SRFI_NUMBERS]),
     *("posix", "unix", "gnu-linux" if sys.platform == "linux" else sys.platform),
     *(os.uname().machine.replace("_", "-"), "lp64", f"{sys.byteorder}-endian"),
 )

@@ -18,7 +18,7 @@ class InternalLibraries:
     """
 
     def __init__(self, build: Build) -> None:
-        self._libraries = Libraries(Files(build, ()), linking=True)
+        self._libraries = Libraries(Files(build, ()))
 
     def variable_of(self, row: Primitive) -> Variable:
         assert row.library is not None

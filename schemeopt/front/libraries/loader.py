@@ -3,20 +3,23 @@
 A library is either the user's, or one of three kinds that ship with the compiler:
 
 - (schemeopt primitives) and (schemeopt syntax) are built in: they are tables in Python.
-- The standard libraries and the SRFIs are ordinary files. The user's own file may replace a SRFI.
-- The libraries (schemeopt internal ...) define primitives in Scheme. Only the linker may load
-  them, so that a program has one copy of their variables.
+- The public libraries are ordinary files. The user's own file may replace one, unless it is
+  R7RS-small's or is named (schemeopt ...).
+- The libraries (schemeopt internal ...) are hidden from the user. Some hold what several public
+  libraries share. The others define primitives, and only the linker loads those, so that a program
+  has one copy of their variables.
 """
 
 from __future__ import annotations
 
 from pathlib import Path
 
+from schemeopt.base.files import RUNTIME, contents
 from schemeopt.base.source import CompileError
 from schemeopt.front.expander.body import statements
 from schemeopt.front.expander.expander import Expander
 from schemeopt.front.expander.faults import fault, near_name
-from schemeopt.front.expander.features import select_clause
+from schemeopt.front.expander.features import SRFI_NUMBERS, select_clause
 from schemeopt.front.expander.forms import KEYWORDS
 from schemeopt.front.libraries import stored
 from schemeopt.front.libraries.files import SHIPPED, Files, searched
@@ -55,15 +58,31 @@ def _file_name(name: LibraryName) -> str:
     return "/".join(name) + ".sld"
 
 
+def _is_shipped(name: LibraryName) -> bool:
+    return f"{SHIPPED.name}/{_file_name(name)}" in contents(RUNTIME)
+
+
+def _is_internal(name: LibraryName) -> bool:
+    return name[:2] == ("schemeopt", "internal")
+
+
+def _may_import_shipped(name: LibraryName, importer: Syntax) -> bool:
+    return _is_shipped(name) and (importer.position.library or not _is_internal(name))
+
+
+def _public_names() -> list[LibraryName]:
+    """The shipped libraries that a user may import: R7RS-small's, the SRFIs, and then the rest."""
+    srfis = [("srfi", str(number)) for number in SRFI_NUMBERS]
+    files = [path.relative_to(SHIPPED) for path in sorted(SHIPPED.rglob("*.sld"))]
+    names = [*STANDARD_LIBRARIES, *srfis, *[path.with_suffix("").parts for path in files]]
+    return [name for name in dict.fromkeys(names) if not _is_internal(name)]
+
+
 class Libraries:
-    """Loads each library once, on demand. It is also the expander's `Loader`.
+    """Loads each library once, on demand. It is also the expander's `Loader`."""
 
-    With `linking`, it can load the internal libraries too.
-    """
-
-    def __init__(self, files: Files, linking: bool = False) -> None:
+    def __init__(self, files: Files) -> None:
         self.files = files
-        self.linking = linking
         # Each library comes after those that it imports, so their code can run in this order.
         self.loaded: list[Library] = []
         self._user_libraries: dict[LibraryName, Library] = {}
@@ -81,7 +100,7 @@ class Libraries:
 
     def exists(self, syntax: Syntax) -> bool:
         name = parse_library_name(syntax)
-        if name in BUILT_IN or name in self._declared or self._is_shipped(name):
+        if name in BUILT_IN or name in self._declared or _may_import_shipped(name, syntax):
             return True
         return self._find_user_file(name) is not None
 
@@ -96,7 +115,7 @@ class Libraries:
         # What ships with the compiler is never affected by the user's files.
         if not syntax.position.library and (library := self._load_user_library(name, syntax)):
             return library.exports
-        if self._is_shipped(name):
+        if _may_import_shipped(name, syntax):
             return self.load_shipped(name).exports
         raise self._not_found(name, syntax)
 
@@ -104,9 +123,9 @@ class Libraries:
         shown = show_library_name(name)
         if name in _UNSUPPORTED_LIBRARIES:
             return fault(syntax, f"the library {shown} is not supported", _NO_EVAL)
-        shipped = [show_library_name(other) for other in self._public_names()]
+        shipped = [show_library_name(other) for other in _public_names()]
         if name[0] == "srfi":
-            srfis = shipped[len(STANDARD_LIBRARIES) :]
+            srfis = [str(number) for number in SRFI_NUMBERS]
             notes = [f"the SRFIs that come with schemeopt are {', '.join(srfis)}"]
         else:
             notes = near_name(shown, shipped)
@@ -138,7 +157,7 @@ class Libraries:
         for library in self.loaded:
             if name in library.exports and library.name in self._user_libraries:
                 return [f"it is exported by {show_library_name(library.name)}"]
-        for other in self._public_names():
+        for other in _public_names():
             if not self._loading_shipped() and name in self.load_shipped(other).exports:
                 return [f"it is exported by {show_library_name(other)}: import that library"]
         for library in self._user_libraries.values():
@@ -147,16 +166,7 @@ class Libraries:
         return []
 
     def _loading_shipped(self) -> bool:
-        return bool(self._loading) and self._is_shipped(self._loading[-1])
-
-    def _public_names(self) -> list[LibraryName]:
-        numbers = sorted([int(path.stem) for path in SHIPPED.glob("srfi/*.sld")])
-        return [*STANDARD_LIBRARIES, *[("srfi", str(number)) for number in numbers]]
-
-    def _is_shipped(self, name: LibraryName) -> bool:
-        if name[0] == "schemeopt":
-            return self.linking and (SHIPPED / _file_name(name)).is_file()
-        return name in STANDARD_LIBRARIES or (name[0] == "srfi" and name in self._public_names())
+        return bool(self._loading) and _is_shipped(self._loading[-1])
 
     def _find_user_file(self, name: LibraryName) -> Path | None:
         if name in STANDARD_LIBRARIES or name[0] == "schemeopt" or "\0" in "".join(name):
