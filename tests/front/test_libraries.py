@@ -1,5 +1,6 @@
 """Libraries: what the standard ones export, finding the user's, pruning and linking."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,7 @@ from schemeopt.front.libraries.loader import STANDARD_LIBRARIES, Libraries
 from schemeopt.pipeline import link, run_passes
 from schemeopt.primitives import PRIMITIVES
 
-from support import run, schemeopt
+from support import ROOT, run, schemeopt
 
 # R7RS, appendix A.
 R7RS = {
@@ -106,8 +107,29 @@ def test_cxr_and_r5rs():
     assert not {"call/cc", "exact", "when", "define-record-type"} & r5rs
 
 
-def test_every_shipped_library_can_be_imported_beside_the_others():
-    srfis = [("srfi", path.stem) for path in SHIPPED.glob("srfi/*.sld")]
+def public_libraries():
+    names = [path.relative_to(SHIPPED).with_suffix("").parts for path in SHIPPED.rglob("*.sld")]
+    return sorted(name for name in names if name[:2] != ("schemeopt", "internal"))
+
+
+def test_the_manual_lists_every_public_library():
+    """In a row's first cell, a bare `write` after `(scheme base)` stands for (scheme write)."""
+    listed = set()
+    for cell in re.findall(r"^\| (`.*?) \|", (ROOT / "docs/libraries.md").read_text(), re.M):
+        for text in re.findall(r"`(.*?)`", cell):
+            if text.startswith("("):
+                *family, text = text.strip("()").split()
+            listed.add((*family, text))
+    assert set(public_libraries()) - listed == set()
+
+
+@pytest.mark.parametrize("name", public_libraries(), ids=" ".join)
+def test_every_public_library_loads(name):
+    assert exports(*name)
+
+
+def test_libraries_that_agree_on_their_names_can_be_imported_together():
+    srfis = [("srfi", str(number)) for number in (1, 4, 27, 69, 132, 151)]
     names = " ".join(f"({kind} {name})" for kind, name in STANDARD_LIBRARIES + srfis)
     assert after("prune", f"(import {names})").bindings == ()
 

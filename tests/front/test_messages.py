@@ -8,10 +8,13 @@ import pytest
 
 from schemeopt.base.options import Build
 from schemeopt.base.source import CompileError, Source
+from schemeopt.front.libraries.files import SHIPPED
 from schemeopt.front.program import expand_expression
 from schemeopt.pipeline import run_passes
 
 _TEXT = Path(__file__).with_name("messages.txt").read_text("utf-8")
+_SRFIS = sorted(int(path.stem) for path in SHIPPED.glob("srfi/*.sld"))
+_TEXT = _TEXT.replace("{SRFIS}", ", ".join(map(str, _SRFIS)))
 CASES = dict(case.split("\n", 1) for case in _TEXT.split("\n=== ")[1:])
 
 
