@@ -14,7 +14,8 @@ CLANG = shutil.which("clang-19") or shutil.which("clang")
 
 def is_clean(compiler):
     # Not -fsyntax-only: some warnings come from the optimizer.
-    command = [compiler, "-S", "-o", "-", "-Wall", "-Wextra", "-Werror", *flags.RUNTIME]
+    command = [compiler, "-S", "-o", "-", "-Wall", "-Wextra", "-Werror"]
+    command += [*flags.TUNING, *flags.RUNTIME]
     command += ["-iquote", RUNTIME, "-isystem", sysconfig.get_path("include"), *gmp_header_flags()]
     statuses = [
         subprocess.run([*command, source], stdout=subprocess.DEVNULL).returncode

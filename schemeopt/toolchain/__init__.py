@@ -20,7 +20,8 @@ import os
 NATIVE_MODULE = "_schemeopt_native"
 
 # The variables through which the environment changes what a C compiler makes.
-COMPILER_SETTINGS = ("CC", "CFLAGS", "LDFLAGS", "CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH")
+HEADER_SETTINGS = ("CPATH", "C_INCLUDE_PATH")
+COMPILER_SETTINGS = ("CC", "CFLAGS", "LDFLAGS", "LIBRARY_PATH", *HEADER_SETTINGS)
 
 
 def stamp(program: str) -> str:

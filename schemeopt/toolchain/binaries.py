@@ -24,8 +24,8 @@ _MODULE_HEADER = "host/python/module.h"
 def make_executable(source: Source, build: Build, shop: Workshop) -> bytes:
     objects = _compile(source, build, flags.EXECUTABLE_UNIT, shop)
     output = shop.folder / "program"
-    command = [*_linker(flags.LINK_EXECUTABLE, shop), *objects, *flags.LIBRARIES]
-    run_job([*command, "-o", str(output)], shop.compiler, shop.folder)
+    linker = shop.compiler.linker(flags.LINK_EXECUTABLE)
+    run_job([*linker, *objects, *flags.libraries(linker), "-o", str(output)], shop.compiler)
     return output.read_bytes()
 
 
@@ -38,16 +38,17 @@ def make_module(source: Source, build: Build, shop: Workshop, import_name: str |
     glue = f'#include "{_MODULE_HEADER}"\n'
     if import_name:
         glue += f"PyMODINIT_FUNC PyInit_{import_name}(void) {{ return scm_python_definition(); }}\n"
+    linker = flags.fit_for_module(shop.compiler.linker(flags.LINK_MODULE))
     command = cffi_command(
         shop.folder / "module",
         shop.compiler,
         name=NATIVE_MODULE,
-        link=_linker(flags.LINK_MODULE, shop),
+        link=linker,
         declarations=contents(RUNTIME)[_MODULE_HEADER].decode(),
         source=glue,
-        settings={"extra_objects": objects, "extra_link_args": flags.LIBRARIES},
+        settings={"extra_objects": objects, "extra_link_args": flags.libraries(linker)},
     )
-    run_job(command, shop.compiler, shop.folder)
+    run_job(command, shop.compiler)
     return (shop.folder / "module" / "module.so").read_bytes()
 
 
@@ -59,8 +60,3 @@ def _compile(source: Source, build: Build, unit_flags: Sequence[str], shop: Work
         runtime = runtime_objects(runtime_sources(build.options.module), shop)
     shop.starting("ld", "")
     return [str(path) for path in program + runtime]
-
-
-def _linker(link_flags: Sequence[str], shop: Workshop) -> list[str]:
-    compiler = shop.compiler
-    return [*compiler.command, *link_flags, *compiler.user_flags, *compiler.user_link_flags]

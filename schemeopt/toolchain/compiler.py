@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import importlib.util
 import os
+import re
 import shlex
 import shutil
 import subprocess
 import sysconfig
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from schemeopt.base import cache
 from schemeopt.base.files import BuildError
-from schemeopt.toolchain import COMPILER_SETTINGS, stamp
-from schemeopt.toolchain.flags import IGNORED
+from schemeopt.toolchain import HEADER_SETTINGS, flags, stamp
 
 
 class Compiler(NamedTuple):
@@ -26,6 +27,12 @@ class Compiler(NamedTuple):
     is_gcc: bool
     # A part of each object's cache key, which changes with the compiler and the user's flags.
     identity: str
+
+    def compile_flags(self, required: Sequence[str]) -> list[str]:
+        return [*flags.TUNING, *self.user_flags, *required]
+
+    def linker(self, required: Sequence[str]) -> list[str]:
+        return [*self.command, *self.user_flags, *self.user_link_flags, *required]
 
 
 def find_compiler() -> Compiler:
@@ -41,20 +48,21 @@ def find_compiler() -> Compiler:
             "(Debian: apt install gcc libc6-dev; Fedora: dnf install gcc), or set CC"
         ) from None
     programs = [found for word in command if (found := shutil.which(word))]
-    settings = [os.environ.get(name, "") for name in COMPILER_SETTINGS]
+    settings = [os.environ.get(name, "") for name in HEADER_SETTINGS]
+    user_flags = _words("CFLAGS")
     return Compiler(
         command,
         programs,
-        [word for word in _words("CFLAGS") if word not in IGNORED],
+        user_flags,
         _words("LDFLAGS"),
         is_gcc=b"Free Software Foundation" in version,
-        identity=cache.key(*command, version, *map(stamp, programs), *settings),
+        identity=cache.key(*command, version, *map(stamp, programs), *settings, *user_flags),
     )
 
 
 def _words(variable: str) -> list[str]:
     try:
-        return shlex.split(os.environ.get(variable, ""))
+        return flags.harmless(shlex.split(os.environ.get(variable, "")))
     except ValueError as fault:
         raise BuildError(f"cannot read ${variable}: {fault}") from None
 
@@ -65,38 +73,33 @@ def gmp_header_flags() -> list[str]:
     return ["-idirafter", str(Path(spec.origin).parent)] if spec and spec.origin else []
 
 
-def check_packages(compiler: Compiler, workspace: Path) -> None:
-    """Raises a BuildError that says what to install, if a small probe of some package fails.
+_C_LIBRARY = "the C library's headers (Debian: libc6-dev; Fedora: glibc-devel)"
+_GMP = "GMP (Debian: libgmp-dev; Fedora: gmp-devel)"
+_PYTHON = "Python's headers (Debian: python3-dev; Fedora: python3-devel)"
 
-    If the compiler cannot compile even an empty program, this raises nothing, so that the
-    compiler's own message is the one shown. The probes use the user's flags, so a flag that breaks
-    every link is blamed on the first package.
+
+def check_headers(compiler: Compiler) -> None:
+    """Raises a BuildError that says what to install, if a header that the runtime needs is absent.
+
+    The probes only preprocess, so no flag of the linker's can fail them. If even an empty one
+    fails, this raises nothing, so that the compiler's own message is the one shown.
     """
-    python_headers = sysconfig.get_path("include")
-    needs: tuple[tuple[str, list[str], str], ...] = (
-        ("stdio.h", [], "the C library's headers (Debian: libc6-dev; Fedora: glibc-devel)"),
-        (
-            "gmp.h",
-            [*gmp_header_flags(), "-l:libgmp.so.10"],
-            "GMP (Debian: libgmp-dev; Fedora: gmp-devel)",
-        ),
-        (
-            "Python.h",
-            ["-I", python_headers],
-            "Python's headers (Debian: python3-dev; Fedora: python3-devel)",
-        ),
-    )
+    search = [*compiler.user_flags, *gmp_header_flags(), "-I", sysconfig.get_path("include")]
+    command = [*compiler.command, *search, "-E", "-x", "c", "-"]
 
-    def builds(prologue: str, flags: list[str]) -> bool:
-        command = [*compiler.command, "-o", str(workspace / "probe"), "-x", "c", "-", *flags]
-        text = f"{prologue}\nint main(void) {{ return 0; }}\n"
-        return not subprocess.run(
-            [*command, *compiler.user_flags, *compiler.user_link_flags],
-            input=text.encode(),
-            capture_output=True,
-        ).returncode
+    def accepts(text: str) -> bool:
+        return not subprocess.run(command, input=text.encode(), capture_output=True).returncode
 
-    if builds("", ["-c"]):
-        for header, flags, package in needs:
-            if not builds(f"#include <{header}>", flags):
-                raise BuildError(f"the C compiler cannot find {package}: please install it")
+    for header, package in ("stdio.h", _C_LIBRARY), ("gmp.h", _GMP), ("Python.h", _PYTHON):
+        if not accepts(f"#include <{header}>\n") and accepts(""):
+            raise BuildError(f"the C compiler cannot find {package}: please install it")
+
+
+def failure(compiler: Compiler, output: bytes) -> BuildError:
+    """The error for a failed command: its own words, and advice if they show a missing package."""
+    words = output.decode(errors="replace").rstrip()
+    message = f"the C compiler `{compiler.command[0]}` failed:\n{words}"
+    for sign, package in (r"-l(gmp|:libgmp\.so\.10)\b", _GMP), (r"stdint\.h", _C_LIBRARY):
+        if re.search(rf"(cannot find|unable to find library|fatal error:) '?{sign}", words):
+            message += f"\nplease install {package}"
+    return BuildError(message)

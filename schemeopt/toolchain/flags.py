@@ -1,15 +1,15 @@
-"""Every flag that the C compiler gets. The user's $CFLAGS come after these."""
+"""Every flag that the C compiler gets.
 
-_COMMON = (
-    "-std=gnu11",
+A command has TUNING first, then the user's flags, and last the flags that the code depends on. So
+$CFLAGS may change how fast a program runs, but not what it computes.
+"""
+
+import re
+from collections.abc import Iterable
+
+TUNING = (
     # At a lower level the C compiler makes no tail calls.
     "-O2",
-    # A fused multiply-add rounds differently.
-    "-ffp-contract=off",
-    "-fno-strict-aliasing",
-    "-fno-math-errno",
-    "-fvisibility=hidden",
-    "-fcf-protection=none",
     "-fno-stack-protector",
     # Without these, a small loop's speed depends on where the linker happens to put it.
     "-falign-functions=64",
@@ -17,15 +17,63 @@ _COMMON = (
     "-pipe",
 )
 
-# These are dropped from $CFLAGS, since they lose tail calls or take a pinned register.
-IGNORED = ("-O", "-O0", "-O1", "-Og", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls")
+# Given when linking too, where fast math would add code that flushes tiny flonums to zero.
+_ALWAYS = (
+    "-fno-fast-math",
+    "-fno-unsafe-math-optimizations",
+    # Link-time optimization merges files that pin different registers.
+    "-fno-lto",
+)
+
+_REQUIRED = (
+    *_ALWAYS,
+    "-std=gnu11",
+    "-foptimize-sibling-calls",
+    # The frame pointer's register is pinned, and wide vectors would need it to align the stack.
+    "-fomit-frame-pointer",
+    "-fno-tree-vectorize",
+    "-fno-tree-slp-vectorize",
+    # A fused multiply-add rounds differently.
+    "-ffp-contract=off",
+    "-fno-strict-aliasing",
+    "-fno-math-errno",
+    "-fvisibility=hidden",
+    # The runtime drops C frames without telling a shadow stack.
+    "-fcf-protection=none",
+)
+
+# The user's flags that no later flag undoes in both GCC and Clang, and that are dropped instead.
+_HARMFUL = (
+    # These lose tail calls, or need the frame pointer.
+    r"-O[01g]?|-pg?|--coverage|-fprofile-(arcs|generate.*)|-finstrument-functions.*",
+    r"-ftree-loop-vectorize|-mstackrealign",
+    # These change arithmetic.
+    r"-Ofast|-ffast-math|-fcx-(limited-range|fortran-rules)|-fsingle-precision-constant",
+    r"-mfpmath=.*|-mpc(32|64)|-mdaz-ftz",
+    # Generated C has unused labels and variables.
+    r"-Werror(=.*)?|-pedantic-errors",
+)
+
+# A module is a shared library, which finds Python's symbols only when it is loaded.
+_FOR_EXECUTABLES_ONLY = r"-static|-Wl,(-z,defs|--no-undefined)"
+
+
+def harmless(words: Iterable[str]) -> list[str]:
+    """The user's flags that are kept. No executable is position-independent, even a static one."""
+    kept = [word for word in words if not re.fullmatch("|".join(_HARMFUL), word)]
+    return ["-static" if word == "-static-pie" else word for word in kept]
+
+
+def fit_for_module(words: Iterable[str]) -> list[str]:
+    return [word for word in words if not re.fullmatch(_FOR_EXECUTABLES_ONLY, word)]
+
 
 # Executables and modules share one set of objects, of which the linker keeps what is used.
-RUNTIME = (*_COMMON, "-fPIC", "-ffunction-sections", "-fdata-sections")
+RUNTIME = (*_REQUIRED, "-fPIC", "-ffunction-sections", "-fdata-sections")
 
 # A unit is one file of generated C.
-EXECUTABLE_UNIT = (*_COMMON, "-fno-pie")
-MODULE_UNIT = (*_COMMON, "-fPIC")
+EXECUTABLE_UNIT = (*_REQUIRED, "-fno-pie")
+MODULE_UNIT = (*_REQUIRED, "-fPIC")
 
 # Turns off the passes that take a third of GCC's time and find nothing to do in generated code.
 GCC_UNIT = tuple(
@@ -33,7 +81,7 @@ GCC_UNIT = tuple(
     for name in (
         *("inline-functions", "inline-small-functions", "inline-functions-called-once"),
         *("partial-inlining", "ipa-cp", "ipa-sra", "ipa-icf", "ipa-pure-const", "ipa-vrp"),
-        *("tree-vectorize", "tree-pre", "tree-pta", "tree-dse", "tree-loop-optimize"),
+        *("tree-pre", "tree-pta", "tree-dse", "tree-loop-optimize"),
         *("gcse", "dse", "code-hoisting", "rerun-cse-after-loop", "store-merging"),
         "schedule-insns2",
         # For speed: comparisons and bit tests are predicted better than one indirect jump.
@@ -41,7 +89,10 @@ GCC_UNIT = tuple(
     )
 )
 
-LINK_EXECUTABLE = ("-no-pie", "-Wl,--gc-sections")
-LINK_MODULE = ("-shared", "-pthread", "-Wl,--gc-sections")
-# GMP goes by its full name, which is there without its development package.
-LIBRARIES = ("-l:libgmp.so.10", "-lm")
+LINK_EXECUTABLE = (*_ALWAYS, "-no-pie", "-Wl,--gc-sections")
+LINK_MODULE = (*_ALWAYS, "-shared", "-pthread", "-Wl,--gc-sections")
+
+
+def libraries(linker: Iterable[str]) -> list[str]:
+    """The shared GMP goes by its full name, which is there without its development package."""
+    return ["-lgmp" if "-static" in linker else "-l:libgmp.so.10", "-lm"]

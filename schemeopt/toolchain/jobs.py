@@ -10,10 +10,8 @@ import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
-from schemeopt.base.files import BuildError
-from schemeopt.toolchain.compiler import Compiler, check_packages
+from schemeopt.toolchain.compiler import Compiler, failure
 
 
 def processors() -> int:
@@ -26,9 +24,7 @@ def scratch_folder() -> tempfile.TemporaryDirectory[str]:
 
 
 @contextmanager
-def started_jobs(
-    commands: Sequence[list[str]], compiler: Compiler, workspace: Path
-) -> Iterator[Iterator[int]]:
+def started_jobs(commands: Sequence[list[str]], compiler: Compiler) -> Iterator[Iterator[int]]:
     """Starts a command for each processor, and gives an iterator that runs them all to the end.
 
     The iterator yields the index of each command as it succeeds. Leaving the `with` block, as a
@@ -57,9 +53,7 @@ def started_jobs(
         while running:
             index, output = finished.get()
             if running.pop(index).returncode:
-                check_packages(compiler, workspace)
-                message = output.decode(errors="replace").rstrip()
-                raise BuildError(f"the C compiler `{compiler.command[0]}` failed:\n{message}")
+                raise failure(compiler, output)
             start_more()
             yield index
 
@@ -71,6 +65,6 @@ def started_jobs(
             process.terminate()
 
 
-def run_job(command: list[str], compiler: Compiler, workspace: Path) -> None:
-    with started_jobs([command], compiler, workspace) as jobs:
+def run_job(command: list[str], compiler: Compiler) -> None:
+    with started_jobs([command], compiler) as jobs:
         next(jobs)

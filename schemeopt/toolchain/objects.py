@@ -15,7 +15,7 @@ from typing import NamedTuple
 from schemeopt.base import cache
 from schemeopt.base.files import RUNTIME, contents
 from schemeopt.toolchain import flags
-from schemeopt.toolchain.compiler import Compiler, check_packages, gmp_header_flags
+from schemeopt.toolchain.compiler import Compiler, check_headers, gmp_header_flags
 from schemeopt.toolchain.jobs import processors, started_jobs
 
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*"([^"]+)"')
@@ -43,14 +43,13 @@ def runtime_sources(module: bool) -> list[str]:
 
 def runtime_objects(sources: Iterable[str], shop: Workshop) -> list[Path]:
     """An object file for each of the runtime's `sources`, compiled only if the cache lacks it."""
-    keys = {
-        name: cache.key(shop.compiler.identity, *flags.RUNTIME, _digest(name)) for name in sources
-    }
+    common = cache.key(shop.compiler.identity, *shop.compiler.compile_flags(flags.RUNTIME))
+    keys = {name: cache.key(common, _digest(name)) for name in sources}
     objects = {name: shop.folder / f"{key}.o" for name, key in keys.items()}
     if stale := [name for name in keys if not _restore(keys[name], objects[name])]:
         shop.starting("runtime", "")
         # A missing package is reported before the work, and not after most of it.
-        check_packages(shop.compiler, shop.folder)
+        check_headers(shop.compiler)
         with cache.locked():
             # Another build may have compiled them while this one waited for the lock.
             stale = [name for name in stale if not _restore(keys[name], objects[name])]
@@ -70,7 +69,7 @@ def compiling_units(
     key covers its text, the runtime's headers, the compiler and the flags.
     """
     compiler = shop.compiler
-    unit_flags = [*unit_flags, *(flags.GCC_UNIT if compiler.is_gcc else ())]
+    unit_flags = compiler.compile_flags([*unit_flags, *(flags.GCC_UNIT if compiler.is_gcc else ())])
     # Debugging information names these folders, so they are part of the key.
     places = [str(Path.cwd()), str(RUNTIME)] if debug else []
     common = cache.key(compiler.identity, *unit_flags, *places, *map(_digest, _UNIT_HEADERS))
@@ -81,7 +80,7 @@ def compiling_units(
     }
     # The longest first, so that the processors finish together.
     order = sorted(stale, key=lambda key: -len(stale[key]))
-    command = [*compiler.command, "-c", *unit_flags, *_UNIT_SEARCH_PATH, *compiler.user_flags]
+    command = [*compiler.command, "-c", *_UNIT_SEARCH_PATH, *unit_flags]
     if debug:
         command += ["-g", f"-fdebug-prefix-map={shop.folder}=."]
     commands = []
@@ -89,7 +88,7 @@ def compiling_units(
         source = shop.folder / f"unit-{key[:16]}.c"
         source.write_bytes(stale[key].encode(errors="surrogateescape"))
         commands.append([*command, str(source), "-o", str(objects[key])])
-    with started_jobs(commands, compiler, shop.folder) as jobs:
+    with started_jobs(commands, compiler) as jobs:
         yield list(objects.values())
         shop.starting("cc", "")
         for count, index in enumerate(jobs, 1):
@@ -108,7 +107,7 @@ def cffi_command(
     settings: Mapping[str, Sequence[str]],
 ) -> list[str]:
     """A command that has cffi build `folder`/module.so."""
-    compile_flags = [*flags.RUNTIME, "-iquote", str(RUNTIME), *gmp_header_flags()]
+    compile_flags = ["-iquote", str(RUNTIME), *compiler.compile_flags(flags.RUNTIME)]
     job = {
         "name": name,
         "declarations": declarations,
@@ -116,7 +115,7 @@ def cffi_command(
         "folder": str(folder),
         "compile": shlex.join(compiler.command),
         "link": shlex.join(link),
-        "settings": {"extra_compile_args": compile_flags + compiler.user_flags, **settings},
+        "settings": {"extra_compile_args": compile_flags + gmp_header_flags(), **settings},
     }
     folder.mkdir()
     (folder / "job.json").write_text(json.dumps(job))
@@ -155,7 +154,7 @@ def _compile_runtime(names: list[str], shop: Workshop) -> Iterable[tuple[str, Pa
         )
         for index, share in enumerate(shares)
     ]
-    with started_jobs(commands, shop.compiler, shop.folder) as jobs:
+    with started_jobs(commands, shop.compiler) as jobs:
         for index in jobs:
             built = list((shop.folder / f"runtime{index}").rglob("*.o"))
             for name in shares[index]:

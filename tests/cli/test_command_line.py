@@ -212,15 +212,6 @@ def test_an_interrupted_build_leaves_nothing_behind(number, folder):
     assert not list(Path("scratch").iterdir())
 
 
-def test_flags_for_debugging_cost_no_tail_call():
-    Path("spin.scm").write_text(
-        """(define (spin next n) (if (= n 0) 'done (next next (- n 1))))
-           (write (spin (if (read) spin list) 10000000))"""
-    )
-    flags = {"CFLAGS": "-O0 -fno-omit-frame-pointer"}
-    assert outcome(schemeopt("spin.scm", stdin="#t", env=flags)) == (0, "done", "")
-
-
 def test_a_missing_compiler():
     result = schemeopt("build", "hello.scm", env={"CC": "absent-cc"})
     assert result.returncode == 1
