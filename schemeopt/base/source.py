@@ -79,7 +79,10 @@ def character_width(character: str) -> int:
 
 
 class CompileError(Exception):
-    """A fault in the source. Its text starts `file:line:column:`."""
+    """A fault in the source. Its text starts `file:line:column:`.
+
+    If a build finds several faults, it raises the first, which lists the `others`.
+    """
 
     def __init__(self, position: Position, cause: str, notes: Sequence[str] = ()) -> None:
         super().__init__(position, cause, notes)
@@ -87,8 +90,10 @@ class CompileError(Exception):
         self.cause = cause
         self.notes = notes
         self.excerpt = ""
+        self.others: list[CompileError] = []
 
     def __str__(self) -> str:
         lines = [f"{self.position}: {self.cause}", self.excerpt]
         lines += [f"  {note}" for note in self.notes]
+        lines += [str(other) for other in self.others]
         return "\n".join([line for line in lines if line])

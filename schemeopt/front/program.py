@@ -7,13 +7,13 @@ Libraries leave no other trace, since every name has been resolved to its variab
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from schemeopt.base.datum import RecordType, Symbol
 from schemeopt.base.options import Build
-from schemeopt.base.source import CompileError, Position, Source, excerpt
+from schemeopt.base.source import CompileError, Position, Source
 from schemeopt.core.forms import NOWHERE, call_primitive, subexpressions
 from schemeopt.core.ir import (
     Clause,
@@ -27,13 +27,15 @@ from schemeopt.core.ir import (
     Set,
     Variable,
 )
+from schemeopt.core.prune import prune
 from schemeopt.front.expander.body import statements
 from schemeopt.front.expander.environment import Binding, Environment
 from schemeopt.front.expander.expander import Expander, make_sequence
 from schemeopt.front.expander.faults import fault
+from schemeopt.front.expander.recovery import Abandoned
 from schemeopt.front.libraries.files import Files
-from schemeopt.front.libraries.imports import import_into
-from schemeopt.front.libraries.loader import BUILT_IN, STANDARD_LIBRARIES, Libraries
+from schemeopt.front.libraries.loader import BUILT_IN, Libraries
+from schemeopt.front.libraries.reporting import gathering_faults
 from schemeopt.front.reader.syntax import Form, Syntax, head_name, list_of
 from schemeopt.primitives.row import Primitive
 
@@ -41,62 +43,59 @@ _EXPRESSION_FILE = "<expression>"
 
 
 def expand_program(source: Source, build: Build) -> Expr:
-    """A program with no `import` sees all the standard libraries.
+    """A program with no `import` sees the implicit libraries, which libraries/catalog.py lists.
 
     With `options.module`, the program ends by handing its exports to the host. If the source holds
     libraries and no other code, those are the last library's exports. Otherwise they are all the
     source's own definitions, apart from those whose names a macro introduced.
     """
     libraries = Libraries(Files(build, [source.path.parent, *build.options.include]))
-    with _quoting_source(build):
+    with gathering_faults(libraries):
         declarations, code = _split_declarations(libraries.files.read_source(source), libraries)
         declared = [form for form in declarations if head_name(form) == "define-library"]
         imports = [form for form in declarations if head_name(form) == "import"]
         for form in declared:
             libraries.declare(form)
         # Load every declared library, so that its faults are reported even if nothing imports it.
-        declared_exports = [libraries.exports_of(form.items[1]) for form in declared]
+        for form in declared:
+            with suppress(Abandoned):
+                library_exports = libraries.exports_of(form.items[1])
         environment = Environment()
-        for form in imports:
-            import_into(environment, form, libraries.exports_of)
-        if not imports:
-            _import_standard_libraries(environment, libraries)
+        if imports:
+            libraries.import_all(environment, imports)
+        else:
+            libraries.import_implicitly(environment)
         definitions, expressions = Expander(environment, libraries).top_level(code)
 
-    imported = [definition for library in libraries.loaded for definition in library.definitions]
-    definitions = imported + definitions
+    definitions = _imported(libraries) + definitions
     if build.options.module:
         own = {key: value for key, value in environment.definitions.items() if type(key) is str}
-        exports = declared_exports[-1] if declared and not code else own
+        exports = library_exports if declared and not code else own
         definitions += statements(expressions)
         expressions = [_export(exports, definitions)]
     return Letrec(tuple(definitions), make_sequence(expressions), ordered=True)
 
 
 def expand_expression(text: str, build: Build) -> Expr:
-    """One expression, which sees the standard libraries and the primitives."""
+    """One expression, which sees the implicit libraries and the primitives."""
     libraries = Libraries(Files(build, [Path(), *build.options.include]))
     environment = Environment()
-    _import_standard_libraries(environment, libraries)
+    libraries.import_implicitly(environment)
     for exports in BUILT_IN.values():
         environment.imports.update(exports.items())
-    with _quoting_source(build):
+    with gathering_faults(libraries):
         forms = libraries.files.read_source(Source(Path(_EXPRESSION_FILE), text))
         if not forms:
             raise CompileError(Position(_EXPRESSION_FILE, 1, 1), "expected an expression")
         if len(forms) > 1:
             raise fault(forms[1], "expected only one expression")
-        return Expander(environment, libraries).expression(forms[0])
+        expr = Expander(environment, libraries).expression(forms[0])
+    program = prune(Letrec(tuple(_imported(libraries)), expr, ordered=True), build)
+    return program if type(program) is Letrec and program.bindings else expr
 
 
-@contextmanager
-def _quoting_source(build: Build) -> Iterator[None]:
-    """Add the faulty line of source to any CompileError that passes through."""
-    try:
-        yield
-    except CompileError as error:
-        error.excerpt = excerpt(error.position, build.sources)
-        raise
+def _imported(libraries: Libraries) -> list[Definition]:
+    return [definition for library in libraries.loaded for definition in library.definitions]
 
 
 def _split_declarations(
@@ -124,11 +123,6 @@ def _declares(form: Syntax) -> bool:
         parts = [part for clause in form.items[1:] for part in list_of(clause) or ()]
         return True in [_declares(part) for part in parts]
     return head_name(form) in ("import", "define-library")
-
-
-def _import_standard_libraries(environment: Environment, libraries: Libraries) -> None:
-    for name in STANDARD_LIBRARIES:
-        environment.imports.update(libraries.load_shipped(name).exports.items())
 
 
 def _export(exports: Mapping[str, Binding], definitions: Sequence[Definition]) -> Expr:

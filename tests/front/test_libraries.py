@@ -13,8 +13,9 @@ from schemeopt.core.checker import check_split
 from schemeopt.core.forms import call_primitive, subexpressions
 from schemeopt.core.ir import Call, Lambda, Letrec, PrimRef
 from schemeopt.core.printer import show
-from schemeopt.front.libraries.files import SHIPPED, Files
-from schemeopt.front.libraries.loader import STANDARD_LIBRARIES, Libraries
+from schemeopt.front.libraries.catalog import STANDARD_LIBRARIES, public_libraries
+from schemeopt.front.libraries.files import Files
+from schemeopt.front.libraries.loader import Libraries
 from schemeopt.pipeline import link, run_passes
 from schemeopt.primitives import PRIMITIVES
 
@@ -105,11 +106,6 @@ def test_cxr_and_r5rs():
     assert r5rs - r7rs == {"exact->inexact", "inexact->exact"}
     assert {"call-with-current-continuation", "delay", "cadddr", "syntax-rules", "..."} <= r5rs
     assert not {"call/cc", "exact", "when", "define-record-type"} & r5rs
-
-
-def public_libraries():
-    names = [path.relative_to(SHIPPED).with_suffix("").parts for path in SHIPPED.rglob("*.sld")]
-    return sorted(name for name in names if name[:2] != ("schemeopt", "internal"))
 
 
 def test_the_manual_lists_every_public_library():

@@ -8,7 +8,7 @@ import pytest
 
 from schemeopt.base.options import Build
 from schemeopt.base.source import CompileError, Source
-from schemeopt.front.libraries.files import SHIPPED
+from schemeopt.front.libraries.catalog import SHIPPED
 from schemeopt.front.program import expand_expression
 from schemeopt.pipeline import run_passes
 

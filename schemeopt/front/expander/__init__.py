@@ -2,6 +2,7 @@
 
 environment.py    what identifiers mean, and how hygiene works
 faults.py         messages, and checks of a form's shape
+recovery.py       going on after a fault
 formals.py        parameter lists
 body.py           the definitions of a body or a top level
 budget.py         the limit that stops an endless macro

@@ -19,7 +19,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from schemeopt.base.source import CompileError, Position
+from schemeopt.base.source import Position
+from schemeopt.front.expander.faults import Fatal
 from schemeopt.front.reader.syntax import Form
 
 MAX_MACRO_STEPS = 100_000
@@ -47,7 +48,7 @@ class Budget:
         self.work += work
         if self.work > _MAX_WORK:
             cause = f"the macro `{self.macro}` keeps expanding, and seems never to stop"
-            raise CompileError(self.position, cause)
+            raise Fatal(self.position, cause)
 
 
 class Budgets:

@@ -17,7 +17,7 @@ Here t' does not capture the user's t, and list' is looked up where `m` was defi
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias, final
@@ -72,6 +72,8 @@ class Environment:
     def __init__(self) -> None:
         self.imports: dict[Key, Binding] = {}
         self.definitions: dict[Key, Binding] = {}
+        # In a program with no `import`, this finds the names that nothing else binds.
+        self.implicit: Callable[[str], Binding | None] | None = None
         # For a top-level variable whose definition has not run yet, the import that it hides.
         self.hidden_imports: dict[Variable, Variable | Primitive] = {}
         # The local bindings of each key, innermost last, each with the depth of its scope.
@@ -85,12 +87,14 @@ class Environment:
     @contextmanager
     def scope(self) -> Iterator[None]:
         self._open_scopes.append([])
-        yield
-        for key in self._open_scopes.pop():
-            stack = self._locals[key]
-            stack.pop()
-            if not stack:
-                del self._locals[key]
+        try:
+            yield
+        finally:
+            for key in self._open_scopes.pop():
+                stack = self._locals[key]
+                stack.pop()
+                if not stack:
+                    del self._locals[key]
 
     def bind(self, key: Key, binding: Binding) -> None:
         """Bind `key` in the innermost open scope, or at the top level if none is open."""
@@ -111,6 +115,23 @@ class Environment:
             return binding
         environment, depth = key.scope
         return environment.lookup(key.original, depth)
+
+    def origin(self, key: Key) -> tuple[Environment, str]:
+        """The program or library whose text holds the identifier with this key, and its name."""
+        home = self
+        while isinstance(key, Alias):
+            home, key = key.scope.environment, key.original
+        assert isinstance(key, str)
+        return home, key
+
+    def lookup_implicit(self, key: Key) -> Binding | None:
+        """What an implicit library gives for a key that `lookup` finds unbound.
+
+        This is apart from `lookup` because it may load the library, and because a program must
+        mean the same whether or not these libraries have a name that it defines itself.
+        """
+        home, name = self.origin(key)
+        return home.implicit(name) if home.implicit else None
 
     def is_imported(self, key: Key, depth: int = sys.maxsize) -> bool:
         """Given that `key` is bound, did the code that wrote it get it from another library?"""

@@ -27,16 +27,16 @@ from schemeopt.core.ir import (
 from schemeopt.front.expander.body import Body, Deferred
 from schemeopt.front.expander.budget import Budgets
 from schemeopt.front.expander.environment import (
-    Alias,
     Binding,
     BuiltInKeyword,
     Environment,
     Keyword,
     Scope,
 )
-from schemeopt.front.expander.faults import Malformed, fault, near_name
+from schemeopt.front.expander.faults import Malformed, expect_identifier, fault
 from schemeopt.front.expander.formals import Formals
 from schemeopt.front.expander.macros import Macro, MacroUse, Transformer
+from schemeopt.front.expander.recovery import Advice, FaultLog, Unbound, spellings
 from schemeopt.front.reader.syntax import Form, Identifier, Reference, Syntax, show, to_datum
 from schemeopt.primitives.row import Primitive
 
@@ -75,14 +75,20 @@ class TransformerForm(SpecialForm[Callable[[Form, Scope], Transformer]]):
 class Loader(Protocol):
     """What expansion needs to know about files and other libraries."""
 
+    faults: FaultLog
+
     def exists(self, syntax: Syntax) -> bool:
         """Can the library that `syntax` names be found?"""
 
     def include(self, form: Form, fold_case: bool) -> list[Syntax]:
         """The contents of the files that (include "file" ...) names."""
 
-    def missing_import(self, name: str) -> list[str]:
-        """Notes for the message about an unbound name, which say where it can be had."""
+    def advise(self, name: str, home: Environment) -> Advice:
+        """What to say about a name that is unbound in `home`."""
+
+
+# Stands for the keyword of a form whose first name is unbound.
+_UNKNOWN = Keyword("")
 
 
 def _undotted(form: Form) -> Form:
@@ -121,28 +127,60 @@ class Expander:
     # Expressions
 
     def expression(self, syntax: Syntax, name: str = "") -> Expr:
-        """Expand one expression. If it is written as a lambda, that is called `name`."""
-        syntax, keyword = self._expand_head(syntax)
-        if type(syntax) is Identifier:
-            return self._reference(syntax)
-        if type(syntax) is Reference:
-            return self._labelled(syntax)
-        if type(syntax) is not Form:
-            return Const(to_datum(syntax))
-        if keyword is None:
-            return self._call(syntax)
+        """Expand one expression. If it is written as a lambda, that is called `name`.
+
+        A faulty expression is logged, and gives a stand-in.
+        """
+        keyword = None
+        try:
+            syntax, keyword = self._expand_head(syntax)
+            if type(syntax) is Identifier:
+                return self._reference(syntax)
+            if type(syntax) is Reference:
+                return self._labelled(syntax)
+            if type(syntax) is not Form:
+                return Const(to_datum(syntax))
+            if keyword is None:
+                return self._call(syntax)
+            return self._special_form(keyword, syntax, name)
+        except CompileError as error:
+            self._log(error, syntax, keyword)
+            return VOID
+
+    def _special_form(self, keyword: Keyword, form: Form, name: str) -> Expr:
         try:
             if type(keyword) is ExpressionForm:
                 self.defined_name = name
-                return keyword.handler(self, _undotted(syntax))
+                return keyword.handler(self, _undotted(form))
             if type(keyword) is SplicingForm:
-                return self.sequence(keyword.handler(self, _undotted(syntax)))
+                return self.sequence(keyword.handler(self, _undotted(form)))
         except Malformed as malformed:
-            raise _misuse(keyword, syntax, malformed) from None
+            raise _misuse(keyword, form, malformed) from None
+        if keyword is _UNKNOWN:
+            return self._unknown_form(form)
         if type(keyword) is DefinitionForm:
             note = "definitions belong at the top level or directly in a body"
-            raise fault(syntax, f"`{keyword.name}` stands where an expression is needed", note)
-        raise fault(syntax, f"`{keyword.name}` has no meaning here")
+            raise fault(form, f"`{keyword.name}` stands where an expression is needed", note)
+        raise fault(form, f"`{keyword.name}` has no meaning here")
+
+    def _unknown_form(self, form: Form) -> Expr:
+        """Log that the form's first name is unbound, and check its operands if they are code."""
+        head, *operands = form.items
+        assert type(head) is Identifier
+        faults = self.loader.faults
+        if faults.is_excused(head.name):
+            return VOID
+        error = self._unbound(head)
+        faults.add(error)
+        if error.may_be_syntax(form):
+            faults.excuse(form, error.advice.meant or head.name, error)
+            return VOID
+        return self.sequence(operands)
+
+    def _log(self, error: CompileError, syntax: Syntax, keyword: Keyword | None) -> None:
+        self.loader.faults.add(error)
+        if type(syntax) is Form and keyword is not None:
+            self.loader.faults.excuse(syntax, keyword.name, error)
 
     def expressions(self, forms: Sequence[Syntax]) -> list[Expr]:
         return [self.expression(form) for form in forms]
@@ -150,14 +188,19 @@ class Expander:
     def sequence(self, forms: Sequence[Syntax]) -> Expr:
         return make_sequence(self.expressions(forms))
 
-    def _expand_head(self, syntax: Syntax) -> tuple[Syntax, Keyword | None]:
+    def _expand_head(self, syntax: Syntax, scanning: bool = False) -> tuple[Syntax, Keyword | None]:
         """Apply macros until `syntax` is not a use of one.
 
-        Gives the result, and the built-in keyword that it starts with, if there is one.
+        Gives the result, and the built-in keyword that it starts with, if there is one. While
+        `scanning` a body, a later definition may yet hide an implicit name. So an implicit macro
+        waits, unless it makes definitions itself, as its name shows.
         """
         while type(syntax) is Form and syntax.items:
-            head = syntax.items[0]
-            binding = self.environment.lookup(head.key) if type(head) is Identifier else None
+            head, binding = syntax.items[0], None
+            if type(head) is Identifier:
+                binding = self.environment.lookup(head.key)
+                if binding is None and (not scanning or head.name.startswith("define")):
+                    binding = self._implicit(head) or _UNKNOWN
             if type(binding) is not Macro:
                 self._budgets.charge_form(syntax)
                 return syntax, binding if isinstance(binding, Keyword) else None
@@ -196,15 +239,21 @@ class Expander:
         return result
 
     def resolve(self, name: Identifier) -> Binding:
-        """What `name` means here. If it is unbound, the fault suggests an import or a name."""
-        binding = self.environment.lookup(name.key)
-        if binding is not None:
-            return binding
-        key, home = name.key, self.environment
-        while isinstance(key, Alias):
-            home, key = key.scope.environment, key.original
-        notes = self.loader.missing_import(name.name) or near_name(name.name, home.visible_names())
-        raise fault(name, f"`{name.name}` is not defined", *notes)
+        binding = self.environment.lookup(name.key) or self._implicit(name)
+        if binding is None:
+            raise self._unbound(name)
+        return binding
+
+    def _implicit(self, name: Identifier) -> Binding | None:
+        if self.loader.faults.is_excused(name.name):
+            return None
+        return self.environment.lookup_implicit(name.key)
+
+    def _unbound(self, name: Identifier) -> Unbound:
+        home, _ = self.environment.origin(name.key)
+        advice = self.loader.advise(name.name, home)
+        error = fault(name, f"`{name.name}` is not defined", *advice.notes)
+        return Unbound(error, name.name, home, advice)
 
     # Scopes and bodies
 
@@ -236,19 +285,31 @@ class Expander:
         """Add `forms` to `body`, expanding each only far enough to tell if it is a definition."""
         pending = list(reversed(forms))
         while pending:
-            form, keyword = self._expand_head(pending.pop())
-            if type(form) is not Form or keyword is None:
-                body.add_expression(self.defer(form))
-                continue
+            written = form = pending.pop()
+            keyword = None
             try:
-                if type(keyword) is DefinitionForm:
-                    keyword.handler(self, body, _undotted(form))
-                elif type(keyword) is SplicingForm:
-                    pending += reversed(keyword.handler(self, _undotted(form)))
-                else:
-                    body.add_expression(self.defer(form))
-            except Malformed as malformed:
-                raise _misuse(keyword, form, malformed) from None
+                form, keyword = self._expand_head(written, scanning=True)
+                pending += reversed(self._scan_form(form, keyword, body))
+            except CompileError as error:
+                self._log(error, form, keyword)
+                if type(keyword) is not DefinitionForm:
+                    # A macro failed, and it might have defined any of its operands.
+                    self.loader.faults.excuse_names(spellings([written]), error)
+                body.add_expression(lambda: VOID)
+
+    def _scan_form(self, form: Syntax, keyword: Keyword | None, body: Body) -> list[Syntax]:
+        """Add `form` to `body`, or give the forms that stand in its place."""
+        try:
+            if type(form) is Form and type(keyword) is SplicingForm:
+                return keyword.handler(self, _undotted(form))
+            if type(form) is Form and type(keyword) is DefinitionForm:
+                keyword.handler(self, body, _undotted(form))
+            else:
+                body.add_expression(self.defer(form))
+        except Malformed as malformed:
+            assert type(form) is Form and keyword is not None
+            raise _misuse(keyword, form, malformed) from None
+        return []
 
     def defer(self, syntax: Syntax, name: str = "") -> Deferred:
         return lambda: self.expression(syntax, name)
@@ -265,8 +326,10 @@ class Expander:
             # An internal library defines the primitive `map` as `$map`.
             name = name.removeprefix("$")
         outer, self.procedure = self.procedure, name or "lambda"
-        expanded = [self.clause(formals, forms, owner) for formals, forms in clauses]
-        self.procedure = outer
+        try:
+            expanded = [self.clause(formals, forms, owner) for formals, forms in clauses]
+        finally:
+            self.procedure = outer
         return Lambda(tuple(expanded), name, owner.position)
 
     def keyword(self, name: Identifier, syntax: Syntax, scope: Scope) -> Keyword:
@@ -280,6 +343,8 @@ class Expander:
                 return Macro(name.name, scope, keyword.handler(_undotted(syntax), scope))
             except Malformed as malformed:
                 raise _misuse(keyword, syntax, malformed) from None
+        if type(syntax) is Form and keyword is _UNKNOWN:
+            raise self._unbound(expect_identifier(syntax.items[0]))
         if type(syntax) is Identifier and isinstance(same := self.resolve(syntax), Keyword):
             return same
         cause = f"expected `syntax-rules`, the only kind of macro in R7RS, not {show(syntax)}"

@@ -16,6 +16,10 @@ class Malformed(Exception):
         self.part = part
 
 
+class Fatal(CompileError):
+    """A fault after which it would be slow or misleading to look for more."""
+
+
 def fault(syntax: Syntax, cause: str, *notes: str) -> CompileError:
     """An error at `syntax`, for the caller to raise.
 
@@ -60,11 +64,17 @@ def expect_distinct(names: Sequence[Identifier], what: str = "bound") -> None:
         seen.add(name.key)
 
 
-def near_name(name: str, candidates: Sequence[str]) -> list[str]:
-    """A note that suggests the candidate most like `name`, if there is one."""
+def nearest(name: str, candidates: Sequence[str]) -> str | None:
+    """The candidate most like `name`, if any is close."""
     # Only failing builds pay for this import.
     from difflib import get_close_matches
 
     alike = [other for other in candidates if other.casefold() == name.casefold()]
     alike += get_close_matches(name, candidates, n=1, cutoff=0.74)
-    return [f"did you mean `{other}`?" for other in alike[:1]]
+    return alike[0] if alike else None
+
+
+def near_name(name: str, candidates: Sequence[str]) -> list[str]:
+    """A note that suggests the candidate most like `name`, if there is one."""
+    near = nearest(name, candidates)
+    return [f"did you mean `{near}`?"] if near else []

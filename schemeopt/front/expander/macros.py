@@ -65,4 +65,6 @@ class MacroUse:
         home, depth = self.macro.scope
         binding = self._environment.lookup(given.key)
         wanted = home.lookup(literal.key, depth)
+        if binding is None and wanted is not None and given.name == literal.name:
+            binding = self._environment.lookup_implicit(given.key)
         return binding is wanted and (binding is not None or given.name == literal.name)

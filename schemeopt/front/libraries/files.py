@@ -7,14 +7,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from schemeopt.base.datum import String
-from schemeopt.base.files import RUNTIME
 from schemeopt.base.options import Build
 from schemeopt.base.source import CompileError, Position, Source
 from schemeopt.front.expander.faults import fault
+from schemeopt.front.libraries.catalog import SHIPPED
 from schemeopt.front.reader.parser import normalize_text, read
 from schemeopt.front.reader.syntax import Form, Literal, Syntax
-
-SHIPPED = RUNTIME / "lib"
 
 
 class Files:
@@ -28,6 +26,8 @@ class Files:
         self.build = build
         # Where the user's libraries are looked for.
         self.folders = list(dict.fromkeys(folders))
+        # All that has been read from the user's files, for hints.
+        self.forms_read: list[Syntax] = []
         # For each included file, the real paths of the files that it was reached through.
         self._includers: dict[str, frozenset[str]] = {}
 
@@ -91,7 +91,16 @@ class Files:
 
     def _parse(self, text: str, file: str, fold_case: bool) -> list[Syntax]:
         self.build.sources[file] = normalize_text(text)
-        return read(text, file, fold_case=fold_case)
+        try:
+            forms = read(text, file, fold_case=fold_case)
+        except CompileError as error:
+            from schemeopt.front.libraries.other_systems import advise_on_notation
+
+            line = self.build.sources[file].split("\n")[error.position.line - 1]
+            error.notes = [*error.notes, *advise_on_notation(line[error.position.column - 1 :])]
+            raise
+        self.forms_read += forms
+        return forms
 
     def _record(self, path: Path) -> None:
         if path not in self.build.inputs:

@@ -30,16 +30,17 @@ _USAGES = {
 }
 
 
-def import_into(environment: Environment, form: Form, load: Callable[[Syntax], Exports]) -> None:
-    """Carry out (import import-set ...). `load` gives the exports of a library, by its name.
+def import_into(
+    environment: Environment, import_set: Syntax, load: Callable[[Syntax], Exports]
+) -> None:
+    """Carry out one set of an `import`. `load` gives the exports of a library, by its name.
 
     A name may be imported twice only with the same binding.
     """
-    for import_set in form.items[1:]:
-        for name, binding in _evaluate(import_set, load).items():
-            if environment.imports.setdefault(name, binding) is not binding:
-                note = f"leave one out with (except {show(import_set)} {name}), or rename it"
-                raise fault(import_set, f"`{name}` is imported twice, with two meanings", note)
+    for name, binding in _evaluate(import_set, load).items():
+        if environment.imports.setdefault(name, binding) is not binding:
+            note = f"leave one out with (except {show(import_set)} {name}), or rename it"
+            raise fault(import_set, f"`{name}` is imported twice, with two meanings", note)
 
 
 def _evaluate(import_set: Syntax, load: Callable[[Syntax], Exports]) -> Exports:

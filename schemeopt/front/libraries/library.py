@@ -22,6 +22,8 @@ class Library:
     # Kept after expansion, since the library's macros look up the names in their templates here.
     environment: Environment = field(default_factory=Environment)
     exports: dict[str, Binding] = field(default_factory=dict)
+    # The shipped libraries that it imports, in order.
+    needs: list[LibraryName] = field(default_factory=list)
     # All of its code, in order. An expression is the definition of an unused variable.
     definitions: list[Definition] = field(default_factory=list)
 

@@ -12,17 +12,27 @@ A library is either the user's, or one of three kinds that ship with the compile
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from schemeopt.base.files import RUNTIME, contents
 from schemeopt.base.source import CompileError
 from schemeopt.front.expander.body import statements
+from schemeopt.front.expander.environment import Binding, Environment
 from schemeopt.front.expander.expander import Expander
-from schemeopt.front.expander.faults import fault, near_name
-from schemeopt.front.expander.features import SRFI_NUMBERS, select_clause
+from schemeopt.front.expander.faults import fault
+from schemeopt.front.expander.features import select_clause
 from schemeopt.front.expander.forms import KEYWORDS
+from schemeopt.front.expander.recovery import Abandoned, Advice, FaultLog, spellings
 from schemeopt.front.libraries import stored
-from schemeopt.front.libraries.files import SHIPPED, Files, searched
+from schemeopt.front.libraries.catalog import (
+    BASIC_LIBRARIES,
+    IMPLICIT_LIBRARIES,
+    STANDARD_LIBRARIES,
+    file_name,
+    is_internal,
+    is_shipped,
+)
+from schemeopt.front.libraries.files import Files, searched
 from schemeopt.front.libraries.imports import import_into
 from schemeopt.front.libraries.library import (
     Exports,
@@ -34,48 +44,14 @@ from schemeopt.front.libraries.library import (
 from schemeopt.front.reader.syntax import Form, Identifier, Syntax, head_name, list_of, show
 from schemeopt.primitives import PRIMITIVES
 
-STANDARD_LIBRARIES = [
-    ("scheme", name)
-    for name in (
-        *("base", "case-lambda", "char", "complex", "cxr", "file", "inexact", "lazy"),
-        *("process-context", "read", "time", "write", "r5rs"),
-    )
-]
 BUILT_IN: dict[LibraryName, Exports] = {
     ("schemeopt", "primitives"): {**PRIMITIVES, "void": PRIMITIVES["%void"]},
     ("schemeopt", "syntax"): KEYWORDS,
 }
 
-_UNSUPPORTED_LIBRARIES = {("scheme", "eval"), ("scheme", "load"), ("scheme", "repl")}
-_UNSUPPORTED_NAMES = {
-    *("eval", "environment", "load", "interaction-environment"),
-    *("scheme-report-environment", "null-environment"),
-}
-_NO_EVAL = "schemeopt compiles a whole program at once, so it cannot evaluate code at run time"
-
-
-def _file_name(name: LibraryName) -> str:
-    return "/".join(name) + ".sld"
-
-
-def _is_shipped(name: LibraryName) -> bool:
-    return f"{SHIPPED.name}/{_file_name(name)}" in contents(RUNTIME)
-
-
-def _is_internal(name: LibraryName) -> bool:
-    return name[:2] == ("schemeopt", "internal")
-
 
 def _may_import_shipped(name: LibraryName, importer: Syntax) -> bool:
-    return _is_shipped(name) and (importer.position.library or not _is_internal(name))
-
-
-def _public_names() -> list[LibraryName]:
-    """The shipped libraries that a user may import: R7RS-small's, the SRFIs, and then the rest."""
-    srfis = [("srfi", str(number)) for number in SRFI_NUMBERS]
-    files = [path.relative_to(SHIPPED) for path in sorted(SHIPPED.rglob("*.sld"))]
-    names = [*STANDARD_LIBRARIES, *srfis, *[path.with_suffix("").parts for path in files]]
-    return [name for name in dict.fromkeys(names) if not _is_internal(name)]
+    return is_shipped(name) and (importer.position.library or not is_internal(name))
 
 
 class Libraries:
@@ -83,14 +59,20 @@ class Libraries:
 
     def __init__(self, files: Files) -> None:
         self.files = files
+        self.faults = FaultLog()
+        # The import sets that each program or library has written, for hints.
+        self.import_sets: dict[Environment, list[Syntax]] = {}
         # Each library comes after those that it imports, so their code can run in this order.
         self.loaded: list[Library] = []
-        self._user_libraries: dict[LibraryName, Library] = {}
+        self.user_libraries: dict[LibraryName, Library] = {}
         self._shipped_libraries: dict[LibraryName, Library] = {}
         # The user's `define-library` forms that have been read, whether or not they are loaded.
         self._declared: dict[LibraryName, Form] = {}
         # The libraries being expanded, each imported by the one before.
-        self._loading: list[LibraryName] = []
+        self._loading: list[Library] = []
+        self._abandoned: set[LibraryName] = set()
+        self._exported_names: dict[LibraryName, list[str]] = {}
+        self._advice: dict[tuple[str, Environment], Advice] = {}
 
     def declare(self, form: Form) -> None:
         """Make a `define-library` in the program's own file available for import."""
@@ -100,93 +82,138 @@ class Libraries:
 
     def exists(self, syntax: Syntax) -> bool:
         name = parse_library_name(syntax)
-        if name in BUILT_IN or name in self._declared or _may_import_shipped(name, syntax):
+        if name in BUILT_IN or _may_import_shipped(name, syntax):
             return True
-        return self._find_user_file(name) is not None
+        return not syntax.position.library and self.is_replaced(name)
+
+    def is_replaced(self, name: LibraryName) -> bool:
+        """Does the user have a library of this name?"""
+        return name in self._declared or self._find_user_file(name) is not None
 
     def include(self, form: Form, fold_case: bool) -> list[Syntax]:
         return self.files.include(form, fold_case)
 
+    def import_all(self, environment: Environment, imports: Sequence[Form]) -> None:
+        """Carry out `import` forms. If one fails, the code is abandoned: it would lack names."""
+        complete = True
+        for import_set in [item for form in imports for item in form.items[1:]]:
+            self.import_sets.setdefault(environment, []).append(import_set)
+            try:
+                import_into(environment, import_set, self.exports_of)
+            except CompileError as error:
+                self.faults.add(error)
+                complete = False
+            except Abandoned:
+                complete = False
+        if not complete:
+            raise Abandoned
+
+    def import_implicitly(self, environment: Environment) -> None:
+        """Give `environment` the names that a program with no `import` sees."""
+        imports = environment.imports
+        for name in BASIC_LIBRARIES:
+            imports.update(self.load_shipped(name).exports.items())
+        # With these, only the names of `eval` and its kin need (scheme r5rs) to be loaded.
+        imports["exact->inexact"], imports["inexact->exact"] = imports["inexact"], imports["exact"]
+        environment.implicit = self._implicit_binding
+
+    def _implicit_binding(self, name: str) -> Binding | None:
+        for library in IMPLICIT_LIBRARIES:
+            if name in self.exported_names(library):
+                return self.load_shipped(library).exports[name]
+        return None
+
+    def exported_names(self, name: LibraryName) -> list[str]:
+        """The names that a shipped library exports, found without expanding or loading it."""
+        if name not in self._exported_names and is_shipped(name):
+            self._exported_names[name] = stored.exported_names(name, self._read_exported_names)
+        return self._exported_names.get(name, [])
+
+    def _read_exported_names(self, name: LibraryName) -> list[str]:
+        declarations = self.flatten(self._read_shipped(name).items[2:])
+        lists = [list_of(form) or [] for form in declarations if head_name(form) == "export"]
+        return [_parse_export(item)[1].name for items in lists for item in items[1:]]
+
     def exports_of(self, syntax: Syntax) -> Exports:
         """The exports of the library that `syntax` names, which is loaded if need be."""
-        name = parse_library_name(syntax)
+        try:
+            name = parse_library_name(syntax)
+        except CompileError as error:
+            from schemeopt.front.libraries.other_systems import advise_on_library
+
+            error.notes = [*error.notes, *advise_on_library(tuple(spellings([syntax])))]
+            raise
         if name in BUILT_IN:
             return BUILT_IN[name]
         # What ships with the compiler is never affected by the user's files.
         if not syntax.position.library and (library := self._load_user_library(name, syntax)):
             return library.exports
         if _may_import_shipped(name, syntax):
+            if self._loading:
+                self._loading[-1].needs.append(name)
             return self.load_shipped(name).exports
-        raise self._not_found(name, syntax)
+        from schemeopt.front.libraries.hints import advise_on_missing_library
 
-    def _not_found(self, name: LibraryName, syntax: Syntax) -> CompileError:
-        shown = show_library_name(name)
-        if name in _UNSUPPORTED_LIBRARIES:
-            return fault(syntax, f"the library {shown} is not supported", _NO_EVAL)
-        shipped = [show_library_name(other) for other in _public_names()]
-        if name[0] == "srfi":
-            srfis = [str(number) for number in SRFI_NUMBERS]
-            notes = [f"the SRFIs that come with schemeopt are {', '.join(srfis)}"]
-        else:
-            notes = near_name(shown, shipped)
-        if name[0] != "scheme":
-            notes.append(f"{searched(self.files.folders)} for {_file_name(name)}; -I adds a folder")
-        return fault(syntax, f"cannot find the library {shown}", *notes)
+        place = f"{searched(self.files.folders)} for {file_name(name)}; -I adds a folder"
+        cause = f"cannot find the library {show_library_name(name)}"
+        raise fault(syntax, cause, *advise_on_missing_library(name, place))
 
     def load_shipped(self, name: LibraryName) -> Library:
         if name not in self._shipped_libraries:
             library = stored.fetch(name, self.load_shipped)
             if library is None:
-                [form] = self.files.read_shipped(_file_name(name))
-                assert type(form) is Form
-                library = self._expand(name, form)
+                # A fault here is the compiler's own. Raise it at once, so that nothing is stored.
+                log, self.faults = self.faults, FaultLog()
+                try:
+                    library = self._expand(name, self._read_shipped(name))
+                finally:
+                    self.faults = log
                 stored.store(library, self._shipped_libraries.values())
             self._shipped_libraries[name] = library
             self.loaded.append(library)
         return self._shipped_libraries[name]
 
-    def missing_import(self, name: str) -> list[str]:
-        """A note that says which library has the unbound `name`, or why none can; or no note.
+    def _read_shipped(self, name: LibraryName) -> Form:
+        [form] = self.files.read_shipped(file_name(name))
+        assert type(form) is Form
+        return form
 
-        It loads the shipped libraries to search them. That is harmless, since the build is failing.
-        """
-        if name in _UNSUPPORTED_NAMES:
-            return [_NO_EVAL]
-        if name in ("import", "define-library"):
-            return [f"`{name}` belongs at the top level of a file"]
-        for library in self.loaded:
-            if name in library.exports and library.name in self._user_libraries:
-                return [f"it is exported by {show_library_name(library.name)}"]
-        for other in _public_names():
-            if not self._loading_shipped() and name in self.load_shipped(other).exports:
-                return [f"it is exported by {show_library_name(other)}: import that library"]
-        for library in self._user_libraries.values():
-            if name in library.environment.definitions:
-                return [f"{show_library_name(library.name)} defines it, but does not export it"]
-        return []
+    def advise(self, name: str, home: Environment) -> Advice:
+        from schemeopt.front.libraries.hints import advise
 
-    def _loading_shipped(self) -> bool:
-        return bool(self._loading) and _is_shipped(self._loading[-1])
+        if self._loading and self._loading[-1].name not in self._declared:
+            # A shipped library is at fault, and the search might load it again.
+            return Advice([])
+        # A build reports a name only once, so there is no need to search for it again.
+        if not (self.faults.collecting and (name, home) in self._advice):
+            self._advice[name, home] = advise(name, home, self)
+        return self._advice[name, home]
 
     def _find_user_file(self, name: LibraryName) -> Path | None:
         if name in STANDARD_LIBRARIES or name[0] == "schemeopt" or "\0" in "".join(name):
             return None
-        return self.files.find(_file_name(name), self.files.folders)
+        return self.files.find(file_name(name), self.files.folders)
 
     def _load_user_library(self, name: LibraryName, syntax: Syntax) -> Library | None:
         """The user's library of this name, from a form already read or its file; or None."""
-        if name in self._user_libraries:
-            return self._user_libraries[name]
-        if name in self._loading:
-            cycle = [*self._loading[self._loading.index(name) :], name]
+        if name in self.user_libraries:
+            return self.user_libraries[name]
+        if name in self._abandoned:
+            raise Abandoned
+        if name in (loading := [library.name for library in self._loading]):
+            cycle = [*loading[loading.index(name) :], name]
             note = " imports ".join([show_library_name(part) for part in cycle])
             raise fault(syntax, f"the library {show_library_name(name)} imports itself", note)
         form = self._declared.get(name) or self._read_user_file(name, syntax)
         if form is None:
             return None
-        self._user_libraries[name] = self._expand(name, form)
-        self.loaded.append(self._user_libraries[name])
-        return self._user_libraries[name]
+        try:
+            self.user_libraries[name] = self._expand(name, form)
+        except Abandoned:
+            self._abandoned.add(name)
+            raise
+        self.loaded.append(self.user_libraries[name])
+        return self.user_libraries[name]
 
     def _read_user_file(self, name: LibraryName, syntax: Syntax) -> Form | None:
         """The form that defines `name` in its file. Any others there are declared too."""
@@ -195,7 +222,11 @@ class Libraries:
             return None
         for form in self.flatten(self.files.read(path, syntax.position)):
             if head_name(form) != "define-library":
-                raise fault(form, "a library's file may hold only `define-library` forms")
+                from schemeopt.front.libraries.other_systems import advise_on_name
+
+                advice = advise_on_name(head_name(form) or "")
+                cause = "a library's file may hold only `define-library` forms"
+                raise fault(form, cause, *(advice.notes if advice else ()))
             assert type(form) is Form
             self._declared.setdefault(_declared_name(form), form)
         if name not in self._declared:
@@ -217,21 +248,29 @@ class Libraries:
         return result
 
     def _expand(self, name: LibraryName, form: Form) -> Library:
-        """Expand a `define-library` form.
+        library = Library(name)
+        self._loading.append(library)
+        try:
+            self._fill(library, form)
+        finally:
+            self._loading.pop()
+        return library
+
+    def _fill(self, library: Library, form: Form) -> None:
+        """Expand a `define-library` form into `library`.
 
         Its declarations may come in any order. So all the imports are carried out first, then all
         the code is expanded as one top level, and last the exports are looked up in the result.
         """
-        library = Library(name)
-        self._loading.append(name)
+        imports: list[Form] = []
         exports: list[Syntax] = []
         code: list[Syntax] = []
         for declaration in self.flatten(form.items[2:]):
             match head_name(declaration), declaration:
                 case "export", Form(items):
                     exports += items[1:]
-                case "import", Form() as imports:
-                    import_into(library.environment, imports, self.exports_of)
+                case "import", Form() as import_:
+                    imports.append(import_)
                 case "begin", Form(items):
                     code += items[1:]
                 case ("include" | "include-ci") as kind, Form() as include:
@@ -239,16 +278,26 @@ class Libraries:
                 case _:
                     cause = "expected `export`, `import`, `begin`, `include` or `cond-expand`"
                     raise fault(declaration, cause, "a library's code goes inside (begin ...)")
+        self.import_all(library.environment, imports)
         expander = Expander(library.environment, self)
         definitions, expressions = expander.top_level(code)
         library.definitions = definitions + statements(expressions)
+        complete = True
         for specification in exports:
-            internal, external = _parse_export(specification)
-            binding = expander.resolve(internal)
-            if library.exports.setdefault(external.name, binding) is not binding:
-                raise fault(external, f"`{external.name}` is exported twice, with two meanings")
-        self._loading.pop()
-        return library
+            try:
+                _export(library, specification, expander)
+            except CompileError as error:
+                self.faults.add(error)
+                complete = False
+        if not complete:
+            raise Abandoned
+
+
+def _export(library: Library, specification: Syntax, expander: Expander) -> None:
+    internal, external = _parse_export(specification)
+    binding = expander.resolve(internal)
+    if library.exports.setdefault(external.name, binding) is not binding:
+        raise fault(external, f"`{external.name}` is exported twice, with two meanings")
 
 
 def _declared_name(form: Form) -> LibraryName:

@@ -2,14 +2,14 @@
 
 A stored library equals a freshly expanded one for two reasons.
 
-Its expansion depends only on the compiler's own files, whose fingerprint is in the key: it reads
-none of the user's files and no option. The exception is the list of features in (scheme base),
-so this assumes that machines of different kinds do not share a cache.
+Its expansion depends only on the compiler's own files and on the platform's features, which are
+both in the key: it reads none of the user's files and no option.
 
 Bindings compare by identity, and unpickling makes new objects. So a pickle holds only what the
 library itself made, and refers to the rest: to a primitive or a built-in keyword by its name, and
 to a part of another library by that library's name and an index into `_identities`. Fetching
-loads only the libraries so referred to, which assumes that none is imported just for its effects.
+first loads all that the library imports, as expanding does, since a library may be imported just
+for its effects.
 """
 
 from __future__ import annotations
@@ -22,6 +22,7 @@ from typing import Any
 
 from schemeopt.base import cache, files
 from schemeopt.front.expander.environment import BuiltInKeyword
+from schemeopt.front.expander.features import FEATURES
 from schemeopt.front.expander.forms import KEYWORDS
 from schemeopt.front.libraries.library import Library, LibraryName
 from schemeopt.primitives import PRIMITIVES
@@ -31,8 +32,24 @@ _BUILT_IN = {**PRIMITIVES, **KEYWORDS}
 assert len(_BUILT_IN) == len(PRIMITIVES) + len(KEYWORDS), "a keyword has a primitive's name"
 
 
-def _key(name: LibraryName) -> str:
-    return cache.key("library", files.fingerprint(), *name)
+def _key(name: LibraryName, kind: str = "library") -> str:
+    return cache.key(kind, files.fingerprint(), " ".join(FEATURES), *name)
+
+
+def _write(key: str, content: bytes) -> None:
+    # Without a cache, expanding is only slower.
+    with suppress(files.BuildError):
+        cache.write(key, content)
+
+
+def exported_names(name: LibraryName, find: Callable[[LibraryName], list[str]]) -> list[str]:
+    """The stored list of a library's exports, which `find` makes if need be."""
+    if (content := cache.read(_key(name, "exports"))) is not None:
+        stored: list[str] = pickle.loads(content)
+        return stored
+    names = find(name)
+    _write(_key(name, "exports"), pickle.dumps(names))
+    return names
 
 
 def _identities(library: Library) -> list[object]:
@@ -60,10 +77,9 @@ def store(library: Library, others: Iterable[Library]) -> None:
             return foreign.get(id(part))
 
     output = io.BytesIO()
+    pickle.dump(library.needs, output)
     Pickler(output, pickle.HIGHEST_PROTOCOL).dump(library)
-    # Without a cache, expanding is only slower.
-    with suppress(files.BuildError):
-        cache.write(_key(library.name), output.getvalue())
+    _write(_key(library.name), output.getvalue())
 
 
 def fetch(name: LibraryName, load_other: Callable[[LibraryName], Library]) -> Library | None:
@@ -71,6 +87,9 @@ def fetch(name: LibraryName, load_other: Callable[[LibraryName], Library]) -> Li
     content = cache.read(_key(name))
     if content is None:
         return None
+    stream = io.BytesIO(content)
+    for needed in pickle.load(stream):
+        load_other(needed)
     identities: dict[LibraryName, list[object]] = {}
 
     class Unpickler(pickle.Unpickler):
@@ -82,5 +101,5 @@ def fetch(name: LibraryName, load_other: Callable[[LibraryName], Library]) -> Li
                 identities[other] = _identities(load_other(other))
             return identities[other][index]
 
-    library: Library = Unpickler(io.BytesIO(content)).load()
+    library: Library = Unpickler(stream).load()
     return library

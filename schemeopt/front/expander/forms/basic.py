@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from schemeopt.base.datum import Symbol, make_list
+from schemeopt.base.source import CompileError
 from schemeopt.core.ir import Const, Expr, Set, Variable
 from schemeopt.front.expander.body import Body
 from schemeopt.front.expander.expander import Expander
 from schemeopt.front.expander.faults import (
+    Fatal,
     Malformed,
     expect_identifier,
     expect_list,
@@ -58,7 +60,8 @@ def _set(expander: Expander, form: Form) -> Expr:
     if not isinstance(binding, Variable | Primitive):
         raise fault(name, f"`{name.name}` is syntax, and cannot be assigned")
     if isinstance(binding, Primitive) or expander.environment.is_imported(name.key):
-        note = f"(define {name.name} {name.name}) makes a variable of your own"
+        start = name.name if expander.environment.lookup(name.key) else "..."
+        note = f"(define {name.name} {start}) makes a variable of your own"
         raise fault(name, f"`{name.name}` is imported, and cannot be assigned", note)
     return Set(binding, expander.expression(form.items[2]), expander.site(form))
 
@@ -94,9 +97,17 @@ def _features(expander: Expander, form: Form) -> Expr:
 
 @splicing_form('(include "file" ...)')
 def _include(expander: Expander, form: Form) -> list[Syntax]:
-    return expander.loader.include(form, fold_case=False)
+    return _included(expander, form, fold_case=False)
 
 
 @splicing_form('(include-ci "file" ...)')
 def _include_ci(expander: Expander, form: Form) -> list[Syntax]:
-    return expander.loader.include(form, fold_case=True)
+    return _included(expander, form, fold_case=True)
+
+
+def _included(expander: Expander, form: Form, fold_case: bool) -> list[Syntax]:
+    try:
+        return expander.loader.include(form, fold_case)
+    except CompileError as error:
+        # The file might have defined any name.
+        raise Fatal(error.position, error.cause, error.notes) from None
