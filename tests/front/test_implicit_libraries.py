@@ -1,12 +1,10 @@
 """What a program with no `import` sees, and the cache of shipped libraries."""
 
-from pathlib import Path
 
 import pytest
 
 import schemeopt as api
 from schemeopt.base.options import Build
-from schemeopt.base.source import Position
 from schemeopt.front.expander.environment import Environment
 from schemeopt.front.expander.expander import Expander
 from schemeopt.front.libraries import loader, stored
@@ -31,7 +29,9 @@ def loaded_by(text):
 
 def test_a_library_is_loaded_only_for_a_name_that_is_really_its_own():
     assert loaded_by('(display "hello") (exact->inexact 1)') == set()
-    assert loaded_by("(define (f count) (fold count 'any)) (fold 1 2) (define (fold a b) a)") == set()
+    assert (
+        loaded_by("(define (f count) (fold count 'any)) (fold 1 2) (define (fold a b) a)") == set()
+    )
     assert ("srfi", "151") in loaded_by("(bit-count 1)")
     assert ("srfi", "69") not in loaded_by("(bit-count 1)")
 
@@ -92,7 +92,9 @@ def shipped(tmp_path, monkeypatch):
     texts = {}
     monkeypatch.setenv("SCHEMEOPT_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(loader, "is_shipped", lambda name: f"{name[0]}.sld" in texts)
-    monkeypatch.setattr(Files, "read_shipped", lambda _, file: read(texts[file], file, library=True))
+    monkeypatch.setattr(
+        Files, "read_shipped", lambda _, file: read(texts[file], file, library=True)
+    )
     return texts
 
 
