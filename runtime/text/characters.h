@@ -6,6 +6,7 @@
 
 #pragma GCC visibility push(hidden)
 
+/* lib/schemeopt/internal/char-sets.sld knows these bits too. */
 typedef enum {
     SCM_ALPHABETIC = 1 << 0,
     SCM_DECIMAL_DIGIT = 1 << 1,
@@ -24,6 +25,8 @@ SCM_CONST bool scm_unicode_has(uint32_t code, ScmProperty property);
 SCM_CONST uint32_t scm_unicode_simple_case(uint32_t code, ScmCase mapping);
 /* A fixnum, or #f. */
 SCM_CONST Value scm_unicode_digit(uint32_t code);
+/* A vector of the codes at which having any of the `properties` begins or ends. */
+Value scm_property_edges(Value properties);
 
 #define scm_is_ascii(c) scm_likely((c) < scm_char(128))
 #define scm_char_within(c, first, last) ((c) - scm_char(first) <= (Value)((last) - (first)) << 8)

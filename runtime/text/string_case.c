@@ -57,8 +57,21 @@ SCM_INLINE Value map_string(Value string, ScmCase mapping)
     return result;
 }
 
-Value scm_string_upcase(Value string) { return map_string(string, SCM_UPCASE); }
-Value scm_string_downcase(Value string) { return map_string(string, SCM_DOWNCASE); }
+static Value part_of(Value string, Value start, Value end)
+{
+    return start == SCM_ABSENT ? string : scm_string_copy(string, start, end);
+}
+
+Value scm_string_upcase(Value string, Value start, Value end)
+{
+    return map_string(part_of(string, start, end), SCM_UPCASE);
+}
+
+Value scm_string_downcase(Value string, Value start, Value end)
+{
+    return map_string(part_of(string, start, end), SCM_DOWNCASE);
+}
+
 Value scm_string_foldcase(Value string) { return map_string(string, SCM_FOLDCASE); }
 
 /* The characters of a string's folded form, one at a time. */

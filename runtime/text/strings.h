@@ -48,8 +48,13 @@ Value scm_string_concatenate(Value list);
 Value scm_string_copy(Value string, Value start, Value end);
 #define scm_substring scm_string_copy
 
-Value scm_string_upcase(Value string);
-Value scm_string_downcase(Value string);
+/* Each gives an index into `text`, or #f. The second finds the first place where `pattern` would
+ * fit and its first and last characters match. */
+Value scm_string_find_char(Value text, Value c, Value start, Value end);
+Value scm_string_find_ends(Value text, Value pattern, Value start, Value end);
+
+Value scm_string_upcase(Value string, Value start, Value end);
+Value scm_string_downcase(Value string, Value start, Value end);
 Value scm_string_foldcase(Value string);
 
 Value scm_string_to_list(Value string, Value start, Value end);

@@ -47,6 +47,26 @@ Value scm_unicode_digit(uint32_t code)
     return scm_fixnum((code - (run_of(code) >> CLASS_BITS)) % 10);
 }
 
+/* Returns how many edges there are, and stores them unless `edges` is null. */
+static size_t find_edges(uint16_t properties, Value *edges)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
+        bool inside = classes[runs[i] & CLASS_MASK].properties & properties;
+        if (inside == count % 2) continue;
+        if (edges) edges[count] = scm_fixnum(runs[i] >> CLASS_BITS);
+        count++;
+    }
+    return count;
+}
+
+Value scm_property_edges(Value properties)
+{
+    Value edges = scm_make_object(SCM_VECTOR, find_edges(scm_fixnum_value(properties), NULL));
+    find_edges(scm_fixnum_value(properties), scm_vector_items(edges));
+    return edges;
+}
+
 uint32_t scm_unicode_simple_case(uint32_t code, ScmCase mapping)
 {
     return code + class_of(code)->offsets[mapping];

@@ -12,7 +12,7 @@ from schemeopt.base.datum import Char, Datum
 from schemeopt.primitives.intervals import Interval
 from schemeopt.primitives.machine import type_predicate
 from schemeopt.primitives.row import CannotFold, Chain, Flag, Primitive, Requirement
-from schemeopt.primitives.types import BOOLEAN, CHAR, FALSE, FIXNUM, Type
+from schemeopt.primitives.types import BOOLEAN, CHAR, FALSE, FIXNUM, VECTOR, Type
 
 _PURE = Flag.PURE | Flag.SIMPLE
 
@@ -100,4 +100,6 @@ ROWS = (
     _unicode("char-upcase", CHAR, lambda text: Char(ord(text.upper()))),
     _unicode("char-downcase", CHAR, lambda text: Char(ord(text.lower()))),
     _unicode("char-foldcase", CHAR, lambda text: Char(ord(text.lower()))),
+    Primitive("%property-edges", (FIXNUM,), VECTOR, Flag.REMOVABLE | Flag.OPAQUE,
+              c_name="scm_property_edges"),
 )  # fmt: skip

@@ -9,6 +9,7 @@ from schemeopt.primitives.types import (
     BOOLEAN,
     BYTEVECTOR,
     CHAR,
+    FALSE,
     FIXNUM,
     LIST,
     PROCEDURE,
@@ -43,6 +44,11 @@ def _maker(
     name: str, params: tuple[Type, ...], result: Type, optional: tuple[Type, ...] = ()
 ) -> Primitive:
     return Primitive(name, params, result, _MAKES, optional=optional, c_name=c_name_of(name))
+
+
+def _finder(name: str, sought: Type) -> Primitive:
+    flags = Flag.DISCARD | Flag.NO_ALLOCATION | Flag.OPAQUE
+    return Primitive(name, (STRING, sought, *_RANGE), FIXNUM | FALSE, flags, c_name=c_name_of(name))
 
 
 ROWS = (
@@ -80,8 +86,8 @@ ROWS = (
               c_name="scm_make_string"),
     _maker("substring", (STRING, *_RANGE), STRING),
     _maker("string-copy", (STRING,), STRING, _RANGE),
-    _maker("string-upcase", (STRING,), STRING),
-    _maker("string-downcase", (STRING,), STRING),
+    _maker("string-upcase", (STRING,), STRING, _RANGE),
+    _maker("string-downcase", (STRING,), STRING, _RANGE),
     _maker("string-foldcase", (STRING,), STRING),
     _maker("string->list", (STRING,), LIST, _RANGE),
     _maker("list->string", (LIST,), STRING),
@@ -91,7 +97,11 @@ ROWS = (
     _maker("string->utf8", (STRING,), BYTEVECTOR, _RANGE),
     _maker("utf8->string", (BYTEVECTOR,), STRING, _RANGE),
 
-    Primitive("string-map", (PROCEDURE, STRING), STRING, rest=STRING, library="strings"),
-    Primitive("string-for-each", (PROCEDURE, STRING), UNSPECIFIED, rest=STRING,
+    _finder("%string-find-char", CHAR),
+    _finder("%string-find-ends", STRING),
+
+    # More strings may follow the first, as in R7RS, or else a start and an end, as in SRFI 13.
+    Primitive("string-map", (PROCEDURE, STRING), STRING, rest=STRING | FIXNUM, library="strings"),
+    Primitive("string-for-each", (PROCEDURE, STRING), UNSPECIFIED, rest=STRING | FIXNUM,
               library="strings"),
 )  # fmt: skip

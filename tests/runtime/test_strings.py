@@ -91,7 +91,7 @@ CHECKS = [
     ('(mapped-twice (lambda (f) (string-map f "abc")))', '("a!c" "abc")'),
     ('(mapped-twice (lambda (f) (string-map f "abc" "xyz")))', '("a!c" "abc")'),
     ('(list (visited "ab") (visited "abc" "xy") (visited ""))', '(("a" "b") ("ax" "by") ())'),
-    ('(visited "a" 1)', "error"),
+    ('(visited "a" 2)', "error"),
 ]  # fmt: skip
 
 

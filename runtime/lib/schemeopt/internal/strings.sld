@@ -1,7 +1,8 @@
 ;; The procedures on characters, strings and symbols that call others or take any number of
 ;; arguments.
 (define-library (schemeopt internal strings)
-  (import (schemeopt primitives) (schemeopt syntax))
+  (import (schemeopt primitives) (schemeopt syntax) (schemeopt internal arguments)
+          (schemeopt internal spans))
   (export $char=? $char<? $char>? $char<=? $char>=?
           $char-ci=? $char-ci<? $char-ci>? $char-ci<=? $char-ci>=?
           $string=? $string<? $string>? $string<=? $string>=?
@@ -46,18 +47,9 @@
         ((a b) (string-append a b))
         (strings (%string-concatenate strings))))
 
-    (define (checked-length who string)
-      (if (string? string)
-          (string-length string)
-          (%fail-type who "a string" string)))
-
-    (define (check-procedure who procedure)
-      (unless (procedure? procedure)
-        (%fail-type who "a procedure" procedure)))
-
     ;; Calls `procedure` across the strings, as far as the shortest, and folds in its results.
     (define (fold-across who procedure strings combine)
-      (check-procedure who procedure)
+      (check-procedures who procedure)
       (let ((count (apply min (map (lambda (string) (checked-length who string)) strings))))
         (do ((i 0 (+ i 1))
              (results '()
@@ -66,31 +58,48 @@
             ((>= i count) results))))
 
     (define (cons-char result results)
-      (if (char? result)
-          (cons result results)
-          (%fail-type 'string-map "a character" result)))
+      (cons (checked-char 'string-map result) results))
+
+    ;; Are the arguments after the first string SRFI 13's start and end, and not R7RS's strings?
+    (define (bounds? arguments)
+      (and (number? (car arguments)) (<= (length arguments) 2)))
+
+    (define (end-in who string bounds)
+      (if (null? (cdr bounds)) (checked-length who string) (cadr bounds)))
 
     ;; The results wait in a list, which a re-entered continuation cannot disturb.
+    (define (map-span procedure string start end)
+      (check-procedures 'string-map procedure)
+      (do ((i start (+ i 1))
+           (results '() (cons-char (procedure (string-ref string i)) results)))
+          ((>= i end) (%reversed-list->string results))))
+
     (define $string-map
       (case-lambda
-        ((procedure string)
-         (check-procedure 'string-map procedure)
-         (let ((count (checked-length 'string-map string)))
-           (do ((i 0 (+ i 1))
-                (results '() (cons-char (procedure (string-ref string i)) results)))
-               ((>= i count) (%reversed-list->string results)))))
-        ((procedure string . strings)
-         (%reversed-list->string
-          (fold-across 'string-map procedure (cons string strings) cons-char)))))
+        ((procedure string) (map-span procedure string 0 (checked-length 'string-map string)))
+        ((procedure string . more)
+         (if (bounds? more)
+             (let ((start (car more)) (end (end-in 'string-map string more)))
+               (check-span 'string-map string start end)
+               (map-span procedure string start end))
+             (%reversed-list->string
+              (fold-across 'string-map procedure (cons string more) cons-char))))))
+
+    (define (for-each-in-span procedure string start end)
+      (check-procedures 'string-for-each procedure)
+      (do ((i start (+ i 1)))
+          ((>= i end))
+        (procedure (string-ref string i))))
 
     (define $string-for-each
       (case-lambda
         ((procedure string)
-         (check-procedure 'string-for-each procedure)
-         (let ((count (checked-length 'string-for-each string)))
-           (do ((i 0 (+ i 1)))
-               ((>= i count))
-             (procedure (string-ref string i)))))
-        ((procedure string . strings)
-         (fold-across 'string-for-each procedure (cons string strings) (lambda (result none) none))
+         (for-each-in-span procedure string 0 (checked-length 'string-for-each string)))
+        ((procedure string . more)
+         (if (bounds? more)
+             (let ((start (car more)) (end (end-in 'string-for-each string more)))
+               (check-span 'string-for-each string start end)
+               (for-each-in-span procedure string start end))
+             (fold-across 'string-for-each procedure (cons string more)
+                          (lambda (result none) none)))
          (%void))))))

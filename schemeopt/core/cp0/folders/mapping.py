@@ -42,6 +42,13 @@ def _builds_result(call: PrimitiveCall) -> bool:
     return call.row.name in ("map", "vector-map") and call.context is not EFFECT
 
 
+def _may_have_bounds(call: PrimitiveCall, sequences: Sequence[Operand]) -> bool:
+    """Could this be SRFI 13's (string-for-each f s start [end]), and not a walk of two strings?"""
+    if call.row.name != "string-for-each" or len(sequences) not in (2, 3):
+        return False
+    return not isinstance(constant_of(visit(sequences[1])), String)
+
+
 def _collect(call: PrimitiveCall, calls: Sequence[Expr], constructor: str) -> Expr:
     """The calls in order: for their effects, or as the elements of a list or vector.
 
@@ -74,7 +81,7 @@ def over_nothing(call: PrimitiveCall, procedure: Operand, *lists: Operand) -> Ex
 )
 def without_effect(call: PrimitiveCall, procedure: Operand, *sequences: Operand) -> Expr | None:
     """(for-each car items) does nothing, if `car` is assumed not to fail."""
-    if not _builds_result(call):
+    if not _builds_result(call) and not _may_have_bounds(call, sequences):
         known = result_of(visit(procedure))
         is_simple_call = call.scope.round.effects.is_simple_call
         if type(known) is PrimRef and is_simple_call(known.primitive, len(sequences)):
@@ -190,7 +197,7 @@ def indexed_loop(call: PrimitiveCall, procedure: Operand, *sequences: Operand) -
 
     `count` is the length of the shortest. Looking ahead makes the last call a tail call.
     """
-    if _builds_result(call):
+    if _builds_result(call) or _may_have_bounds(call, sequences):
         return None
     callee, count, loop, index, following = [
         call.temporary(name, shared=True) for name in ("f", "count", "loop", "index", "next")

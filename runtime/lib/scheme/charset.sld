@@ -1,0 +1,3 @@
+(define-library (scheme charset)
+  (import (srfi 14))
+  (include-library-declarations "../srfi/14/exports.scm"))

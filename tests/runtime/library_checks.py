@@ -1,0 +1,26 @@
+"""Tables of checks for `check_expressions`: of results, and of whom an error names."""
+
+from calculator import table
+
+BLAMED = """
+(define (blamed thunk)
+  (guard (condition ((error-object? condition)
+                     (let ((message (error-object-message condition)))
+                       (do ((i 0 (+ i 1)))
+                           ((char=? (string-ref message i) #\\:) (substring message 0 i))))))
+    (thunk)
+    'nothing))
+"""
+
+
+def results(text):
+    """Lines of `expression => result`. An indented line continues the one before it."""
+    return table(text.replace("\n  ", " "))
+
+
+def blames(calls):
+    """Each line must fail, and name the procedure that it calls. The prelude needs BLAMED."""
+    return [
+        (f"(blamed (lambda () {call}))", f'"{call[1:].split()[0]}"')
+        for call in calls.strip().splitlines()
+    ]
