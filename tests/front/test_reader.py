@@ -150,7 +150,7 @@ DOT = "a dot belongs only between a list's last item and the items before it"
 )
 def test_fault(text, message):
     with pytest.raises(CompileError) as caught:
-        read(text, "f")
+        written(text)
     assert str(caught.value) == f"f:{message}"
 
 

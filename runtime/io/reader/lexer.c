@@ -30,10 +30,7 @@ static const uint8_t kinds[256] = {
 /* The characters of the string or barred symbol being read. */
 static ScmStack quoted;
 
-static inline int peek(ScmLexer *lexer)
-{
-    return scm_port_has(lexer->port, lexer->at + 1) ? lexer->port->cursor[lexer->at] : END;
-}
+#define peek scm_peek_byte
 
 static inline bool accept(ScmLexer *lexer, int byte)
 {
@@ -116,6 +113,13 @@ static SCM_NORETURN SCM_COLD void reject(ScmLexer *lexer, size_t start, const ch
     scm_fail_syntax(lexer, start, message);
 }
 
+/* For notation that names no datum. That is no error in a datum comment, which drops the result. */
+static Value unreadable(ScmLexer *lexer, size_t start, const char *cause)
+{
+    if (lexer->open_comments == 0) reject(lexer, start, cause);
+    return scm_char('?');
+}
+
 static ScmToken atom(Value datum) { return (ScmToken){SCM_TOKEN_ATOM, datum}; }
 
 static int hex_digit(int byte)
@@ -149,8 +153,7 @@ static Value scan_char(ScmLexer *lexer)
         if (spells(name, scm_char_names[i].name, lexer->port->fold_case))
             return scm_char(scm_char_names[i].code);
     Value c = (first | 0x20) == 'x' ? hex_char(name.bytes + 1, name.size - 1) : SCM_FALSE;
-    if (c == SCM_FALSE) reject(lexer, lexer->start, "unknown character");
-    return c;
+    return c == SCM_FALSE ? unreadable(lexer, lexer->start, "unknown character") : c;
 }
 
 static bool accept_line_ending(ScmLexer *lexer)
@@ -172,8 +175,8 @@ static void scan_hex_escape(ScmLexer *lexer, size_t backslash)
     while (hex_digit(peek(lexer)) >= 0) lexer->at++;
     Word digits = word_from(lexer, start);
     Value c = hex_char(digits.bytes, digits.size);
-    if (!accept(lexer, ';')) reject(lexer, backslash, "no semicolon ends the escape");
-    if (c == SCM_FALSE) reject(lexer, backslash, "no character has the escape");
+    if (!accept(lexer, ';')) c = unreadable(lexer, backslash, "no semicolon ends the escape");
+    if (c == SCM_FALSE) c = unreadable(lexer, backslash, "no character has the escape");
     add_quoted(scm_char_code(c));
 }
 
@@ -199,21 +202,24 @@ static void scan_escape(ScmLexer *lexer)
     else if (code == 'x' || code == 'X')
         scan_hex_escape(lexer, backslash);
     else
-        reject(lexer, backslash, "unknown escape");
+        unreadable(lexer, backslash, "unknown escape");
 }
 
-/* The string of the characters up to the closing quote. Every line ending becomes a newline. */
+/* The characters up to the closing quote. In a string, every line ending becomes a newline. */
 static Value scan_quoted(ScmLexer *lexer, int quote, const char *if_unclosed)
 {
     scm_stack_reset(&quoted);
     for (int byte; (byte = peek(lexer)) != quote;) {
         if (byte == END) scm_fail_syntax(lexer, lexer->start, if_unclosed);
         uint32_t code = take_char(lexer);
-        if (code == '\r') accept(lexer, '\n');
+        if (code == '\r' && quote == '"') {
+            accept(lexer, '\n');
+            code = '\n';
+        }
         if (code == '\\')
             scan_escape(lexer);
         else
-            add_quoted(code == '\r' ? '\n' : code);
+            add_quoted(code);
     }
     lexer->at++;
     Value string = scm_make_raw(SCM_STRING, quoted.size);
@@ -232,11 +238,27 @@ static ScmToken scan_word(ScmLexer *lexer)
         Value number = scm_parse_number(word.bytes, word.size, 10);
         if (number != SCM_FALSE) return atom(number);
         if (scm_has_zero_denominator(word.bytes, word.size))
-            reject(lexer, lexer->start, "zero denominator in");
+            return atom(unreadable(lexer, lexer->start, "zero denominator in"));
     }
     if (!lexer->port->fold_case) return atom(scm_intern(word.bytes, word.size));
     Value name = scm_string_foldcase(scm_string_from_utf8(word.bytes, word.size));
     return atom(scm_string_to_symbol(name));
+}
+
+static ScmToken abbreviation(const char *name)
+{
+    return (ScmToken){SCM_TOKEN_ABBREVIATION, scm_intern(name, strlen(name))};
+}
+
+/* After an unknown word that starts with #. It belongs to a list or a string that touches it, as in
+ * #vu8(1), unless it is a keyword or a name. */
+static ScmToken foreign_word(ScmLexer *lexer)
+{
+    Value stand_in = unreadable(lexer, lexer->start, "unknown syntax");
+    Word word = word_from(lexer, lexer->start);
+    bool stands_alone = word.size > 1 && (word.bytes[1] == ':' || word.bytes[1] == '#');
+    if (stands_alone || (peek(lexer) != '(' && peek(lexer) != '"')) return atom(stand_in);
+    return abbreviation("quote");
 }
 
 static ScmToken scan_label(ScmLexer *lexer)
@@ -247,7 +269,7 @@ static ScmToken scan_label(ScmLexer *lexer)
     if (accept(lexer, '=')) return (ScmToken){SCM_TOKEN_LABEL, scm_fixnum(number)};
     if (accept(lexer, '#')) return (ScmToken){SCM_TOKEN_REFERENCE, scm_fixnum(number)};
     finish_word(lexer, lexer->start);
-    reject(lexer, lexer->start, "unknown syntax");
+    return foreign_word(lexer);
 }
 
 /* The tokens that begin with #, other than block comments and directives. */
@@ -257,6 +279,14 @@ static ScmToken scan_after_hash(ScmLexer *lexer)
     if (accept(lexer, ';')) return (ScmToken){SCM_TOKEN_DATUM_COMMENT, SCM_FALSE};
     if (accept(lexer, '\\')) return atom(scan_char(lexer));
     if (peek(lexer) >= '0' && peek(lexer) <= '9') return scan_label(lexer);
+    if (accept(lexer, '\'')) return abbreviation("syntax");
+    if (accept(lexer, '`')) return abbreviation("quasisyntax");
+    if (accept(lexer, ','))
+        return abbreviation(accept(lexer, '@') ? "unsyntax-splicing" : "unsyntax");
+    if (lexer->open_comments > 0 && scm_skip_foreign_literal(lexer)) {
+        finish_word(lexer, lexer->start);
+        return atom(SCM_FALSE);
+    }
 
     Word word = finish_word(lexer, lexer->start);
     if (spells(word, "#t", true) || spells(word, "#true", true)) return atom(SCM_TRUE);
@@ -269,7 +299,7 @@ static ScmToken scan_after_hash(ScmLexer *lexer)
         if (accept(lexer, '(')) return (ScmToken){SCM_TOKEN_NUMERIC_VECTOR, element};
         break;
     }
-    reject(lexer, lexer->start, "unknown syntax");
+    return foreign_word(lexer);
 }
 
 static void skip_block_comment(ScmLexer *lexer)
@@ -283,23 +313,19 @@ static void skip_block_comment(ScmLexer *lexer)
     }
 }
 
-static void obey_directive(ScmLexer *lexer)
+/* After #!. False for a word that is no directive, such as #!eof. */
+static bool obey_directive(ScmLexer *lexer)
 {
     /* The first line of a script. */
     if (peek(lexer) == '/' || peek(lexer) == ' ') {
         skip_until(lexer, LINE_END);
-        return;
+        return true;
     }
     Word word = finish_word(lexer, lexer->start);
     bool folds = spells(word, "#!fold-case", true);
-    if (!folds && !spells(word, "#!no-fold-case", true))
-        reject(lexer, lexer->start, "unknown directive");
+    if (!folds && !spells(word, "#!no-fold-case", true)) return spells(word, "#!r7rs", true);
     lexer->port->fold_case = folds;
-}
-
-static ScmToken abbreviation(const char *name)
-{
-    return (ScmToken){SCM_TOKEN_ABBREVIATION, scm_intern(name, strlen(name))};
+    return true;
 }
 
 /* Skips white space, comments other than #; and directives, and then scans one token. */
@@ -336,10 +362,10 @@ ScmToken scm_next_token(ScmLexer *lexer)
         case '#':
             if (accept(lexer, '|'))
                 skip_block_comment(lexer);
-            else if (accept(lexer, '!'))
-                obey_directive(lexer);
-            else
+            else if (!accept(lexer, '!'))
                 return scan_after_hash(lexer);
+            else if (!obey_directive(lexer))
+                return atom(unreadable(lexer, lexer->start, "unknown directive"));
             break;
         default:
             return scan_word(lexer);

@@ -11,6 +11,8 @@ typedef struct {
     ScmPort *port;
     size_t at;    /* the next byte */
     size_t start; /* the latest token */
+    /* How many #; still wait for their datum. In one, notation need not name any datum. */
+    size_t open_comments;
 } ScmLexer;
 
 /* A token's value is given in the comment on its kind. */
@@ -34,6 +36,15 @@ typedef struct {
 } ScmToken;
 
 ScmToken scm_next_token(ScmLexer *lexer);
+
+/* The next byte, or -1 at the end. */
+static inline int scm_peek_byte(ScmLexer *lexer)
+{
+    return scm_port_has(lexer->port, lexer->at + 1) ? lexer->port->cursor[lexer->at] : -1;
+}
+
+/* After a #: passes the closing mark of another system's literal, such as #/a)/, or is false. */
+bool scm_skip_foreign_literal(ScmLexer *lexer);
 
 /* Consumes what has been scanned, and raises a read error that names the place of `offset`. */
 #define scm_fail_syntax(lexer, offset, cause) \

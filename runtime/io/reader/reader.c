@@ -57,6 +57,7 @@ static void open_form(ScmLexer *lexer, ScmToken token)
 {
     Form *form = scm_stack_push(&forms, Form);
     if (!form) scm_fail_memory();
+    lexer->open_comments += token.kind == SCM_TOKEN_DATUM_COMMENT;
     *form = (Form){.token = token, .start = lexer->start, .items = SCM_NULL};
 }
 
@@ -142,8 +143,10 @@ static bool is_element(ScmElement element, Value datum)
 
 static void add_item(ScmLexer *lexer, Form *form, Value datum)
 {
-    if (form->token.kind == SCM_TOKEN_NUMERIC_VECTOR && !is_element(form->token.value, datum))
+    if (form->token.kind == SCM_TOKEN_NUMERIC_VECTOR && !is_element(form->token.value, datum)) {
+        if (lexer->open_comments > 0) return;
         scm_fail_syntax(lexer, lexer->start, "the vector's type does not allow the element");
+    }
     if (form->dot == AFTER_TAIL)
         scm_fail_syntax(lexer, lexer->start, "a second datum follows the dot");
     if (form->dot == AFTER_DOT) {
@@ -167,6 +170,7 @@ static bool deliver(ScmLexer *lexer, Value *datum)
             return false;
         }
         if (form->token.kind == SCM_TOKEN_DATUM_COMMENT) {
+            lexer->open_comments--;
             scm_stack_pop(&forms, Form);
             return false;
         }

@@ -8,11 +8,12 @@ list of matches, and under two ellipses a list of lists:
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias, final
 
-from schemeopt.base.datum import Bytevector, Datum, String, eqv
+from schemeopt.base.datum import ELEMENT_CODES, Bytevector, Datum, NumericVector, String, eqv
 from schemeopt.front.expander.budget import PART_WORK
 from schemeopt.front.expander.environment import Scope
 from schemeopt.front.expander.faults import fault
@@ -24,8 +25,10 @@ from schemeopt.front.reader.syntax import (
     Literal,
     Reference,
     Syntax,
+    Unreadable,
     VectorForm,
     make_form,
+    to_datum,
 )
 
 # What each pattern variable matched: syntax, nested in one list for each of its ellipses.
@@ -58,18 +61,23 @@ class SameBinding:
 @final
 @dataclass(slots=True, eq=False)
 class SameValue:
-    """A constant. It matches an `equal?` one, but a NumericVector matches only itself."""
+    """A constant. It matches an `equal?` one."""
 
     value: Datum
 
     def match(self, syntax: Syntax, slots: Slots, use: MacroUse) -> bool:
-        if type(syntax) is not Literal:
+        if type(syntax) is not Literal or isinstance(syntax.value, Unreadable):
             return False
         match self.value, syntax.value:
             case (String(wanted), String(given)):
                 return wanted == given
             case (Bytevector(wanted_data), Bytevector(given_data)):
                 return wanted_data == given_data
+            case (NumericVector(element, wanted_data), NumericVector(other, given_data)):
+                if element != other or len(wanted_data) != len(given_data):
+                    return False
+                code = ELEMENT_CODES[element]
+                return all(map(eqv, array(code, wanted_data), array(code, given_data)))
         return eqv(self.value, syntax.value)
 
 
@@ -178,7 +186,7 @@ class PatternCompiler:
         An identifier is a literal if it is listed as one, even `_` or the ellipsis.
         """
         if isinstance(syntax, Literal):
-            return SameValue(syntax.value)
+            return SameValue(to_datum(syntax))
         if isinstance(syntax, Reference):
             raise fault(syntax, "a pattern cannot refer to a datum label")
         if not isinstance(syntax, Identifier):

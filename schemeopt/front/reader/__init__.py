@@ -2,5 +2,6 @@
 
 syntax.py    the syntax objects, and their conversion to plain data
 numbers.py   the notation of numbers
+foreign.py   where other systems' notation ends
 parser.py    all other notation
 """

@@ -21,6 +21,7 @@ import sexpdata
 
 from schemeopt.base.datum import ELEMENT_CODES, Bytevector, Char, Datum, NumericVector, String
 from schemeopt.base.source import CompileError, Position
+from schemeopt.front.reader.foreign import foreign_literal_end, is_foreign_prefix
 from schemeopt.front.reader.numbers import NumberError, parse_number
 from schemeopt.front.reader.syntax import (
     Form,
@@ -28,13 +29,17 @@ from schemeopt.front.reader.syntax import (
     Literal,
     Reference,
     Syntax,
+    Unreadable,
     VectorForm,
     make_form,
 )
 
 MAX_NESTING = 100_000
 
-_ABBREVIATIONS = {"'": "quote", "`": "quasiquote", ",": "unquote", ",@": "unquote-splicing"}
+_ABBREVIATIONS = {
+    **{"'": "quote", "`": "quasiquote", ",": "unquote", ",@": "unquote-splicing"},
+    **{"#'": "syntax", "#`": "quasisyntax", "#,": "unsyntax", "#,@": "unsyntax-splicing"},
+}
 _BOOLEANS = {"#t": True, "#true": True, "#f": False, "#false": False}
 _DIRECTIVES = {"#!fold-case": True, "#!no-fold-case": False}
 _CHARACTER_NAMES = {
@@ -46,8 +51,9 @@ _CLOSERS = {"(": ")", "[": "]"}
 
 # Unicode's white space beyond ASCII. Python's `\s` would add four control characters to it.
 _WIDE_SPACE = "\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
-_WORD = re.compile(rf'[^ \t\n\v\f{_WIDE_SPACE}()\[\]";|]*')
-_PREFIX = re.compile(r"['`]|,@?|#;|#(?i:[su](?:8|16)|[suf](?:32|64))?(?=\()|#[0-9]+=")
+_WORD = re.compile(rf'[^ \t\n\r\v\f{_WIDE_SPACE}()\[\]";|]*')
+_VECTOR = re.compile("#(?i:[su](?:8|16)|[suf](?:32|64))?")
+_PREFIX = re.compile(rf"#?(?:['`]|,@?)|#;|{_VECTOR.pattern}(?=\()|#[0-9]+=")
 _REFERENCE = re.compile("#[0-9]+#")
 _COMMENT_BRACKET = re.compile(r"#\||\|#")
 _HEX_CHARACTER = re.compile("[xX]([0-9a-fA-F]+)")
@@ -55,7 +61,11 @@ _DELIMITED = {
     mark: re.compile(rf"{re.escape(mark)}((?:[^\\{mark}]++|\\.)*+){re.escape(mark)}", re.DOTALL)
     for mark in '"|'
 }
-_ESCAPE = re.compile(r"\\(?:[xX](?P<hex>[0-9a-fA-F]+);|[ \t]*\n[ \t]*|(?P<letter>.))")
+_LINE_END = re.compile(r"\r\n?|\n")
+_ESCAPE = re.compile(
+    rf"\\(?:[xX](?P<hex>[0-9a-fA-F]+);|[ \t]*(?:{_LINE_END.pattern})[ \t]*|(?P<letter>.))"
+    r"|(?P<line_end>\r\n?)"
+)
 
 
 class _Marker(NamedTuple):
@@ -75,23 +85,24 @@ def normalize_text(text: str) -> str:
 
 def read(text: str, file: str, *, library: bool = False, fold_case: bool = False) -> list[Syntax]:
     """Every datum in `text`. `file` and `library` go into the positions."""
-    return _Reader(normalize_text(text), file, library, fold_case).read_all()
+    return _Reader(text.removeprefix("\ufeff"), file, library, fold_case).read_all()
 
 
 class _Reader(sexpdata.Parser):  # type: ignore[misc]
     def __init__(self, text: str, file: str, library: bool, fold_case: bool) -> None:
         """Give sexpdata's loop a copy of `text` without the characters that it would misread.
 
-        It has rules of its own for `'` and square brackets, and knows only ASCII white space. The
-        copy has the same offsets, and the tokens are read from the original.
+        It has rules of its own for `'` and square brackets, knows only ASCII white space, and
+        ends a comment only at a line feed. The copy has the same offsets, and the tokens are read
+        from the original.
         """
-        plain = text.replace("'", "`").replace("[", "(").replace("]", ")")
+        plain = text.replace("'", "`").replace("[", "(").replace("]", ")").replace("\r", "\n")
         super().__init__(re.sub(f"[{_WIDE_SPACE}]", " ", plain))
         self.text = text
         self.file = file
         self.library = library
         self.fold_case = fold_case
-        self.line_starts = [0, *[newline.end() for newline in re.finditer("\n", text)]]
+        self.line_starts = [0, *[ending.end() for ending in _LINE_END.finditer(text)]]
         self.depth = 0
         # The positions of the lists written with a dot. (a . (b)) reads as (a b), so without
         # this record #(a . (b)) would pass for a vector.
@@ -104,7 +115,7 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
     def read_all(self) -> list[Syntax]:
         """The whole text, less the first line of a script such as `#!/usr/bin/env schemeopt`."""
         script = self.text.startswith(("#!/", "#! /"))
-        end, tokens = super().parse_sexp(len(self.text.partition("\n")[0]) if script else 0)
+        end, tokens = super().parse_sexp(len(_LINE_END.split(self.text, 1)[0]) if script else 0)
         if end < len(self.text):
             raise self.fault(end, f"this `{self.text[end]}` closes nothing")
         return self.without_dots(self.join_prefixes(tokens))
@@ -184,6 +195,8 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
                 if (target := target.target) is label:
                     raise CompileError(position, f"`{text}` labels nothing but itself")
             return datum
+        if not _VECTOR.fullmatch(text) or type(datum) is Literal:
+            return _foreign(text, position)
         if type(datum) is not Form or datum.position in self.dotted:
             raise CompileError(position, "a vector cannot have a dot")
         if text == "#":
@@ -204,7 +217,7 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
     def parse_str(self, start: int) -> tuple[int, Syntax]:
         end, text = self.delimited(start, "string")
         self.end_datum()
-        return end, Literal(String(text), self.position(start))
+        return end, Literal(String(text) if isinstance(text, str) else text, self.position(start))
 
     def parse_atom(self, start: int) -> tuple[int, _Token]:
         end, token = self.token(start)
@@ -225,23 +238,27 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
                 return reference.end(), self.reference(reference[0], position)
             if text[start] == "|":
                 end, name = self.delimited(start, "`|`")
+                if isinstance(name, Unreadable):
+                    return end, Literal(name, position)
                 return end, Identifier(name, name, position)
             if text.startswith("#|", start):
                 return self.comment_end(start), _Marker("", position)
             if text.startswith("#\\", start):
                 # #\( needs no delimiter after it.
-                is_delimiter = text[start + 2 : start + 3] in ' \t\n\v\f()[]";|'
+                is_delimiter = text[start + 2 : start + 3] in ' \t\n\r\v\f()[]";|'
                 end = min(start + 3, len(text)) if is_delimiter else self.word_end(start + 3)
                 return end, Literal(self.character(text[start + 2 : end], start), position)
+            if foreign_end := foreign_literal_end(text, start):
+                return self.word_end(foreign_end), _foreign(text[start : start + 2], position)
         end = self.word_end(start)
-        return end, self.word(text[start:end], position)
+        return end, self.word(text[start:end], text[end : end + 1], position)
 
     def word_end(self, start: int) -> int:
         word = _WORD.match(self.text, start)
         assert word is not None
         return word.end()
 
-    def word(self, word: str, position: Position) -> _Token:
+    def word(self, word: str, following: str, position: Position) -> _Token:
         """A dot, a number, a boolean, a directive, or else an identifier."""
         if word == ".":
             return _Marker(word, position)
@@ -249,22 +266,26 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
             try:
                 number = parse_number(word)
             except NumberError as fault:
-                raise CompileError(position, f"`{word}` is not a number: {fault}") from None
+                return Literal(Unreadable(position, f"`{word}` is not a number: {fault}"), position)
             if number is not None:
                 return Literal(number, position)
             if word[0] == "#":
-                return self.hash_word(word, position)
+                return self.hash_word(word, following, position)
         name = sys.intern(word.casefold() if self.fold_case else word)
         return Identifier(name, name, position)
 
-    def hash_word(self, word: str, position: Position) -> _Token:
+    def hash_word(self, word: str, following: str, position: Position) -> _Token:
         lower = word.lower()
         if lower in _BOOLEANS:
             return Literal(_BOOLEANS[lower], position)
         if lower in _DIRECTIVES:
             self.fold_case = _DIRECTIVES[lower]
             return _Marker("", position)
-        raise CompileError(position, f"`{word}` is not R7RS syntax")
+        if lower == "#!r7rs":
+            return _Marker("", position)
+        if is_foreign_prefix(word, following):
+            return _Marker(word, position)
+        return _foreign(word, position)
 
     def reference(self, word: str, position: Position) -> Reference:
         label = self.labels.get(word[1:-1].lstrip("0"))
@@ -281,45 +302,68 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
                 return bracket.end()
         raise self.fault(start, "this comment is never closed")
 
-    def character(self, name: str, start: int) -> Datum:
+    def character(self, name: str, start: int) -> Char | Unreadable:
         if len(name) == 1:
-            return Char(ord(name))
+            # A line ending is a line feed, however the file was saved.
+            return Char(ord("\n" if name == "\r" else name))
         if digits := _HEX_CHARACTER.fullmatch(name):
-            return Char(self.scalar_value(digits[1], start))
+            return self.coded_character(digits[1], start)
         code = _CHARACTER_NAMES.get(name.casefold() if self.fold_case else name)
-        if code is None:
-            raise self.fault(start, f"unknown character name `#\\{name}`")
-        return Char(code)
+        if code is not None:
+            return Char(code)
+        if not name:
+            raise self.fault(start, "unknown character name `#\\`")
+        return Unreadable(self.position(start), f"unknown character name `#\\{name}`")
 
-    def scalar_value(self, digits: str, start: int) -> int:
+    def coded_character(self, digits: str, start: int) -> Char | Unreadable:
         code = int(digits, 16)
         if code > sys.maxunicode or 0xD800 <= code <= 0xDFFF:
-            raise self.fault(start, f"no Unicode character has the code #x{digits}")
-        return code
+            return Unreadable(self.position(start), f"no Unicode character has the code #x{digits}")
+        return Char(code)
 
-    def delimited(self, start: int, what: str) -> tuple[int, str]:
+    def delimited(self, start: int, what: str) -> tuple[int, str | Unreadable]:
         """Read a string, or a symbol between bars: the offset after it, and its unescaped text."""
-        whole = _DELIMITED[self.text[start]].match(self.text, start)
+        mark = self.text[start]
+        whole = _DELIMITED[mark].match(self.text, start)
         if whole is None:
             raise self.fault(start, f"this {what} is never closed")
+        faults: list[Unreadable] = []
 
         def unescape(escape: re.Match[str]) -> str:
-            offset, letter = start + 1 + escape.start(), escape["letter"]
-            if escape["hex"]:
-                return chr(self.scalar_value(escape["hex"], offset))
-            if letter is None:
-                # A backslash at the end of a line joins it to the next.
-                return ""
-            if letter in "xX":
-                raise self.fault(offset, "`\\x` takes hexadecimal digits and a semicolon")
-            if letter not in _ESCAPES:
-                raise self.fault(offset, f"unknown escape `\\{letter}`")
+            if escape["line_end"]:
+                return "\n" if mark == '"' else escape[0]
+            meaning = self.escaped(escape, start + 1 + escape.start())
+            if isinstance(meaning, str):
+                return meaning
+            faults.append(meaning)
+            return ""
+
+        text = _ESCAPE.sub(unescape, whole[1])
+        return whole.end(), faults[0] if faults else text
+
+    def escaped(self, escape: re.Match[str], start: int) -> str | Unreadable:
+        """The text that a backslash and what follows it stand for."""
+        letter = escape["letter"]
+        if escape["hex"]:
+            character = self.coded_character(escape["hex"], start)
+            return chr(character.code) if isinstance(character, Char) else character
+        if letter is None:
+            # A backslash at the end of a line joins it to the next.
+            return ""
+        if letter in _ESCAPES:
             return _ESCAPES[letter]
+        if letter in "xX":
+            return Unreadable(
+                self.position(start), "`\\x` takes hexadecimal digits and a semicolon"
+            )
+        return Unreadable(self.position(start), f"unknown escape `\\{letter}`")
 
-        return whole.end(), _ESCAPE.sub(unescape, whole[1])
+
+def _foreign(notation: str, position: Position) -> Literal:
+    return Literal(Unreadable(position, f"`{notation}` is not R7RS syntax"), position)
 
 
-def _numeric_vector(element: str, items: list[Syntax]) -> Datum:
+def _numeric_vector(element: str, items: list[Syntax]) -> Datum | Unreadable:
     """The value of #u8(...), #f64(...) or the like. Python's `array` checks each element."""
     elements: array[Any] = array(ELEMENT_CODES[element])
     for item in items:
@@ -328,7 +372,7 @@ def _numeric_vector(element: str, items: list[Syntax]) -> Datum:
             # `array` refuses None, but would take a boolean for an integer.
             elements.append(None if isinstance(value, bool) else value)
         except (TypeError, OverflowError):
-            raise CompileError(item.position, _describe_elements(element)) from None
+            return Unreadable(item.position, _describe_elements(element))
     data = elements.tobytes()
     return Bytevector(data) if element == "u8" else NumericVector(element, data)
 

@@ -8,11 +8,11 @@ The reader makes them, and so do macros. They compare by identity.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TypeAlias, final
+from typing import NamedTuple, TypeAlias, final
 
 from schemeopt.base.datum import NULL, Datum, Pair, Symbol, Vector, make_list
 from schemeopt.base.notation import write_datum
-from schemeopt.base.source import Position
+from schemeopt.base.source import CompileError, Position
 
 
 class UniqueKey:
@@ -37,10 +37,21 @@ class Identifier:
     position: Position
 
 
+class Unreadable(NamedTuple):
+    """Notation that names no datum here, such as #:key, though its end could be found.
+
+    It may be meant for another system, in a clause of `cond-expand` that is skipped. So it is an
+    error only once `to_datum` is asked for its value.
+    """
+
+    position: Position
+    cause: str
+
+
 @final
 @dataclass(slots=True, eq=False)
 class Literal:
-    value: Datum
+    value: Datum | Unreadable
     position: Position
 
 
@@ -114,6 +125,8 @@ def to_datum(syntax: Syntax) -> Datum:
     if type(syntax) is Identifier:
         return Symbol(syntax.name)
     if type(syntax) is Literal:
+        if isinstance(syntax.value, Unreadable):
+            raise CompileError(*syntax.value)
         return syntax.value
     if type(syntax) is Reference:
         assert syntax.target is not None
