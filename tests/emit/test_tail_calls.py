@@ -1,11 +1,18 @@
 """No Scheme tail call may become a C call: read the object code."""
 
+import itertools
 import platform
 import re
 
 import pytest
+from fuzz.generate import generate
+from fuzz.running import source_of
+from test_cases import PROGRAMS, build, name_of
 
-from support import build_scheme, run
+from schemeopt.base.files import RUNTIME
+from schemeopt.toolchain.flags import EXECUTABLE_UNIT, GCC_UNIT, TUNING
+
+from support import build_scheme, run, schemeopt
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="reads x86-64 code")
 
@@ -29,19 +36,94 @@ PROGRAM = """
 (raise (list tail-known tail-wide tail-unknown tail-rest tail-doubles tail-halves tail-helper
              tail-capture tail-values tail-closure tail-cases returning))
 """
-SCHEME_CALL = re.compile(r"\bcallq?\s+(\*|\S+ <(proc_\w+|scm_apply|scm_call_cc\w*)>)")
+SCHEME_CALL = re.compile(r"callq?\s+(\*|\S+ <(proc_[\w.]+|scm_apply|scm_call_cc\w*)>)")
+# The Scheme stack's pointer is in rbx. These move it, store into a frame, or may read either.
+USES_FRAME = re.compile(r"%rbx|^call")
+JUMP = re.compile(r"(j\w+)\s+([0-9a-f]+) <")
+LEAVES = re.compile(r"(repz )?ret|jmp")
 
 
-def disassemble(executable):
-    listing = run(["objdump", "-d", "--no-show-raw-insn", executable]).stdout
-    return dict(re.findall(r"^\S+ <([\w.]+)>:\n(.*?)\n\n", listing, re.M | re.S))
+def disassemble(binary):
+    """Each function's instructions, by address."""
+    listing = run(["objdump", "-d", "--no-show-raw-insn", binary]).stdout
+    return {
+        name: {int(at, 16): text for at, text in re.findall(r"^ *(\w+):\t(.*)", body, re.M)}
+        for name, body in re.findall(r"^\S+ <([\w.]+)>:\n(.*?)(?:\n\n|\Z)", listing, re.M | re.S)
+    }
+
+
+def scheme_calls(code):
+    """Yields the function of each C call of Scheme code, and whether it stands for a tail call.
+
+    Any other call has a frame on the Scheme stack. So it is a tail call if the function can then
+    end, as the code for `return f(x)` does, without having touched that stack.
+    """
+    texts = {at: text for body in code.values() for at, text in body.items()}
+    following = {at: after for body in code.values() for at, after in itertools.pairwise(body)}
+
+    def ends_without_frame(call):
+        reached = [following.get(call)]
+        for at in reached:
+            if at is None:
+                return True
+            if USES_FRAME.search(texts[at]):
+                continue
+            jump = JUMP.match(texts[at])
+            if not jump and LEAVES.match(texts[at]):
+                return True
+            successors = [int(jump[2], 16)] if jump else []
+            if not jump or jump[1] != "jmp":
+                successors.append(following.get(at))
+            reached += [each for each in successors if each not in reached]
+        return False
+
+    for name, body in code.items():
+        if name.startswith(("proc_", "scm_apply")):
+            for at, text in body.items():
+                if SCHEME_CALL.match(text):
+                    yield name, ends_without_frame(at)
+
+
+def missed_sibling_calls(code):
+    assert any(name.startswith("proc_") for name in code)
+    return [name for name, is_tail in scheme_calls(code) if is_tail]
 
 
 @pytest.mark.parametrize("flags", [(), ("-O0",), ("--callee-saves", "0"), ("-g",)], ids=str)
 def test_no_tail_call_is_a_c_call(tmp_path, flags):
     code = disassemble(build_scheme(PROGRAM, tmp_path, *flags))
-    tails = [name for name in code if name.startswith("proc_tail_")]
-    assert len(tails) >= 12
-    assert [name for name in [*tails, "scm_apply"] if SCHEME_CALL.search(code[name])] == []
-    # The pattern does find a call that returns.
-    assert SCHEME_CALL.search(code["proc_returning_1"])
+    assert len([name for name in code if name.startswith("proc_tail_")]) >= 12
+    callers = {name for name, _ in scheme_calls(code)}
+    assert [name for name in callers if name.startswith(("proc_tail_", "scm_apply"))] == []
+    assert "proc_returning_1" in callers
+    assert missed_sibling_calls(code) == []
+
+
+def test_a_missed_sibling_call_is_found(tmp_path):
+    (tmp_path / "program.scm").write_text(PROGRAM)
+    units = schemeopt("show", "c", "program.scm", cwd=tmp_path).stdout
+    text = re.split(r"/\* ---- .* ---- \*/", units)[1]
+    command = ["gcc", *TUNING, *EXECUTABLE_UNIT, *GCC_UNIT, "-fno-optimize-sibling-calls"]
+    command += ["-iquote", RUNTIME, "-iquote", RUNTIME / "include", "-x", "c", "-c", "-"]
+    compiled = run([*command, "-o", "unit.o"], stdin=text, cwd=tmp_path)
+    assert compiled.returncode == 0, compiled.stderr
+    # The code is only read, so the runtime's names may stand for any address.
+    missing = run(["nm", "--undefined-only", "--just-symbols", "unit.o"], cwd=tmp_path).stdout
+    run(["ld", "unit.o", *[f"--defsym={name}=0" for name in missing.split()]], cwd=tmp_path)
+    code = disassemble(tmp_path / "a.out")
+    tails = [call for call in scheme_calls(code) if call[0].startswith("proc_tail_")]
+    assert len(tails) >= 12 and all(is_tail for _, is_tail in tails)
+
+
+@pytest.mark.parametrize("program", PROGRAMS, ids=name_of)
+def test_in_benchmark_programs(program, tmp_path):
+    # The same build as in test_cases.py, so that the cache serves whichever test comes second.
+    built = build(program, tmp_path)
+    assert built.returncode == 0, built.stderr
+    assert missed_sibling_calls(disassemble(tmp_path / "program")) == []
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_in_a_fuzzed_batch(level, tmp_path):
+    batch = source_of([generate(seed) for seed in range(15)])
+    assert missed_sibling_calls(disassemble(build_scheme(batch, tmp_path, level))) == []
