@@ -26,7 +26,7 @@ bool scm_booleans_equal(Value left, Value right)
 /* For two values that are not eq?, and not both pairs or both vectors. */
 static bool leaves_equal(Value left, Value right)
 {
-    if (!scm_is_object(left & right)) return false;
+    if (!scm_is_object(left & right)) return scm_is_real_nan(left) && scm_is_real_nan(right);
     if (scm_is_numeric_vector(left) || scm_is_numeric_vector(right))
         return scm_numeric_vectors_equal(left, right);
     if (scm_header(left) != scm_header(right)) return false;
@@ -198,7 +198,7 @@ static bool compare_fully(Walk *walk, Value left, Value right)
             if (size > 0 && !already_met(walk, &steps, left, right, cost_of(left)))
                 postpone(walk, scm_vector_items(left), scm_vector_items(right), size);
         } else if (!scm_is_object(left & right)) {
-            return false;
+            if (!leaves_equal(left, right)) return false;
         } else if (!already_met(walk, &steps, left, right, cost_of(left))) {
             if (!leaves_equal(left, right)) return false;
         }

@@ -21,21 +21,26 @@ SCM_INLINE Value scm_hash_immediate(Value value)
     return scm_as_hash(scm_scramble(value & ~scm_fixnum(63)) + (value >> 3 & 63));
 }
 
-Value scm_hash_pointer_eqv(Value pointer);
-Value scm_hash_pointer_equal(Value pointer);
+/* These take a pointer or a flonum. */
+Value scm_hash_eqv_slowly(Value value);
+Value scm_hash_equal_slowly(Value value);
+
+#define scm_hashes_as_word(value) (((value) & 3) == 0)
 
 SCM_INLINE Value scm_hash_eqv(Value value)
 {
-    return scm_is_pointer(value) ? scm_hash_pointer_eqv(value) : scm_hash_immediate(value);
+    return scm_hashes_as_word(value) ? scm_hash_immediate(value) : scm_hash_eqv_slowly(value);
 }
 
 SCM_INLINE Value scm_hash_equal(Value value)
 {
-    return scm_is_pointer(value) ? scm_hash_pointer_equal(value) : scm_hash_immediate(value);
+    return scm_hashes_as_word(value) ? scm_hash_immediate(value) : scm_hash_equal_slowly(value);
 }
 
-/* True unless `procedure` accepts one argument. SRFI 69 then gives a hash function a bound too. */
-bool scm_needs_two_arguments(Value procedure);
+/* Can `procedure` be called with this fixnum of arguments? */
+bool scm_accepts(Value procedure, Value count);
+/* SRFI 69 gives such a hash function a bound too. */
+#define scm_needs_two_arguments(procedure) (!scm_accepts(procedure, scm_fixnum(1)))
 
 #pragma GCC visibility pop
 

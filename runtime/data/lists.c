@@ -156,7 +156,7 @@ typedef enum { EQ, EQV, EQUAL } Equivalence;
 SCM_INLINE bool is_same(Equivalence equivalence, Value key, Value item)
 {
     if (key == item) return true;
-    if (equivalence == EQ || !scm_is_pointer(item)) return false;
+    if (equivalence == EQ || !scm_may_have_equal_twin(key & item)) return false;
     return equivalence == EQV ? scm_numbers_eqv(key, item) : scm_is_equal(key, item);
 }
 
@@ -184,7 +184,7 @@ SCM_INLINE Value find_entry(Equivalence equivalence, Value key, Value list)
     return SCM_FALSE;
 }
 
-/* A key that is no pointer is the same only as itself, under any of the three equivalences. */
+/* Most keys are the same only as themselves, and then the search is the one by eq?. */
 
 Value scm_memq(Value key, Value list)
 {
@@ -193,12 +193,12 @@ Value scm_memq(Value key, Value list)
 
 Value scm_memv(Value key, Value list)
 {
-    return scm_is_object(key) ? find_member(EQV, key, list) : scm_memq(key, list);
+    return scm_may_have_eqv_twin(key) ? find_member(EQV, key, list) : scm_memq(key, list);
 }
 
 Value scm_member(Value key, Value list)
 {
-    return scm_is_pointer(key) ? find_member(EQUAL, key, list) : scm_memq(key, list);
+    return scm_may_have_equal_twin(key) ? find_member(EQUAL, key, list) : scm_memq(key, list);
 }
 
 Value scm_assq(Value key, Value list)
@@ -208,10 +208,10 @@ Value scm_assq(Value key, Value list)
 
 Value scm_assv(Value key, Value list)
 {
-    return scm_is_object(key) ? find_entry(EQV, key, list) : scm_assq(key, list);
+    return scm_may_have_eqv_twin(key) ? find_entry(EQV, key, list) : scm_assq(key, list);
 }
 
 Value scm_assoc(Value key, Value list)
 {
-    return scm_is_pointer(key) ? find_entry(EQUAL, key, list) : scm_assq(key, list);
+    return scm_may_have_equal_twin(key) ? find_entry(EQUAL, key, list) : scm_assq(key, list);
 }

@@ -87,7 +87,11 @@ bool scm_numeric_vectors_equal(Value left, Value right)
     ScmElement element = scm_is_numeric_vector(left) ? scm_numeric(left)->element : SCM_U8;
     if (!scm_is_vector_of(element, left) || !scm_is_vector_of(element, right)) return false;
     size_t count = scm_element_count(element, left);
-    return count == scm_element_count(element, right) &&
-           memcmp(scm_elements(element, left), scm_elements(element, right),
-                  count * scm_element_bytes(element)) == 0;
+    if (count != scm_element_count(element, right)) return false;
+    const void *lefts = scm_elements(element, left), *rights = scm_elements(element, right);
+    if (element < SCM_F32) return memcmp(lefts, rights, count * scm_element_bytes(element)) == 0;
+    for (size_t i = 0; i < count; i++)
+        if (scm_float_identity(element, lefts, i) != scm_float_identity(element, rights, i))
+            return false;
+    return true;
 }

@@ -28,6 +28,13 @@ bool scm_numeric_vectors_equal(Value left, Value right);
 /* The bits of `number` as an element, in the low bytes. Fails if it is not one. */
 uint64_t scm_element_bits(ScmElement element, Value number);
 
+/* A word that two elements of an f32vector or an f64vector share just if they are eqv?. */
+SCM_INLINE uint64_t scm_float_identity(ScmElement element, const void *data, size_t index)
+{
+    double x = element == SCM_F32 ? ((const float *)data)[index] : ((const double *)data)[index];
+    return scm_double_to_bits(scm_with_plain_nan(x));
+}
+
 /* In what follows `element` is mostly a constant, and all but one branch disappears. */
 
 #define scm_holds_bytes(element, vector) ((element) == SCM_U8 && scm_is_bytevector(vector))

@@ -76,6 +76,8 @@ void scm_die_of_memory(void)
 void scm_exit_with(Value status)
 {
     if (scm_is_fixnum(status)) scm_exit(scm_fixnum_value(status) & 0xff);
+    if (scm_is_kind(status, SCM_POSITIVE_BIGNUM)) scm_exit(scm_fields(status)[0] & 0xff);
+    if (scm_is_kind(status, SCM_NEGATIVE_BIGNUM)) scm_exit(-scm_fields(status)[0] & 0xff);
     bool is_success = status == SCM_TRUE || status == SCM_ABSENT || status == SCM_UNSPECIFIED;
     scm_exit(is_success ? EXIT_SUCCESS : EXIT_FAILURE);
 }

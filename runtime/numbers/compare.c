@@ -49,7 +49,8 @@ bool scm_is_even_slowly(Value n) { return !scm_is_odd_slowly(n); }
 bool scm_numbers_eqv(Value a, Value b)
 {
     if (a == b) return scm_is_number(a);
-    if (!scm_is_object(a) || !scm_is_object(b) || scm_header(a) != scm_header(b)) return false;
+    if (!scm_is_object(a & b)) return scm_is_real_nan(a) && scm_is_real_nan(b);
+    if (scm_header(a) != scm_header(b)) return false;
     if (scm_is_ratnum(a) || scm_is_compnum(a))
         return scm_numbers_eqv(scm_fields(a)[0], scm_fields(b)[0]) &&
                scm_numbers_eqv(scm_fields(a)[1], scm_fields(b)[1]);

@@ -25,7 +25,9 @@ SCM_INLINE Value pack(double real, double imaginary)
 double complex scm_to_complex(Value z)
 {
     ScmParts parts = scm_parts(scm_check_number(z));
-    return CMPLX(scm_to_double(parts.real), scm_to_double(parts.imaginary));
+    /* C's complex functions may copy a NaN's sign to a zero or an infinity. */
+    return CMPLX(scm_with_plain_nan(scm_to_double(parts.real)),
+                 scm_with_plain_nan(scm_to_double(parts.imaginary)));
 }
 
 Value scm_from_complex(double complex z) { return pack_slowly(creal(z), cimag(z)); }

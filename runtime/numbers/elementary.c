@@ -1,6 +1,11 @@
 /* Roots, powers, logarithms and trigonometry. Only sqrt and expt have exact results. */
 #include "numbers/tower.h"
 
+#include <float.h>
+
+/* The binary order of a number that is huge, and yet far from overflowing. */
+enum { LARGE_ORDER = 500 };
+
 /* About the binary logarithm of an exact rational's magnitude, give or take one. */
 static long binary_order(Value q)
 {
@@ -14,15 +19,20 @@ static Value times_power_of_two(Value z, long exponent)
     return scm_multiply(z, scm_expt(scm_fixnum(2), scm_fixnum(exponent)));
 }
 
-/* An exact number may lie outside the range of doubles although its logarithm, root or angle does
- * not. This is the exponent of the power of two by which to divide it first, or 0 if there is no
- * need. It is even, so that a square root can halve it. */
+static Value larger_part(Value z)
+{
+    ScmParts parts = scm_parts(z);
+    return scm_max(scm_abs(parts.real), scm_abs(parts.imaginary));
+}
+
+/* An exact number may lie outside the range of normal doubles although its logarithm, root or angle
+ * does not. This is the exponent of the power of two by which to divide it first, or 0 if there is
+ * no need. It is even, so that a square root can halve it. */
 static long excess_order(Value z)
 {
     if (scm_is_fixnum(z) || scm_is_inexact(z)) return 0;
-    ScmParts parts = scm_parts(z);
-    long order = binary_order(scm_max(scm_abs(parts.real), scm_abs(parts.imaginary)));
-    return order > 1000 || order < -1000 ? order & ~1L : 0;
+    Value size = larger_part(z);
+    return isnormal(scm_to_double(size)) ? 0 : binary_order(size) & ~1L;
 }
 
 static double complex scaled_down(Value z, long order)
@@ -96,7 +106,11 @@ Value scm_sqrt(Value z)
 
 static Value natural_log(Value z)
 {
-    if (scm_is_flonum(z) && !(scm_flonum_value(z) < 0)) return scm_flonum(log(scm_flonum_value(z)));
+    if (scm_is_flonum(z)) {
+        /* -0.0 counts as negative. */
+        double x = scm_with_plain_nan(scm_flonum_value(z));
+        return signbit(x) ? scm_from_complex(CMPLX(log(-x), M_PI)) : scm_flonum(log(x));
+    }
     long order = excess_order(z);
     double complex scaled = scaled_down(z, order);
     double excess = (double)order * M_LN2;
@@ -123,24 +137,63 @@ Value scm_sin(Value z) { return real_or_complex(z, sin, csin); }
 Value scm_cos(Value z) { return real_or_complex(z, cos, ccos); }
 Value scm_tan(Value z) { return real_or_complex(z, tan, ctan); }
 
-/* R7RS's formulas approach the cut above 1 from below, and the cut below -1 from above. */
-static Value onto_side_of_cut(Value z)
+/* asin or acos. Far from the origin, doubling `z` only adds log 2 to the size of the result's
+ * imaginary part, which is how an exact `z` beyond the doubles is brought into their range. */
+static Value inverse_of_wave(Value z, double of_real(double),
+                             double complex of_complex(double complex))
 {
-    if (!scm_is_real(z)) return z;
-    double x = scm_to_double(z);
-    return fabs(x) > 1 ? scm_from_complex(CMPLX(x, copysign(0, -x))) : z;
+    long order = excess_order(z), excess = order > 0 ? order - LARGE_ORDER : 0;
+    double complex scaled = scaled_down(z, excess);
+    if (scm_is_real(z)) {
+        double x = creal(scaled);
+        if (!(fabs(x) > 1)) return scm_flonum(of_real(x));
+        /* R7RS's formulas approach the cut above 1 from below, and the cut below -1 from above. */
+        scaled = CMPLX(x, copysign(0, -x));
+    }
+    double complex result = of_complex(scaled);
+    double growth = copysign((double)excess * M_LN2, cimag(result));
+    return scm_from_complex(CMPLX(creal(result), cimag(result) + growth));
 }
 
-Value scm_asin(Value z) { return real_or_complex(onto_side_of_cut(z), asin, casin); }
-Value scm_acos(Value z) { return real_or_complex(onto_side_of_cut(z), acos, cacos); }
+Value scm_asin(Value z) { return inverse_of_wave(z, asin, casin); }
+Value scm_acos(Value z) { return inverse_of_wave(z, acos, cacos); }
+
+/* R7RS's formula approaches the cut above +i from the right, and the cut below -i from the left. An
+ * inexact zero chooses the side by its sign. */
+static Value arctangent(Value z)
+{
+    ScmParts parts = scm_parts(z);
+    if (parts.real == scm_fixnum(0) && scm_less(parts.imaginary, scm_fixnum(-1)))
+        z = scm_make_rectangular(scm_flonum(-0.0), parts.imaginary);
+    return real_or_complex(z, atan, catan);
+}
+
+static bool is_zero_or_not_finite(Value x) { return !scm_is_finite(x) || scm_is_zero(x); }
+
+/* Beside a zero, an infinity or a NaN, only the sign of an exact coordinate matters. */
+static double coordinate(Value x)
+{
+    return excess_order(x) ? scm_integer_sign(scm_ratio(x).numerator) : scm_to_double(x);
+}
+
+/* The angle of a point, which scaling both coordinates does not change. */
+static double angle_of(Value y, Value x)
+{
+    scm_require_real(y);
+    scm_require_real(x);
+    bool is_in_range = !excess_order(y) && !excess_order(x);
+    if (is_in_range || is_zero_or_not_finite(y) || is_zero_or_not_finite(x))
+        return atan2(coordinate(y), coordinate(x));
+    Value point = scm_make_rectangular(scm_exact(x), scm_exact(y));
+    return carg(scaled_down(point, binary_order(larger_part(point)) - LARGE_ORDER));
+}
 
 Value scm_atan(Value y, Value x)
 {
-    if (x == SCM_ABSENT) return real_or_complex(y, atan, catan);
-    if (scm_is_flonum(y) || scm_is_flonum(x) || scm_both_fixnums(y, x))
-        return scm_flonum(atan2(scm_to_double(y), scm_to_double(x)));
-    Value point = scm_make_rectangular(x, y);
-    return scm_flonum(carg(scaled_down(point, excess_order(point))));
+    if (x == SCM_ABSENT) return arctangent(y);
+    if (scm_both_immediate_flonums(y, x))
+        return scm_flonum(atan2(scm_immediate_flonum_value(y), scm_immediate_flonum_value(x)));
+    return scm_flonum(angle_of(y, x));
 }
 
 /* Powers. */
@@ -194,24 +247,44 @@ static Value complex_power_of_zero(Value zero, Value exponent)
     return scm_is_exact(zero) && scm_is_exact(exponent) ? zero : scm_flonum(0);
 }
 
-/* An exact integer exponent has a function of its own, and real operands in the range of doubles go
- * to pow if the result is real. What is left is exp(exponent * log(base)), but for two cases that
- * this would get wrong: a base of zero, and a negative base to a whole power. */
+/* A real that is not negative, to a real power. A base beyond the doubles is split as m * 2^order,
+ * and its power is m^exponent * 2^(order * exponent), with that product taken exactly. */
+static double positive_power(Value base, Value exponent)
+{
+    double y = scm_to_double(exponent);
+    /* An exponent must not round to zero, since 0^0 is 1. */
+    if (y == 0 && !scm_is_flonum(exponent)) y = copysign(DBL_MIN, y);
+    long order = excess_order(base);
+    /* Beyond a square, the power of such a base is zero or infinite however it is rounded. */
+    if (order == 0 || !(fabs(y) < 2)) return pow(scm_to_double(base), y);
+    Value shift = scm_multiply(scm_fixnum(order), scm_exact(exponent)), whole = scm_round(shift);
+    double rest = pow(2, scm_to_double(scm_subtract(shift, whole)));
+    return scalbln(pow(creal(scaled_down(base, order)), y) * rest, scm_fixnum_value(whole));
+}
+
+/* A negative base turns the power of its magnitude by half a circle for each unit of the exponent.
+ * Whole circles are taken off before rounding, which would lose a large exponent's fraction. */
+static Value real_power(Value base, Value exponent)
+{
+    if (scm_is_flonum(base) && scm_is_flonum(exponent)) {
+        double x = scm_flonum_value(base), y = scm_flonum_value(exponent);
+        if (!(x < 0) || y == rint(y)) return scm_flonum(pow(x, y));
+    }
+    Value size = scm_flonum(positive_power(scm_abs(base), exponent));
+    if (!scm_is_negative(base) || !scm_is_finite(exponent)) return size;
+    if (scm_is_integer(exponent)) return scm_is_odd(exponent) ? scm_negate(size) : size;
+    Value circles = scm_round(scm_divide(exponent, scm_fixnum(2)));
+    double halves = scm_to_double(scm_subtract(exponent, scm_add(circles, circles)));
+    return scm_make_polar(size, scm_flonum(M_PI * halves));
+}
+
 Value scm_expt(Value base, Value exponent)
 {
     if (scm_both_fixnums(base, exponent) && (intptr_t)exponent >= 0)
         return scm_integer_power(base, exponent);
     ScmLevel level = scm_common_level(base, exponent);
     if (scm_is_exact_integer(exponent)) return integer_power(base, exponent);
-    if (level == SCM_COMPLEX_LEVEL) {
-        if (scm_is_zero(base)) return complex_power_of_zero(base, exponent);
-    } else if (excess_order(base) == 0) {
-        double x = scm_to_double(base), y = scm_to_double(exponent);
-        bool is_complex = x < 0 && isfinite(y) && y != rint(y);
-        if (!is_complex) return scm_flonum(pow(x, y));
-    } else if (scm_is_integer(exponent) && scm_is_negative(base)) {
-        Value power = scm_expt(scm_negate(base), exponent);
-        return scm_is_odd(exponent) ? scm_negate(power) : power;
-    }
+    if (level != SCM_COMPLEX_LEVEL) return real_power(base, exponent);
+    if (scm_is_zero(base)) return complex_power_of_zero(base, exponent);
     return scm_exp(scm_multiply(exponent, natural_log(base)));
 }

@@ -56,7 +56,18 @@ bool scm_is_finite(Value z);
 /* Returns `z`, or fails if it is not a number. */
 Value scm_check_number(Value z);
 
-/* Are these the same number? Takes any two values, and is false if either is not a number. */
+/* Takes any value. A NaN is never boxed. */
+SCM_INLINE bool scm_is_real_nan(Value value)
+{
+    return scm_is_immediate_flonum(value) && __builtin_isnan(scm_immediate_flonum_value(value));
+}
+
+/* A NaN's sign and payload depend on how the C compiler orders an operation's operands. Whatever
+ * would let them show takes this first. */
+SCM_INLINE double scm_with_plain_nan(double x) { return x == x ? x : __builtin_nan(""); }
+
+/* Are these the same number? Takes any two values, and is false if either is not a number. All NaNs
+ * are the same. */
 bool scm_numbers_eqv(Value a, Value b);
 
 /* To and from C. */

@@ -180,6 +180,14 @@ static Value integer_value(const Digits *digits, int radix)
     return scm_finish_bignum(integer, false);
 }
 
+/* Would the exact value of a decimal need an integer beyond the largest that there can be? */
+static bool is_too_large(const Numeral *numeral, const Scanner *in)
+{
+    if (in->exactness != 'e' || numeral->form != DECIMAL || is_zero(&numeral->digits)) return false;
+    double digits = (double)llabs(numeral->exponent) + (double)numeral->digits.count;
+    return digits * log2(in->radix) > (double)SCM_MAX_INTEGER_BITS;
+}
+
 static Value exact_magnitude(const Numeral *numeral, int radix)
 {
     if (numeral->form == UNIT) return scm_fixnum(1);
@@ -255,14 +263,15 @@ static Value polar_value(const Numeral *magnitude, const Numeral *angle, const S
 static Value parse(Scanner *in)
 {
     Numeral first, second;
-    if (!scan_prefixes(in) || !scan_numeral(in, &first)) return SCM_FALSE;
+    if (!scan_prefixes(in) || !scan_numeral(in, &first) || is_too_large(&first, in))
+        return SCM_FALSE;
     if (first.sign && accept(in, 'i'))
         return at_end(in) ? scm_make_rectangular(scm_fixnum(0), value_of(&first, in)) : SCM_FALSE;
     if (first.form == UNIT) return SCM_FALSE;
     if (at_end(in)) return value_of(&first, in);
 
     bool is_polar = accept(in, '@');
-    if (!scan_numeral(in, &second)) return SCM_FALSE;
+    if (!scan_numeral(in, &second) || is_too_large(&second, in)) return SCM_FALSE;
     if (is_polar)
         return second.form != UNIT && at_end(in) ? polar_value(&first, &second, in) : SCM_FALSE;
     if (!second.sign || !accept(in, 'i') || !at_end(in)) return SCM_FALSE;

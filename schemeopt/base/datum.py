@@ -7,7 +7,6 @@ however often a pass copies the reference. Pairs and vectors may form cycles.
 
 from __future__ import annotations
 
-import struct
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
@@ -109,9 +108,9 @@ Datum: TypeAlias = Atom | String | Pair | Vector | Bytevector | NumericVector | 
 
 
 def eqv(left: Datum, right: Datum) -> bool:
-    """Scheme's `eqv?`. Floats are compared by their bits, so 0.0 differs from -0.0."""
+    """Scheme's `eqv?`. 0.0 differs from -0.0, and all NaNs are the same."""
     if isinstance(left, float) and isinstance(right, float):
-        return struct.pack("d", left) == struct.pack("d", right)
+        return left.hex() == right.hex()
     if isinstance(left, Complex) and isinstance(right, Complex):
         return eqv(left.real, right.real) and eqv(left.imag, right.imag)
     return type(left) is type(right) and left == right

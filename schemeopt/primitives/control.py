@@ -24,7 +24,11 @@ ROWS = (
     # the rest of the chosen clause as a thunk, or #f to raise the condition again.
     _control("%guard", (PROCEDURE, PROCEDURE)),
     Primitive("make-parameter", (ANY,), PROCEDURE, optional=(PROCEDURE,), library="control"),
-    # (%parameterize parameters values thunk)
+    # (%bind-parameters parameters values thunk)
+    _control("%bind-parameters", (LIST, LIST, PROCEDURE)),
+    # A parameter that is called with two arguments asks this of the first.
+    _control("%request-to-store?", (ANY,), BOOLEAN),
+    # %bind-parameters for the programs that `optimize` printed in version 0.1.0.
     _control("%parameterize", (LIST, LIST, PROCEDURE)),
     _control("%delay", (PROCEDURE,), RECORD, Flag.DISCARD),
     _control("%delay-force", (PROCEDURE,), RECORD, Flag.DISCARD),

@@ -56,6 +56,9 @@ ROWS = (
     Primitive("%hash-equal", (ANY,), FIXNUM, _HASH, c_name="scm_hash_equal"),
     Primitive("%needs-two-arguments?", (PROCEDURE,), BOOLEAN,
               Flag.PURE | Flag.INFALLIBLE | Flag.NO_ALLOCATION, c_name="scm_needs_two_arguments"),
+    # (%accepts? procedure count)
+    Primitive("%accepts?", (PROCEDURE, FIXNUM), BOOLEAN,
+              Flag.PURE | Flag.INFALLIBLE | Flag.NO_ALLOCATION, c_name="scm_accepts"),
     type_predicate("not", FALSE, "scm_is_false"),
     type_predicate("boolean?", BOOLEAN, "scm_is_boolean"),
     Primitive("boolean=?", (BOOLEAN, BOOLEAN), BOOLEAN,

@@ -254,7 +254,7 @@ _ELEMENTARY = (
     Primitive("log", (NUMBER,), INEXACT, ARITHMETIC, optional=(NUMBER,), c_name="scm_log",
               fold=folding.libm(math.log),
               kinds=kinds.TO_FLONUM_OR_COMPLEX, operands=Operands.FLONUMS,
-              on_flonums=flonum("log", 1, guard="is_not_negative")),
+              on_flonums=flonum("log", 1, guard="is_positive")),
     Primitive("atan", (NUMBER,), INEXACT, ARITHMETIC, optional=(REAL,), c_name="scm_atan",
               fold=folding.atan,
               kinds=kinds.TO_FLONUM, operands=Operands.FLONUMS,

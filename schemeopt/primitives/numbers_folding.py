@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 import operator
+import sys
 from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
@@ -63,9 +64,6 @@ def chain(step: Callable[..., Real], identity: int | None = None) -> Folder:
     def combine(left: Real, right: Real) -> Real:
         if _is_inexact(left, right):
             left, right = _float(left), _float(right)
-            # Which of two NaNs survives depends on the order that the C compiler picks.
-            if math.isnan(left) and math.isnan(right):
-                raise CannotFold
         return constant(step(left, right))
 
     def fold(*numbers: Number) -> Real:
@@ -222,12 +220,19 @@ def magnitude(number: Number) -> Real:
     return math.fabs(real) if isinstance(real, float) else max(real, -real)
 
 
+def _is_tiny_ratio(number: Number) -> bool:
+    """The runtime scales an exact number below the normal doubles, and so rounds differently."""
+    return isinstance(number, Fraction) and abs(number) < sys.float_info.min
+
+
 def libm(function: Callable[..., float]) -> Folder:
     """Python calls the same C library. Only doubles, with a finite real result, fold."""
 
     def fold(*numbers: Number) -> float:
         doubles = [inexact(number) for number in numbers]
         if not all(map(math.isfinite, doubles)) or doubles != list(numbers):
+            raise CannotFold
+        if any(map(_is_tiny_ratio, numbers)):
             raise CannotFold
         try:
             return function(*doubles)

@@ -38,7 +38,7 @@ def _kind_predicate(name: str) -> Primitive:
 
 
 def _parameter(name: str) -> Primitive:
-    # The optional arguments are those that `parameterize` passes.
+    # One argument sets the port. Only `parameterize` may pass two.
     return Primitive(name, (), PORT, optional=(ANY, ANY), library="ports")
 
 

@@ -88,7 +88,21 @@ CHECKS = [
     ("(guard (e ((p))) (parameterize ((p 5)) (raise 0)))", "1"),
     ("(let* ((inside (parameterize ((doubled 5) (p (doubled))) (list (doubled) (p))))) "
      "(cons (doubled) inside))", "(2 10 2)"),
-    ("(parameterize ((5 1)) 0)", "error"),
+    ("(let ((q (make-parameter 1 -))) (q 2) (list (q) (parameterize ((q 3)) (q 4) (q)) (q)))",
+     "(-2 -4 -2)"),
+    ("(let ((q (apply make-parameter (list 1 -)))) (q 2) (list (q) (parameterize ((q 3)) (q))))",
+     "(-2 -3)"),
+    ("(let ((before (current-output-port)) (port (open-output-string))) (current-output-port port) "
+     "(write 1) (current-output-port before) (get-output-string port))", '"1"'),
+    ("(current-output-port (current-input-port))", "error"),
+    *((f"(guard (e (#t (list (parts e) (p)))) ({call}))",
+       '(("parameter: expected at most one argument") 1)')
+      for call in ("p 5 6", "p 'set! 6", "doubled 'convert 6", "current-output-port 'set! 6")),
+    *((f"(guard (e (#t (list (error-object-message e) (noted)))) (parameterize (({other} 1)) 0))",
+       '("parameterize: not a parameter" ())')
+      for other in ("5", "cons", "list", "newline", "(lambda all (note all))",
+                    "(case-lambda (() 1) ((new) (note new)))",
+                    "(case-lambda (() 1) ((a) 2) ((a b) 3))")),
     ("(let ((x (delay (note 1)))) (force x) (force x) (noted))", "(1)"),
     ("(list (force 1) (force (make-promise 2)) (promise? (delay 1)) (promise? 1))", "(1 2 #t #f)"),
     ("(let ((x (delay 1))) (list (eq? x (make-promise x)) (promise? (force (delay x)))))",

@@ -185,7 +185,7 @@ TOO_LARGE = """
 (arithmetic-shift 1 (expt 10 12)) => error
 (arithmetic-shift 1 (expt 10 30)) => error
 (arithmetic-shift -5 (- (expt 10 30))) => -1
-(string->number "#e1e1000000000000") => error
+(string->number "#e1e1000000000000") => #f
 """
 
 

@@ -3,7 +3,7 @@
 (define-library (schemeopt internal control)
   (export $call-with-current-continuation $call/cc $dynamic-wind $%unwind-all
           $with-exception-handler $raise-continuable $%guard $%without-handlers $error
-          $make-parameter $%parameterize
+          $make-parameter $%request-to-store? $%bind-parameters $%parameterize
           $%delay $%delay-force $make-promise $promise? $force)
   (import (schemeopt primitives) (schemeopt syntax))
   (begin
@@ -134,12 +134,31 @@
               (lambda () result)))))))
 
     ;;; Parameters
+    ;;
+    ;; A parameter is a plain procedure, so that cp0 can inline it. (p) reads the value, and (p v)
+    ;; converts and sets it. `parameterize` must do those two steps apart, and calls (p request v)
+    ;; with a record that no program can make. The current ports and cp0's `make-parameter` follow
+    ;; the same protocol.
+
+    (define-record-type request
+      (make-request store? seen?)
+      request?
+      (store? request-store?)
+      (seen? request-seen? set-request-seen!))
+
+    (define store-request (make-request #t #f))
+
+    (define ($%request-to-store? request)
+      (unless (request? request) (%fail 'parameter "expected at most one argument"))
+      (set-request-seen! request #t)
+      (request-store? request))
 
     (define (new-parameter value convert)
       (define parameter
         (case-lambda
           (() value)
-          ((request new) (if (eq? request 'set!) (set! value new) (convert new)))))
+          ((new) (set! value (convert new)))
+          ((request new) (if ($%request-to-store? request) (set! value new) (convert new)))))
       parameter)
 
     (define $make-parameter
@@ -149,14 +168,24 @@
          (check-procedures 'make-parameter convert)
          (new-parameter (convert value) convert))))
 
-    (define (convert-all parameters values)
-      (cond ((null? parameters) '())
-            ((procedure? (car parameters))
-             (let ((first ((car parameters) 'convert (car values))))
-               (cons first (convert-all (cdr parameters) (cdr values)))))
-            (else (%fail-type 'parameterize "a parameter" (car parameters)))))
+    ;; The test of arity keeps nearly every other procedure from being called at all.
+    (define (convert-for parameter value)
+      (let* ((request (make-request #f #f))
+             (converted (and (procedure? parameter)
+                             (%accepts? parameter 0) (%accepts? parameter 1) (%accepts? parameter 2)
+                             (not (%accepts? parameter 3))
+                             (parameter request value))))
+        (if (request-seen? request)
+            converted
+            (%fail-type 'parameterize "a parameter" parameter))))
 
-    (define ($%parameterize parameters values thunk)
+    (define (convert-all parameters values)
+      (if (null? parameters)
+          '()
+          (let ((first (convert-for (car parameters) (car values))))
+            (cons first (convert-all (cdr parameters) (cdr values))))))
+
+    (define ($%bind-parameters parameters values thunk)
       (let bind ((parameters parameters) (values (convert-all parameters values)))
         (if (null? parameters)
             (thunk)
@@ -164,9 +193,20 @@
                   (hidden (car values)))
               (define (swap!)
                 (let ((visible (parameter)))
-                  (parameter 'set! hidden)
+                  (parameter store-request hidden)
                   (set! hidden visible)))
               ($dynamic-wind swap! (lambda () (bind (cdr parameters) (cdr values))) swap!)))))
+
+    ;; Version 0.1.0 printed parameters that take only (p), (p 'convert v) and (p 'set! v).
+    (define ($%parameterize parameters values thunk)
+      (define (adapt parameter)
+        (if (and (procedure? parameter) (%accepts? parameter 2) (not (%accepts? parameter 1)))
+            (case-lambda
+              (() (parameter))
+              ((new) (parameter 'set! (parameter 'convert new)))
+              ((request new) (parameter (if ($%request-to-store? request) 'set! 'convert) new)))
+            parameter))
+      ($%bind-parameters (map adapt parameters) values thunk))
 
     ;;; Promises
     ;;

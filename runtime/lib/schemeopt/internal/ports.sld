@@ -10,11 +10,13 @@
         ((_ who which suitable? description)
          (case-lambda
            (() (%current-port which))
+           ((port)
+            (unless (suitable? port) (%fail-type 'who description port))
+            (%set-current-port! which port)
+            port)
            ((request port)
-            (unless (suitable? port)
-              (%fail-type 'who description port))
-            (when (eq? request 'set!)
-              (%set-current-port! which port))
+            (cond ((%request-to-store? request) (%set-current-port! which port))
+                  ((not (suitable? port)) (%fail-type 'who description port)))
             port)))))
 
     (define $current-input-port (port-parameter current-input-port 0 input-port? "an input port"))

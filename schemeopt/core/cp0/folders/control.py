@@ -198,10 +198,11 @@ def _keep_call(call: PrimitiveCall, result: Expr, operands: Sequence[Operand]) -
 def make_parameter(call: PrimitiveCall, initial: Operand, *converter: Operand) -> Expr:
     """Write a parameter out as a closure over its value, so that reading it can be inlined.
 
-    The closure follows the protocol that the library's `parameterize` expects: (p) reads the value,
-    (p 'convert v) converts a value, and (p 'set! v) stores one without converting it again.
+    The closure follows the protocol in (schemeopt internal control): (p) reads the value, (p v)
+    sets it, and (p request v) either converts a value or stores one, as `parameterize` requests.
     """
-    first, request = call.temporary("initial"), call.temporary("request")
+    first, given = call.temporary("initial"), call.temporary("given")
+    request = call.temporary("request")
     current = call.temporary("current", assigned=True)
     new = call.temporary("new", shared=True)
     convert = call.temporary("convert", shared=True)
@@ -209,9 +210,13 @@ def make_parameter(call: PrimitiveCall, initial: Operand, *converter: Operand) -
     def converted(variable: Variable) -> Expr:
         return Call(Ref(convert), (Ref(variable),), call.site) if converter else Ref(variable)
 
-    is_store = call.primitive("eq?", Ref(request), Const(Symbol("set!")))
+    is_store = call.primitive("%request-to-store?", Ref(request))
     answer = If(is_store, Set(current, Ref(new)), converted(new))
-    clauses = (Clause((), None, Ref(current)), Clause((request, new), None, answer))
+    clauses = (
+        Clause((), None, Ref(current)),
+        Clause((given,), None, Set(current, converted(given))),
+        Clause((request, new), None, answer),
+    )
     body = make_let([current], [converted(first)], Lambda(clauses, "parameter", call.site.position))
     if not converter:
         return call.is_defined_as([first], body)

@@ -42,7 +42,7 @@ def _parameterize(expander: Expander, form: Form) -> Expr:
         expander.primitive_call("list", values, form),
         expander.thunk(expander.body(body, form), form),
     ]
-    return expander.primitive_call("%parameterize", operands, form)
+    return expander.primitive_call("%bind-parameters", operands, form)
 
 
 @expression_form("(delay expression)")
