@@ -1,6 +1,5 @@
 """What a program with no `import` sees, and the cache of shipped libraries."""
 
-
 import pytest
 
 import schemeopt as api
