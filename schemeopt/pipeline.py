@@ -19,6 +19,7 @@ from schemeopt.core.ir import Expr
 from schemeopt.core.letrec import split_letrec
 from schemeopt.core.link import link_library
 from schemeopt.core.prune import prune
+from schemeopt.core.redefine import assign_redefined
 from schemeopt.core.specialize.driver import specialize
 from schemeopt.core.validate import guard_letrec
 from schemeopt.core.warn import warn
@@ -100,6 +101,8 @@ PASSES = (
     .then("prune", prune, CORE)
     # Before cp0, which assumes that no variable is read too early.
     .then("validate", guard_letrec, CORE)
+    # Before cp0 and `letrec`, which assume that a top-level definition runs once.
+    .then("redefine", assign_redefined, CORE)
     # Two rounds, as in Chez Scheme: splitting `letrec` shows the second more to inline.
     .optionally("cp0", optimize, CORE)
     .then("letrec", split_letrec, SPLIT_CORE)

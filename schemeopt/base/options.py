@@ -13,7 +13,8 @@ MAX_CALLEE_SAVES = 3
 # What `show` and `--disable` accept. The names stand here as well as in pipeline.py, so that flags
 # can be read, and a cached build found, without importing any pass. A test holds the two alike.
 PASS_NAMES = (
-    *("expand", "warn", "prune", "validate", "cp0", "letrec", "link", "inline", "split"),
+    *("expand", "warn", "prune", "validate", "redefine"),
+    *("cp0", "letrec", "link", "inline", "split"),
     *("specialize", "kform", "types", "lift", "cps", "contify", "escapes", "environments"),
     *("variables", "results", "lists", "leaves", "numbers", "outline", "closure", "c"),
 )

@@ -153,6 +153,15 @@ def subexpressions(expr: Expr) -> Iterator[Expr]:
         pending += reversed(children(expr))
 
 
+def mentioned_in(expr: Expr) -> set[Variable]:
+    """The variables that are read or assigned anywhere in `expr`."""
+    return {node.variable for node in subexpressions(expr) if isinstance(node, Ref | Set)}
+
+
+def assigned_in(expr: Expr) -> set[Variable]:
+    return {node.variable for node in subexpressions(expr) if type(node) is Set}
+
+
 def map_children(rewrite: Callable[[Expr], Expr], expr: Expr) -> Expr:
     """The same form with `rewrite` applied to each child, in the order of `children`."""
     if type(expr) is Call:

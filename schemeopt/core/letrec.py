@@ -11,21 +11,32 @@ before its initializer has run. Unused bindings vanish, those of `let` included.
 
 Assumes that no variable is used before it has a value, which validate.py has seen to. Moving an
 initializer's own variables out of it, as `_Splitter._flatten` does, also assumes that the
-initializer returns only once.
+initializer returns only once. R7RS requires that of a `letrec*`, and redefine.py sees to it at top
+level.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 
 from schemeopt.base.options import Build
-from schemeopt.core.forms import VOID, assimilate, is_inert, let_clause, make_let, map_children
+from schemeopt.core.forms import (
+    VOID,
+    assigned_in,
+    assimilate,
+    is_inert,
+    let_clause,
+    make_let,
+    map_children,
+)
 from schemeopt.core.ir import Call, Clause, Expr, Lambda, Letrec, Ref, Seq, Set, Variable
+from schemeopt.core.promotion import promotable
 
 
 def split_letrec(program: Expr, build: Build) -> Expr:
-    return _Splitter().split(program)
+    return _Splitter(program).split(program)
 
 
 @dataclass(slots=True, eq=False)
@@ -48,11 +59,17 @@ class _Scope:
 class _Splitter:
     """One walk that splits each `letrec` once it has seen every mention of its variables."""
 
-    def __init__(self) -> None:
+    def __init__(self, program: Expr) -> None:
+        self._program = program
         # For each `letrec` variable of the input: its letrec and its binding.
         self._places: dict[Variable, tuple[_Scope, _Binding]] = {}
         self._assigned: set[Variable] = set()
         self._mentioned: set[Variable] = set()
+
+    @cached_property
+    def _assigned_anywhere(self) -> set[Variable]:
+        """`_assigned` has only what the walk has met so far. Few programs need this second walk."""
+        return assigned_in(self._program)
 
     def split(self, expr: Expr) -> Expr:
         if type(expr) is Ref:
@@ -113,15 +130,16 @@ class _Splitter:
     def _flatten(self, letrec: Letrec, scope: _Scope) -> list[_Binding]:
         """The letrec's bindings, with those that `assimilate` takes out of its initializers.
 
-        In (define f (let ((n 0)) (lambda ...))) at top level, `n` becomes top-level too, so that
-        `f` needs no closure. This assumes that the definition runs once: a second run would share
-        `n` with the first. It may also keep the value of `n` alive for the rest of the program.
+        In (define f (let ((n 0)) (lambda ...))) at top level, `n` may become top-level too.
         """
         bindings = []
         for defined, init in letrec.bindings:
-            for variable, value in assimilate(defined, init):
-                promoted = defined.top_level and not variable.top_level
-                output = Variable(variable.name, top_level=True) if promoted else variable
+            flat = assimilate(defined, init)
+            promoted: set[Variable] = set()
+            if len(flat) > 1 and defined.top_level and defined not in self._assigned_anywhere:
+                promoted = promotable(flat[-1][1], flat[:-1])
+            for variable, value in flat:
+                output = Variable(variable.name, True) if variable in promoted else variable
                 bindings.append(_Binding(output, value))
                 self._places[variable] = (scope, bindings[-1])
         return bindings

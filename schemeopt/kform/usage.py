@@ -11,13 +11,12 @@ get one, and only in these cases:
 
 - It is a top-level definition, and a procedure refers to it or it is assigned. One that only
   top-level code reads is an ordinary variable, which dies after its last use.
-- It is a local variable, and a procedure defined at top level refers to it, so it is taken to live
-  as long as that definition. Since a continuation could run its `let` twice, and the two runs must
-  not share the variable, this case needs a program that captures no continuation.
+- It is a local variable, and a procedure that is defined at top level and never replaced refers to
+  it, so it lives as long as that definition. Since a continuation could run its `let` twice, and
+  the two runs must not share the variable, this case needs a program that captures no continuation.
 
-A top-level definition that a continuation runs again overwrites its slot, as `set!` would. The
-analysis trusts `Variable.top_level`, which earlier passes also set on the variables of a `let`
-around a definition's value.
+The analysis trusts `Variable.top_level`: see core/redefine.py for why one slot is enough, and
+core/promotion.py for the local variables that earlier passes have marked.
 """
 
 from __future__ import annotations
@@ -44,7 +43,9 @@ def find_usage(program: core.Expr) -> Usage:
         if variable.top_level and (variable in survey.in_procedures or variable in survey.assigned)
     }
     if not survey.captures:
-        static |= survey.in_definitions
+        for defined, needed in survey.in_definitions.items():
+            if defined not in survey.assigned:
+                static |= needed
     return Usage(survey.assigned, static)
 
 
@@ -72,9 +73,11 @@ class _Survey:
     def __init__(self) -> None:
         self.assigned: set[core.Variable] = set()
         self.outermost: set[core.Variable] = set()
-        # The outermost variables that any procedure refers to, and that a DEFINITION refers to.
+        # The outermost variables that any procedure refers to, and that each DEFINITION refers to.
         self.in_procedures: set[core.Variable] = set()
-        self.in_definitions: set[core.Variable] = set()
+        self.in_definitions: dict[core.Variable, set[core.Variable]] = {}
+        # The entry of the DEFINITION that is being visited.
+        self.in_this_definition: set[core.Variable] = set()
         self.captures = False
 
     def visit(self, expr: core.Expr, place: _Place) -> None:
@@ -123,10 +126,11 @@ class _Survey:
     def visit_binding(self, variable: core.Variable, value: core.Expr, place: _Place) -> None:
         if variable.top_level and isinstance(value, core.Lambda) and place is _Place.TOP_LEVEL:
             place = _Place.DEFINITION
+            self.in_this_definition = self.in_definitions[variable] = set()
         self.visit(value, place)
 
     def refer(self, variable: core.Variable, place: _Place) -> None:
         if variable in self.outermost and place is not _Place.TOP_LEVEL:
             self.in_procedures.add(variable)
             if place is _Place.DEFINITION:
-                self.in_definitions.add(variable)
+                self.in_this_definition.add(variable)

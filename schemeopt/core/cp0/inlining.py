@@ -8,8 +8,8 @@ to put a copy of the simplified body in the call's place, within the limits that
 Either way the call becomes a `let` of the parameters, which evaluates each operand once as the call
 did. No variable can be captured, since each is bound once.
 
-All this assumes that an unassigned variable keeps one value throughout its scope. A top-level
-variable does not if a continuation runs its definition again, because it may live in a static slot.
+All this assumes that an unassigned variable keeps one value throughout its scope. For a top-level
+variable, whose definition a continuation could run again, redefine.py has seen to that.
 """
 
 from __future__ import annotations

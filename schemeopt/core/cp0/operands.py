@@ -21,6 +21,7 @@ from schemeopt.core.cp0.state import (
 )
 from schemeopt.core.forms import called_primitive, let_clause
 from schemeopt.core.ir import Call, Const, Expr, Letrec, PrimRef, Ref, Variable
+from schemeopt.core.promotion import promotable
 
 
 def visit(operand: Operand, use: Use = VALUE) -> Expr:
@@ -127,15 +128,17 @@ def _lift(operand: Operand, lifted: Lifted, body: Expr) -> Expr:
 def release_lifted(operand: Operand) -> Sequence[tuple[Variable, Expr]]:
     """The operand's lifted bindings, for the caller to bind. Their scope ends here.
 
-    Those that come from a top-level definition become top-level too. Inlining may have put them
-    into other top-level procedures, which would otherwise need closures. This assumes that the
-    definition runs once: a second run would share these variables with the first.
+    Those that the value of a top-level definition holds become top-level too. Inlining may have
+    put them into other top-level procedures, which would otherwise need closures.
     """
     if operand.lifted is None:
         return ()
+    usages, defined = operand.scope.round.usages, operand.variable
     for variable, _ in operand.lifted.bindings:
-        operand.scope.round.usages[variable].operand = None
-        variable.top_level |= operand.variable is not None and operand.variable.top_level
+        usages[variable].operand = None
+    if operand.value and defined and defined.top_level and not usages[defined].was_assigned:
+        for variable in promotable(operand.value, operand.lifted.bindings):
+            variable.top_level = True
     return operand.lifted.bindings
 
 
