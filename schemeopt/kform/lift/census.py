@@ -9,6 +9,7 @@ from typing import NamedTuple
 from schemeopt.base.graphs import reachable
 from schemeopt.kform.ir import Atom, Block, Call, Clause, Fix, Procedure, Program, Var
 from schemeopt.kform.walk import Fold, Reader
+from schemeopt.primitives.row import Flag
 
 
 class Use(NamedTuple):
@@ -48,6 +49,8 @@ class Census(Fold):
         self.parents: dict[Block, Block | None] = {program.body: None}
         # The innermost procedure around each block and each variable's binding; None at top level.
         self.owners: dict[Block | Var, Procedure | None] = {program.body: None}
+        # Does the program capture continuations? Only then can a call return twice.
+        self.captures = False
 
         # Where the visit is.
         self._block = program.body
@@ -78,6 +81,8 @@ class Census(Fold):
             self.uses[call.operator].append(Use(call, None, self._block))
         if isinstance(call.callee, Clause):
             self.known_calls.append(KnownCall(call, call.callee, self._block))
+        elif call.callee and call.callee.has(Flag.CAPTURES):
+            self.captures = True
 
     def bind(self, variable: Var) -> None:
         self.owners[variable] = self._owner

@@ -14,8 +14,8 @@ In cases 2 and 3, whatever is to call the worker holds its free variables in pla
 So there must be just one free variable, or frames and closures would grow.
 
 In case 2 the wrapper keeps a single identity only if the branch runs at most once each time that
-the procedure is defined. That is assumed, and not checked: a continuation that is captured between
-the definition and the branch can run it again.
+the procedure is defined. So in a program that captures continuations, no call may come between the
+definition and the branch: it could return twice.
 
 Each procedure of the census is considered once, and a worker is never split.
 """
@@ -23,7 +23,7 @@ Each procedure of the census is considered once, and a worker is never split.
 from __future__ import annotations
 
 from schemeopt.base.remarks import Remarks
-from schemeopt.kform.ir import Block, Call, Fix, Procedure, Var
+from schemeopt.kform.ir import Block, Call, Fix, If, Let, Procedure, Var
 from schemeopt.kform.lift.census import Census, Use, known_callee
 from schemeopt.kform.lift.workers import extract_worker, redirect
 from schemeopt.primitives.types import FLONUM, VALUES
@@ -122,17 +122,46 @@ def _branch_with_values(procedure: Procedure, census: Census) -> Block | None:
     """The innermost block of an `if` that contains every use of the procedure as a value, or None.
 
     It must lie within the block that defines the procedure, and not in any procedure inside that
-    block, since each call of such a procedure would make a wrapper with a new identity.
+    block, since each call of such a procedure would make a wrapper with a new identity. For the
+    same reason it must not follow a call that may return twice.
     """
-    home = census.homes[procedure].block
+    fix, home = census.homes[procedure]
     paths = [_around(use.block, census) for use in census.value_uses(procedure)]
     innermost = home
     # Go down all the paths together, starting below `home`, for as long as they agree.
     for blocks in list(zip(*paths, strict=False))[len(_around(home, census)) :]:
         if len(set(blocks)) > 1 or census.owners[blocks[0]] is not census.owners[home]:
             break
+        if census.captures and _follows_call(blocks[0], innermost, fix):
+            break
         innermost = blocks[0]
     return None if innermost is home else innermost
+
+
+def _follows_call(branch: Block, parent: Block, fix: Fix) -> bool:
+    """May a call run in `parent` before its part `branch`, and after `fix` if that is a step?"""
+    start = parent.steps.index(fix) if fix in parent.steps else 0
+    for part in _calls_and_ifs(parent, start):
+        if isinstance(part, If) and branch in (part.test, part.then, part.otherwise):
+            return branch is not part.test and _makes_call(part.test)
+        if _is_or_makes_call(part):
+            return True
+    raise AssertionError("the branch is not a part of its parent")
+
+
+def _calls_and_ifs(block: Block, start: int = 0) -> list[Call | If]:
+    parts = [step.value for step in block.steps[start:] if isinstance(step, Let)]
+    return [*parts, block.end] if isinstance(block.end, Call | If) else parts
+
+
+def _makes_call(block: Block) -> bool:
+    return any([_is_or_makes_call(part) for part in _calls_and_ifs(block)])
+
+
+def _is_or_makes_call(part: Call | If) -> bool:
+    return isinstance(part, Call) or any(
+        [_makes_call(block) for block in (part.test, part.then, part.otherwise)]
+    )
 
 
 def _split(procedure: Procedure, calls: list[Use], census: Census) -> None:
