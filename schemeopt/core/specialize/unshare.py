@@ -9,10 +9,8 @@ Making the copy cannot fail and has no effect. It cannot be told from the origin
 - Nothing else holds the original. So every call of the loop must build the argument anew, or be a
   tail call that passes the parameter on; and until its exit the loop must only read the parameter.
 - The original is copied only once. So if the program captures continuations, the loop must call
-  nothing before its exit that could return twice.
-
-That last check covers only the loop's body. It is assumed, and not checked, that no continuation
-re-enters the operands that follow the structure in a call from outside the loop.
+  nothing before its exit that could return twice. Nor may the operands that follow the structure
+  in any call of the loop.
 
 The rewrite is a single walk. It assumes that no Ref node occurs twice in the tree.
 """
@@ -25,6 +23,7 @@ from schemeopt.core.forms import (
     let_clause,
     make_let,
     map_children,
+    subexpressions,
 )
 from schemeopt.core.ir import Call, Clause, Expr, If, Lambda, PrimRef, Ref, Variable
 from schemeopt.core.specialize.census import Census
@@ -40,7 +39,10 @@ def unshare_accumulators(program: Expr) -> Expr:
     for name, clause in census.private_clauses().items():
         for index, param in enumerate(clause.params):
             shape = _fresh_shape(census.calls[name], index, param)
-            if shape and param not in census.assigned:
+            later = [each for call in census.calls[name] for each in call.operands[index + 1 :]]
+            if not shape or (census.captures and any(map(_may_return_twice, later))):
+                continue
+            if param not in census.assigned:
                 for exit in _Loop(name, clause, index, shape, census.captures).escapes():
                     copied.setdefault(exit, []).append((param, shape))
 
@@ -61,6 +63,22 @@ def _fresh_shape(calls: list[Call], index: int, param: Variable) -> Shape | None
     sources = [tail for call in calls for tail in tails(call.operands[index])]
     shapes = {shape_built(source) for source in sources if not refers_to(source, param)}
     return shapes.pop() if len(shapes) == 1 else None
+
+
+def _may_return_twice(expr: Expr) -> bool:
+    """Does `expr` contain a call that could capture its continuation? It errs towards True."""
+    return any(
+        type(node) is Call and not let_clause(node) and not _is_plain_primitive(node.operator)
+        for node in subexpressions(expr)
+    )
+
+
+def _is_plain_primitive(operator: Expr) -> bool:
+    """Is it a primitive that runs no Scheme code?"""
+    if type(operator) is not PrimRef:
+        return False
+    row = operator.primitive
+    return not row.has(Flag.CONTROL) and not row.has(Flag.CALLS_ARGUMENT)
 
 
 class _Loop:
@@ -127,7 +145,4 @@ class _Loop:
 
     def returns_once(self, call: Call) -> bool:
         """Can `call` return into the loop's body at most once? A tail call never does."""
-        if type(call.operator) is not PrimRef:
-            return call in tails(self.body)
-        row = call.operator.primitive
-        return not row.has(Flag.CONTROL) and not row.has(Flag.CALLS_ARGUMENT)
+        return _is_plain_primitive(call.operator) or call in tails(self.body)

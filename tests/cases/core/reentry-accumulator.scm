@@ -1,0 +1,10 @@
+;; A loop's first accumulator is one object, though a later operand returns twice.
+(define again #f)
+(define seen '())
+(define (zero) (- (length (command-line)) 1))
+(define (loop s n) (if (= n 0) s (loop (cons n (car s)) (- n 1))))
+(define (main)
+  (let ((last (loop (cons 0 (zero)) (call/cc (lambda (k) (set! again k) (zero))))))
+    (set! seen (cons last seen))
+    (if (null? (cdr seen)) (again 0) (eq? (car seen) (cadr seen)))))
+(write (main))
