@@ -73,17 +73,23 @@ def _lift_bindings(operand: Operand, value: Expr) -> Expr:
     If `f` is being inlined, the lambda can then be inlined into it. Other operands may run between
     the bindings and their body, so one of the two must be ivory. The values of a `let` must also be
     simple, because they end up in a `letrec`, and a value that returned twice could tell.
+
+    An assigned variable is lifted only from an ivory body. Any other body could run twice, after
+    another operand has returned twice, and each run must then get a location of its own.
     """
-    effects = operand.scope.round.effects
+    effects, usages = operand.scope.round.effects, operand.scope.round.usages
+
+    def are_constant(bindings: Sequence[tuple[Variable, Expr]]) -> bool:
+        return all([effects.is_ivory(init) and not usages[v].assigned for v, init in bindings])
+
     if type(value) is Letrec:
-        inits = [init for _, init in value.bindings]
-        if effects.is_ivory(value.body) or all([effects.is_ivory(init) for init in inits]):
+        if effects.is_ivory(value.body) or are_constant(value.bindings):
             return _lift(operand, Lifted(value.bindings, value.ordered), value.body)
     elif type(value) is Call:
         if clause := let_clause(value):
-            can_move = effects.is_simple if effects.is_ivory(clause.body) else effects.is_ivory
-            if all([can_move(init) for init in value.operands]):
-                bindings = list(zip(clause.params, value.operands, strict=True))
+            bindings = list(zip(clause.params, value.operands, strict=True))
+            are_simple = all([effects.is_simple(init) for init in value.operands])
+            if are_simple if effects.is_ivory(clause.body) else are_constant(bindings):
                 return _lift(operand, Lifted(bindings, ordered=False), clause.body)
         elif operand.variable and called_primitive(value) == "%record":
             return _lift_fields(operand, value)

@@ -89,9 +89,9 @@ def _expose_lambdas(let: Call, scope: Scope) -> Call:
 
     (let ((f (let ((x e)) (lambda ...)))) ...) => (let ((x e)) (let ((f (lambda ...))) ...))
 
-    This evaluates `e` before the other values, which is one of the allowed orders. It assumes that
-    no other value returns twice. If one does, the closure is made again. If that value was moved
-    into the same outer `let`, `x` also gets a new location although `e` has not run again.
+    This evaluates `e` before the other values, which is one of the allowed orders. If one of them
+    returns twice, the closure is made again, over the same `x`. So an assigned `x` gets a `let` of
+    its own: sharing one with such a value would give it a new location each time.
     """
     clause = let_clause(let)
     if clause is None:
@@ -111,8 +111,12 @@ def _expose_lambdas(let: Call, scope: Scope) -> Call:
         values[index] = inner.body
     if not outer:
         return let
-    body = Call(let.operator, tuple(values), let.site)
-    result = make_let(list(outer), list(outer.values()), body, let.site)
+    groups = [list(outer)]
+    if any([scope.round.usages[variable].assigned for variable in outer]):
+        groups = [[variable] for variable in outer]
+    result: Expr = Call(let.operator, tuple(values), let.site)
+    for group in reversed(groups):
+        result = make_let(group, [outer[variable] for variable in group], result, let.site)
     assert type(result) is Call
     return result
 

@@ -94,8 +94,8 @@ def unroll_known_lists(call: PrimitiveCall, procedure: Operand, *lists: Operand)
     """(map f (list a b)) => (let ((x a) (y b)) (let ((result (f x))) (list result (f y))))
 
     Every element is evaluated before the first call, as it was when the list was built. Safe code
-    checks that `f` is a procedure even if the lists are empty, and does so before it evaluates
-    them. The new calls are not simplified until the next round.
+    then checks that `f` is a procedure, even if the lists are empty. The new calls are not
+    simplified until the next round.
     """
     # The elements of each list. A column of these rows holds the arguments of one call.
     rows = []
@@ -115,10 +115,10 @@ def unroll_known_lists(call: PrimitiveCall, procedure: Operand, *lists: Operand)
         for column in zip(*items, strict=False)
     ]
     body = _collect(call, calls, "list")
-    for operand, variables, row in reversed(list(zip(lists, items, rows, strict=True))):
-        body = replace_result(visit(operand), build_let(variables, row, body, call.site))
     if not call.scope.round.options.unsafe:
         body = build_seq(check_procedure(call, callee), body, call.context, call.scope)
+    for operand, variables, row in reversed(list(zip(lists, items, rows, strict=True))):
+        body = replace_result(visit(operand), build_let(variables, row, body, call.site))
     result = build_let([callee], [visit(procedure)], body, call.site)
     return call.becomes(result, using=[procedure, *lists])
 
