@@ -33,6 +33,7 @@ SOURCE = """
 (define (scale! v factor)
   (do ((i 0 (+ i 1))) ((= i (f64vector-length v)) v)
     (f64vector-set! v i (* factor (f64vector-ref v i)))))
+(define (if-equal x) (if (equal? x #u8(1 2)) (if (bytevector? x) 'bytes (u8vector-length x)) 0))
 (define (set-byte! v i x) (u8vector-set! v i x))
 """
 
@@ -198,6 +199,7 @@ def test_buffers_are_not_copied(m):
     data = bytearray(2)
     m["set-byte!"](data, 1, 7)
     assert data == b"\0\7"
+    assert m["if-equal"](bytearray([1, 2])) == 2
     assert m.written((ctypes.c_int16 * 2)(1, -1)) == "#s16(1 -1)"
     assert m.written(array.array("d")) == "#f64()"
 

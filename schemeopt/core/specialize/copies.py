@@ -25,6 +25,7 @@ Assumes that calls have been exposed. The `letrec`s that it leaves must be split
 
 from __future__ import annotations
 
+import struct
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
@@ -227,7 +228,7 @@ def _key(clause: Clause, known: _Known) -> Hashable:
 
 
 def _identity(argument: Expr) -> Hashable:
-    """A key that two arguments share only if they are `eqv?`, or are both NaNs."""
+    """A key that two arguments share only if nothing can tell them apart."""
     if type(argument) is Ref:
         return argument.variable
     assert type(argument) is Const
@@ -235,4 +236,4 @@ def _identity(argument: Expr) -> Hashable:
     # In Python 1 == 1.0 == True, and 0.0 == -0.0.
     if isinstance(value, int | Special | Symbol | Char):
         return isinstance(value, bool), value
-    return value.hex() if isinstance(value, float) else id(value)
+    return struct.pack("d", value) if isinstance(value, float) else id(value)
