@@ -87,7 +87,8 @@ class Poll:
     """Tests whether the heap is full, if `heap`, and whether the C stack is, if `stack`.
 
     Only a function's first Poll tests the stack. When a test finds no room, the function stores
-    `spilled` in `frame`, calls the runtime to make room, and loads `reloaded` from the frame.
+    `spilled` in `frame`, calls the runtime to make room, and loads `reloaded` from the frame. It
+    first clears the `stale` callee-save registers, whose values are dead.
     """
 
     site: Site
@@ -96,6 +97,7 @@ class Poll:
     frame: Frame | None = None
     spilled: tuple[Var, ...] = ()
     reloaded: tuple[Var, ...] = ()
+    stale: tuple[int, ...] = ()
 
 
 Step: TypeAlias = Op | Check | Fix | Move | Poll

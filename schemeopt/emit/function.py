@@ -160,6 +160,7 @@ class _FunctionWriter(Statements):
                 self.body.dispatch("scm_take_resume_point()")
             for variable in poll.spilled:
                 self.store(variable, f"scm_sp[{slots[variable]}]")
+            self.emit(*[f"scm_cs{number} = SCM_FALSE;" for number in poll.stale])
             call = "scm_poll_on_entry()" if poll.stack else "scm_poll()"
             point = self.call_under(poll.frame, self.linkage.tables.site(poll.site), call)
             if poll.stack:

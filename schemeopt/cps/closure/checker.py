@@ -54,6 +54,8 @@ class _State:
         kept = {place: held for place, held in frame.items() if held not in poll.spilled}
         assert self.holds(kept), "a poll's frame holds a stale value"
         registers = {place: held for place, held in self.places.items() if place.is_register}
+        for number in poll.stale:
+            registers.pop(_REGISTERS[number], None)
         self.at_hand, self.places = set(poll.reloaded), kept | registers
 
     def call(self, call: Call) -> None:

@@ -47,8 +47,7 @@ class _Whereabouts:
 
     at_hand: set[Var]
     saved: set[Var]
-    # What each claimed register holds, or None if that is not needed. Nothing clears such a
-    # register: its old value remains a root until the next call, or until the function leaves.
+    # What each claimed register holds, or None if that is not needed.
     registers: list[Var | None]
 
     def copy(self) -> _Whereabouts:
@@ -266,10 +265,12 @@ class _Framer:
 
         Its frame has the live variables that are saved. Those that are only at hand borrow free
         slots, and are not saved afterwards: usually the poll does nothing. All that are at hand
-        are loaded again.
+        are loaded again. The registers are roots, so those that hold dead values are cleared.
         """
         state.at_hand &= live
         state.saved &= live
+        state.registers = [held if held in live else None for held in state.registers]
+        poll.stale = tuple([index for index, held in enumerate(state.registers) if held is None])
         poll.reloaded = tuple(in_order(state.at_hand))
         poll.spilled = tuple([each for each in poll.reloaded if each not in state.saved])
         slots = {variable: self.slots[variable] for variable in in_order(state.saved)}
