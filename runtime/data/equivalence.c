@@ -90,8 +90,9 @@ static void release(Walk *walk)
     free(walk->links);
 }
 
-static void *or_fail(Walk *walk, void *memory)
+static void *resize(Walk *walk, void *former, size_t bytes)
 {
+    void *memory = scm_may_borrow(bytes) ? realloc(former, bytes) : NULL;
     if (memory) return memory;
     release(walk);
     scm_fail_memory();
@@ -100,7 +101,7 @@ static void *or_fail(Walk *walk, void *memory)
 static SCM_COLD void grow_tasks(Walk *walk)
 {
     walk->task_capacity = 2 * walk->task_capacity + 32;
-    walk->tasks = or_fail(walk, realloc(walk->tasks, walk->task_capacity * sizeof(Task)));
+    walk->tasks = resize(walk, walk->tasks, walk->task_capacity * sizeof(Task));
 }
 
 SCM_INLINE void postpone(Walk *walk, const Value *lefts, const Value *rights, size_t count)
@@ -122,7 +123,7 @@ static SCM_COLD void grow_links(Walk *walk)
 {
     Link *links = walk->links;
     size_t capacity = walk->link_capacity, grown = capacity ? 2 * capacity : 128;
-    walk->links = or_fail(walk, calloc(grown, sizeof(Link)));
+    walk->links = memset(resize(walk, NULL, grown * sizeof(Link)), 0, grown * sizeof(Link));
     walk->link_capacity = grown;
     for (size_t i = 0; i < capacity; i++)
         if (links[i].object) *link_of(walk, links[i].object) = links[i];

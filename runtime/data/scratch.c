@@ -7,7 +7,7 @@ enum { FIRST_STACK_BYTES = 1024, KEPT_STACK_BYTES = 64 * 1024, FIRST_TABLE_ENTRI
 bool scm_stack_grow(ScmStack *stack, size_t extra)
 {
     size_t capacity = 2 * stack->size + extra + FIRST_STACK_BYTES;
-    char *bytes = realloc(stack->bytes, capacity);
+    char *bytes = scm_may_borrow(capacity) ? realloc(stack->bytes, capacity) : NULL;
     if (!bytes) return false;
     stack->bytes = bytes;
     stack->capacity = capacity;
@@ -41,6 +41,8 @@ Value *scm_table_find(const ScmTable *table, Value key)
 static bool grow_table(ScmTable *table)
 {
     size_t capacity = table->capacity ? 2 * table->capacity : FIRST_TABLE_ENTRIES;
+    /* The entries are held twice while they are copied. */
+    if (!scm_may_borrow((capacity + table->capacity) * sizeof *table->entries)) return false;
     ScmTable grown = {calloc(capacity, sizeof *table->entries), table->count, capacity};
     if (!grown.entries) return false;
     for (size_t i = 0; i < table->capacity; i++)

@@ -1,5 +1,5 @@
-/* Growable storage outside the heap. Users keep it in static variables and reset it before use,
- * so that a failure, which never returns, leaks nothing. */
+/* Growable storage outside the heap, within what the heap limit allows. Users keep it in static
+ * variables and reset it before use, so that a failure, which never returns, leaks nothing. */
 #ifndef SCM_DATA_SCRATCH_H
 #define SCM_DATA_SCRATCH_H
 

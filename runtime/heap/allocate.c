@@ -22,9 +22,18 @@ static void admit(size_t bytes, size_t most_heap_bytes)
 }
 
 /* Memory that never moves needs no room to be copied to, so more of it is let in. */
+#define MOST_WITH_IMMOVABLE (2 * scm_policy.limit + CHUNK_BYTES)
+
 static void admit_immovable(size_t bytes)
 {
-    admit(bytes, 2 * scm_policy.limit + CHUNK_BYTES);
+    admit(bytes, MOST_WITH_IMMOVABLE);
+}
+
+bool scm_may_borrow(size_t bytes)
+{
+    if (scm_heap_bytes() + bytes <= MOST_WITH_IMMOVABLE) return true;
+    scm_request_full_collection();
+    return false;
 }
 
 void scm_note_external(ptrdiff_t bytes)

@@ -48,16 +48,13 @@ Value scm_survivor(Value pointer, bool major);
 
 /* Weak references (deaths.c, identity.c) */
 
-void scm_notice_deaths(bool major);
-void scm_release_everything(void);
-
-/* Null until an identity is asked for, so that other programs link none of this. */
+/* Null until there is such a reference, so that other programs link none of this. */
 typedef struct {
     void (*update)(bool major);
     void (*release)(void);
-} ScmIdentityHooks;
+} ScmWeakHooks;
 
-extern ScmIdentityHooks scm_identity_hooks;
+extern ScmWeakHooks scm_death_hooks, scm_identity_hooks;
 
 /* Stress (verify.c) */
 

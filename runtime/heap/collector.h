@@ -46,7 +46,8 @@ void scm_add_roots(Value *first, size_t count);
 /* Has `release(resource)` called once `object` is dead. It must not allocate or fail. */
 void scm_on_death(Value object, void (*release)(void *), void *resource);
 
-/* A number for the object behind a pointer, which stays the same when the object moves. */
+/* A number for the object behind a pointer, which stays the same when the object moves. It is for
+ * hashing: two objects may have the same one. */
 size_t scm_identity(Value pointer);
 
 #pragma GCC visibility pop

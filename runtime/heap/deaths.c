@@ -13,17 +13,7 @@ typedef struct {
 static Watch *watches;
 static size_t settled, count, capacity;
 
-void scm_on_death(Value object, void (*release)(void *), void *resource)
-{
-    if (count == capacity) {
-        capacity = 2 * capacity + 16;
-        watches = realloc(watches, capacity * sizeof *watches);
-        if (!watches) scm_die_of_memory();
-    }
-    watches[count++] = (Watch){object, release, resource};
-}
-
-void scm_notice_deaths(bool major)
+static void notice_deaths(bool major)
 {
     if (major) settled = 0;
     for (size_t i = settled; i < count; i++) {
@@ -37,10 +27,21 @@ void scm_notice_deaths(bool major)
     count = settled;
 }
 
-void scm_release_everything(void)
+static void release_everything(void)
 {
     for (size_t i = 0; i < count; i++) watches[i].release(watches[i].resource);
     free(watches);
     watches = NULL;
     settled = count = capacity = 0;
+}
+
+void scm_on_death(Value object, void (*release)(void *), void *resource)
+{
+    if (count == capacity) {
+        scm_death_hooks = (ScmWeakHooks){notice_deaths, release_everything};
+        capacity = 2 * capacity + 16;
+        watches = realloc(watches, capacity * sizeof *watches);
+        if (!watches) scm_die_of_memory();
+    }
+    watches[count++] = (Watch){object, release, resource};
 }

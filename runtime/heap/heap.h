@@ -24,6 +24,10 @@
  * An increase fails with "out of memory", and is not counted, if the limit forbids it. */
 void scm_note_external(ptrdiff_t bytes);
 
+/* Does the heap limit leave room for this much working space outside the heap? It is not counted as
+ * live data, since it serves only one operation. */
+bool scm_may_borrow(size_t bytes);
+
 /* Fails with "out of memory" if the request can never be met. */
 Value *scm_allocate_slowly(size_t words);
 

@@ -31,7 +31,7 @@ enum {
 };
 
 ScmPolicy scm_policy;
-ScmIdentityHooks scm_identity_hooks;
+ScmWeakHooks scm_death_hooks, scm_identity_hooks;
 
 static struct {
     size_t live_bytes;   /* after the last major collection */
@@ -229,7 +229,7 @@ void scm_heap_start(void)
 void scm_heap_stop(void)
 {
     scm_statistics.allocated_bytes += bytes_between(scm_nursery.first, scm.heap_pointer);
-    scm_release_everything();
+    if (scm_death_hooks.release) scm_death_hooks.release();
     if (scm_identity_hooks.release) scm_identity_hooks.release();
     scm_forget_roots();
     scm_release_blocks();

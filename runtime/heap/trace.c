@@ -225,7 +225,7 @@ static void scan_all_grey(void)
 static void update_weak_references(bool major)
 {
     if (scm_identity_hooks.update) scm_identity_hooks.update(major);
-    scm_notice_deaths(major);
+    if (scm_death_hooks.update) scm_death_hooks.update(major);
 }
 
 /* By the invariants in spaces.h, a young object can be reached only from a root, a remembered slot,

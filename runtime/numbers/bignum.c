@@ -11,8 +11,10 @@
 void scm_require_workspace(size_t limbs)
 {
     if (limbs < SMALL_LIMBS) return;
+    size_t bytes = limbs * WORKSPACE_FACTOR * sizeof(mp_limb_t);
+    if (!scm_may_borrow(bytes)) scm_fail_memory();
     /* Volatile, or the C compiler would assume success and drop the pair of calls. */
-    void *volatile trial = malloc(limbs * WORKSPACE_FACTOR * sizeof(mp_limb_t));
+    void *volatile trial = malloc(bytes);
     if (!trial) scm_fail_memory();
     free(trial);
 }

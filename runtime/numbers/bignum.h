@@ -106,8 +106,8 @@ SCM_INLINE Value scm_finish_bignum(Value bignum, bool negative)
     return bignum;
 }
 
-/* GMP aborts when malloc refuses it. This fails first, with a condition, if there is no room
- * for the temporaries of an operation on so many limbs. */
+/* GMP knows no heap limit, and aborts when malloc refuses it. This fails first, with a condition,
+ * if the limit or the system has no room for the temporaries of an operation on so many limbs. */
 void scm_require_workspace(size_t limbs);
 
 /* The destination for what only GMP's mpz layer computes. It is static, so a failure leaks

@@ -100,7 +100,7 @@ static char *put_real(char *out, Value x, int radix)
 
 static bool is_written_with_sign(Value x)
 {
-    if (!scm_is_flonum(x)) return scm_is_negative(x);
+    if (!scm_is_flonum(x)) return scm_integer_sign(scm_ratio(x).numerator) < 0;
     return signbit(scm_flonum_value(x)) || !isfinite(scm_flonum_value(x));
 }
 

@@ -118,8 +118,10 @@ PROGRAM = """
 (define (endless-blocks)
   (let more ((all '())) (set! kept all) (more (cons (make-vector 99999) all))))
 (define (huge-vector) (set! kept (make-vector (expt 2 59))))
+(define (endless-table)
+  (let ((table (make-hash-table eq?))) (do () (#f) (hash-table-set! table (list 1) 1))))
 (define exhausting
-  (list endless-list endless-recursion endless-doubling endless-blocks huge-vector))
+  (list endless-list endless-recursion endless-doubling endless-blocks huge-vector endless-table))
 
 (define (recover size)
   (for-each (lambda (thunk)
@@ -130,6 +132,7 @@ PROGRAM = """
 (define scenarios
   `((stores . ,stores) (many-stores . ,many-stores) (deep . ,deep) (mixed . ,mixed)
     (helpers . ,helpers) (queue . ,queue) (shrink . ,shrink) (ports . ,ports) (recover . ,recover)
+    (power . ,(lambda (size) (show (odd? (expt 3 size)))))
     (churn . ,churn) (count-bytes . ,count-bytes)
     (exhaust . ,(lambda (index) (show 'before) ((list-ref exhausting index))))))
 
@@ -201,7 +204,7 @@ def test_memory_is_given_back(program):
 
 
 @pytest.mark.parametrize("limit", ["export SCHEMEOPT_HEAP_LIMIT=20M", "ulimit -v 150000"])
-@pytest.mark.parametrize("way", range(5))
+@pytest.mark.parametrize("way", range(6))
 def test_exhaustion_is_reported(program, limit, way):
     result = run(["sh", "-c", f'{limit}; exec "$0" exhaust {way}', program], timeout=30)
     assert (result.returncode, result.stdout) == (70, "(before)\n")
@@ -232,7 +235,17 @@ def test_endless_growth_that_nothing_reads_still_ends(text, tmp_path):
 @pytest.mark.parametrize("limit", ["export SCHEMEOPT_HEAP_LIMIT=16m", "ulimit -v 150000"])
 def test_exhaustion_can_be_handled(program, limit):
     result = run(["sh", "-c", f'{limit}; exec "$0" recover 500000', program])
-    assert (result.stdout, result.stderr) == ('("out of memory" 125000250000)\n' * 5, "")
+    assert (result.stdout, result.stderr) == ('("out of memory" 125000250000)\n' * 6, "")
+
+
+def test_the_working_space_of_arithmetic_keeps_to_the_limit(program):
+    limit = {"SCHEMEOPT_HEAP_LIMIT": "8M"}
+    assert run([program, "power", 1_000_000], env=limit).stdout == "(#t)\n"
+    # A child of the test's own process would inherit its peak.
+    command = ["sh", "-c", '"$0" power 400000000; true', program]
+    result = run(command, env={**limit, "SCHEMEOPT_STATS": "1"})
+    assert "out of memory" in result.stderr
+    assert float(re.search(r"peak \D+([\d.]+)", result.stderr)[1]) < 3 * 8
 
 
 @pytest.mark.parametrize(("setting", "megabytes"), [("3145728", 3), ("2048k", 2), ("5G", 5120)])
