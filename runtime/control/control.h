@@ -23,6 +23,10 @@ void scm_stop(void);
  * call its host, a program captures its continuation and leaves. */
 Value scm_run(Value procedure, Value arguments);
 
+/* For a hook that runs the host's own code during scm_run: calls `function` on the thread's stack,
+ * which Scheme leaves if it is small, and whose bounds the host may check. */
+void scm_call_host(void (*function)(void));
+
 /* Runs a function that allocates, for a host outside scm_run. False if the function failed,
  * with the condition in scm.result. */
 bool scm_with_registers(void (*function)(void *), void *argument);

@@ -9,6 +9,8 @@
 #include "control/control.h"
 #include "control/stack.h"
 #include "heap/fail.h"
+#include "platform/pages.h"
+#include "platform/side_stack.h"
 #include "platform/threads.h"
 
 #include <setjmp.h>
@@ -17,6 +19,20 @@
 
 /* Left for C helpers below the deepest compiled code. GMP keeps temporaries there. */
 enum { HELPER_STACK_BYTES = 512 << 10 };
+/* A thread that has less room than the first of these runs Scheme on a side stack. */
+enum { LEAST_STACK_BYTES = 2 * HELPER_STACK_BYTES, SIDE_STACK_BYTES = 4 * HELPER_STACK_BYTES };
+
+static void *side_stack;
+/* While Scheme runs on the side stack: the free part of the thread's own. Otherwise `top` is 0. */
+static struct {
+    uintptr_t lowest, top;
+} thread_stack;
+
+/* What scm_run was asked to do, and the lowest address of the C stack to do it on. */
+static struct {
+    Value procedure, arguments;
+    uintptr_t stack_end;
+} job;
 
 static size_t c_stack_budget;
 static jmp_buf host;
@@ -159,31 +175,59 @@ void scm_raise(Value condition)
     scm_restart(scm.fault_handler, condition);
 }
 
-/* The lowest address that compiled code may reach on this thread's stack. It leaves room for
- * helpers below, and keeps within the budget that stops the Scheme stack from overflowing. */
+/* The lowest address that compiled code may reach. It leaves room for helpers below, and keeps
+ * within the budget that stops the Scheme stack from overflowing. */
 static uintptr_t find_c_stack_floor(void)
 {
-    static _Thread_local uintptr_t lowest;
     uintptr_t here = scm_c_stack_pointer;
-    if (lowest == 0) lowest = scm_find_c_stack_end(here - 2 * HELPER_STACK_BYTES);
-    size_t room = here - lowest;
-    size_t usable = room > 2 * HELPER_STACK_BYTES ? room - HELPER_STACK_BYTES : room / 2;
+    size_t usable = here - job.stack_end - HELPER_STACK_BYTES;
     return here - (usable < c_stack_budget ? usable : c_stack_budget);
 }
 
-/* In both entries, _setjmp comes first so that _longjmp gives the host its registers back. */
-
-Value scm_run(Value procedure, Value arguments)
+/* Here and in scm_with_registers, _setjmp comes first so that _longjmp gives the host its
+ * registers back. */
+static void run_job(void)
 {
     if (!_setjmp(host)) {
         running = true;
         scm.c_stack_limit = scm.c_stack_floor = find_c_stack_floor();
         load_registers();
         scm_at(0);
-        start_driving(procedure, arguments);
+        start_driving(job.procedure, job.arguments);
     }
     running = false;
+}
+
+static SCM_COLD void run_job_on_side_stack(void)
+{
+    if (!side_stack) side_stack = scm_reserve_pages(SIDE_STACK_BYTES);
+    if (!side_stack) scm_die_of_memory();
+    thread_stack.lowest = job.stack_end;
+    thread_stack.top = scm_c_stack_pointer - SCM_STACK_SWITCH_BYTES;
+    job.stack_end = (uintptr_t)side_stack;
+    scm_call_on_stack(run_job, job.stack_end, job.stack_end + SIDE_STACK_BYTES);
+    thread_stack.top = 0;
+}
+
+Value scm_run(Value procedure, Value arguments)
+{
+    static _Thread_local uintptr_t lowest;
+    uintptr_t here = scm_c_stack_pointer;
+    if (lowest == 0) lowest = scm_find_c_stack_end(here - LEAST_STACK_BYTES);
+    job.procedure = procedure, job.arguments = arguments, job.stack_end = lowest;
+    if (here - lowest >= LEAST_STACK_BYTES)
+        run_job();
+    else
+        run_job_on_side_stack();
     return scm.result;
+}
+
+void scm_call_host(void (*function)(void))
+{
+    if (thread_stack.top)
+        scm_call_on_stack(function, thread_stack.lowest, thread_stack.top);
+    else
+        function();
 }
 
 bool scm_with_registers(void (*function)(void *), void *argument)
@@ -215,4 +259,6 @@ void scm_stop(void)
 {
     scm_release_arguments();
     scm_stack_stop();
+    scm_unmap_pages(side_stack, SIDE_STACK_BYTES);
+    side_stack = NULL;
 }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import importlib.util
+import io
 import numbers
 import re
 import sys
@@ -54,9 +55,20 @@ class Runtime:
         return Symbol, Fraction, SchemeError, Escape, main_thread
 
     def write(self, descriptor: int, data: bytes) -> None:
-        """Passes what Scheme wrote to descriptor 1 or 2 on to sys.stdout or sys.stderr, as text."""
+        """Passes what Scheme wrote to descriptor 1 or 2 on to sys.stdout or sys.stderr.
+
+        A file in UTF-8 gets the very bytes, which need not be text. Any other stream gets text.
+        """
         name = "stdout" if descriptor == 1 else "stderr"
-        print(self._decoders[name].decode(data), end="", file=getattr(sys, name), flush=True)
+        stream = getattr(sys, name)
+        if isinstance(stream, io.TextIOWrapper) and codecs.lookup(stream.encoding).name == "utf-8":
+            stream.flush()
+            # An unbuffered file may take only a part.
+            while data:
+                data = data[stream.buffer.write(data) :]
+            stream.buffer.flush()
+        elif stream is not None:
+            print(self._decoders[name].decode(data), end="", file=stream, flush=True)
 
     @staticmethod
     def adapt(value: Any) -> int | float | complex | memoryview:

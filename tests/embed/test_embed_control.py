@@ -34,6 +34,12 @@ SOURCE = """\
 (define count 0)
 (define (count! f) (let ((before count)) (f) (set! count (+ before 1))))
 (define (say text f) (display text) (f) (display text (current-error-port)) (write 'end))
+(define (emit bytes) (write-bytevector bytes))
+(define (deep-arithmetic depth)
+  (let ((a (expt 3 30000)) (b (expt 7 10000)))
+    (let down ((i 0))
+      (when (= 0 (modulo i 499)) (display (if (= 0 (gcd (* a b) (+ a 2))) "" ".")))
+      (if (= i depth) 0 (+ 1 (down (+ i 1)))))))
 (define (hoard n) (do ((n n (- n 1)) (all '() (cons (make-vector 1000 0) all))) ((= n 0) all)))
 (define (wait-for name) (unless (file-exists? name) (wait-for name)))
 (define (ignoring-errors f) (with-exception-handler (lambda (c) #f) f))
@@ -276,6 +282,19 @@ signal.setitimer(signal.ITIMER_REAL, 0.2)
 m.spin()
 """)
     assert "RuntimeError: a Scheme module that is running" in result.stderr
+
+
+def test_binary_output_is_unchanged(m):
+    result = python("print(end='a'); m.emit(bytes([137, 80, 255])); print(end='b')")
+    assert result.stdout.encode(errors="surrogateescape") == b"a\x89P\xffb"
+
+
+def test_a_thread_with_a_small_stack(m):
+    result = python("""
+threading.stack_size(128 * 1024)
+threading.Thread(target=lambda: print(m.deep_arithmetic(99_800))).start()
+""")
+    assert (result.stdout, result.returncode) == ("." * 201 + "99800\n", 0)
 
 
 def test_threads_share_a_module(m):

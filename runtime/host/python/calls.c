@@ -37,13 +37,18 @@ static void on_uncaught(Value condition, uint32_t origin)
 
 static void on_exit_request(int status) { leave(EXITED, scm_fixnum(status)); }
 
-/* No handler sees an interrupt: a `guard` that catches everything would defeat Ctrl-C. */
-static Value on_interrupt(void)
+static void check_signals(void)
 {
     PyGILState_STATE gil = PyGILState_Ensure();
     if (!pending_exception && PyErr_CheckSignals() < 0)
         pending_exception = scm_python_take_exception();
     PyGILState_Release(gil);
+}
+
+/* No handler sees an interrupt: a `guard` that catches everything would defeat Ctrl-C. */
+static Value on_interrupt(void)
+{
+    scm_call_host(check_signals);
     if (pending_exception) leave(INTERRUPTED, SCM_FALSE);
     return SCM_FALSE;
 }

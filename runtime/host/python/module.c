@@ -18,14 +18,26 @@ bool scm_python_allocating(void (*step)(void *), void *argument)
     return !PyErr_Occurred();
 }
 
-static void write_output(int descriptor, const uint8_t *bytes, size_t size)
+static struct {
+    int descriptor;
+    const uint8_t *bytes;
+    size_t size;
+} output;
+
+static void pass_output(void)
 {
     PyGILState_STATE gil = PyGILState_Ensure();
-    PyObject *result =
-        PyObject_CallMethod(scm_python.runtime, "write", "iy#", descriptor, bytes, size);
+    PyObject *result = PyObject_CallMethod(scm_python.runtime, "write", "iy#", output.descriptor,
+                                           output.bytes, output.size);
     if (!result) scm_python_fail_soon();
     Py_XDECREF(result);
     PyGILState_Release(gil);
+}
+
+static void write_output(int descriptor, const uint8_t *bytes, size_t size)
+{
+    output.descriptor = descriptor, output.bytes = bytes, output.size = size;
+    scm_call_host(pass_output);
 }
 
 static PyObject *start(PyObject *Py_UNUSED(self), PyObject *Py_UNUSED(argument))
