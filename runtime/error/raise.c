@@ -38,12 +38,22 @@ void scm_raise_here(Value condition)
     raise_from(scm_find_origin(), condition);
 }
 
+SCM_INLINE bool is_error_of(ScmErrorKind kind, Value value)
+{
+    return scm_is_error(value) && scm_error_kind(value) == scm_fixnum(kind);
+}
+
 void (*scm_die_hook)(Value condition, uint32_t origin);
 
 void scm_die(Value condition)
 {
     uint32_t origin = fault_origin;
     if (scm_die_hook) scm_die_hook(condition, origin);
+    if (is_error_of(SCM_CLOSED_PIPE_ERROR, condition)) {
+        /* As in `program | head -1`, which is nobody's mistake. */
+        scm_pipe_was_closed = true;
+        scm_exit(0);
+    }
     scm_flush_all();
     scm_report(stderr, condition, origin);
     scm_exit(FAILURE_STATUS);
@@ -221,12 +231,12 @@ void scm_fail_memory(void)
 
 bool scm_is_file_error(Value value)
 {
-    return scm_is_error(value) && scm_error_kind(value) == scm_fixnum(SCM_FILE_ERROR);
+    return is_error_of(SCM_FILE_ERROR, value) || is_error_of(SCM_CLOSED_PIPE_ERROR, value);
 }
 
 bool scm_is_read_error(Value value)
 {
-    return scm_is_error(value) && scm_error_kind(value) == scm_fixnum(SCM_READ_ERROR);
+    return is_error_of(SCM_READ_ERROR, value);
 }
 
 Value scm_error_object_message(Value error)

@@ -30,7 +30,8 @@ SCM_NORETURN void scm_raise_here(Value condition);
 
 /* Reports an uncaught condition with a backtrace, flushes output and exits with status 70. */
 SCM_NORETURN SCM_COLD void scm_die(Value condition);
-/* Flushes output and ends the process. If any output was lost, the status is 70 instead. */
+/* Flushes output and ends the process. If any output was lost, the status is 70 instead. If it was
+ * only lost to a closed pipe, SIGPIPE takes the place of status 0. */
 SCM_NORETURN void scm_exit(int status);
 /* For a collector that cannot go on, and so cannot raise a condition. */
 SCM_NORETURN SCM_COLD void scm_die_of_memory(void);

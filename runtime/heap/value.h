@@ -139,6 +139,7 @@ typedef enum {
 typedef enum {
     SCM_PLAIN_ERROR,
     SCM_FILE_ERROR,
+    SCM_CLOSED_PIPE_ERROR, /* a file error: nothing reads a standard port's output any more */
     SCM_READ_ERROR,
     SCM_MEMORY_ERROR,
     SCM_PROGRAM_ERROR, /* made by `error` */

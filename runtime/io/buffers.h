@@ -40,6 +40,10 @@ ScmPort *scm_port_check(Value port, ScmPortUse use);
 
 /* files.c. A result of type int is zero or an errno. */
 
+extern size_t scm_open_file_count; /* not counting the standard ports */
+
+/* Puts a port on the list of open files. */
+void scm_file_enlist(ScmPort *port);
 /* Gives a port on a descriptor its buffer. */
 void scm_file_prepare(ScmPort *port);
 /* Reads once into the room after `end`. */
@@ -50,6 +54,8 @@ void scm_file_flush(ScmPort *port);
 int scm_file_close(ScmPort *port);
 /* Closes a port that the program can no longer reach. */
 void scm_file_abandon(ScmPort *port);
+/* Writes what it can of every buffer, and reports nothing. A signal handler may call it. */
+void scm_salvage_output(void);
 SCM_NORETURN void scm_fail_file(const char *action, const char *name, int error);
 
 /* input.c. Offsets count from the cursor, since filling moves the buffer. */

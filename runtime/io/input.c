@@ -76,7 +76,10 @@ static void skip_byte_order_mark(ScmPort *port)
 ScmPort *scm_input_port(Value object, ScmPortUse use)
 {
     ScmPort *port = scm_port_check(object, use);
-    if (!port->buffer && use == SCM_READ_TEXT) skip_byte_order_mark(port);
+    if (scm_unlikely(port->at_start)) {
+        if (use == SCM_READ_TEXT) skip_byte_order_mark(port);
+        port->at_start = false;
+    }
     return port;
 }
 
@@ -192,12 +195,32 @@ Value scm_read_bytevector_into(Value bytevector, Value object, Value start, Valu
     return done == 0 && span.count > 0 ? scm_port_report_end(port) : scm_fixnum(done);
 }
 
-static bool is_ready(Value object, ScmPortUse use)
+/* Would a read return at once, with data or with the end of the input? */
+static bool can_fill_at_once(const ScmPort *port)
 {
-    ScmPort *port = scm_port_check(object, use);
-    return port->descriptor < 0 || port->exhausted || port->cursor != port->end ||
-           scm_file_is_ready(port);
+    return port->descriptor < 0 || port->exhausted || scm_file_is_ready(port);
 }
 
-bool scm_char_ready(Value port) { return is_ready(port, SCM_READ_TEXT); }
-bool scm_u8_ready(Value port) { return is_ready(port, SCM_READ_BYTES); }
+/* Takes in what has arrived, until there is a whole character or the input ends. False if that
+ * would mean waiting. */
+static bool gather_char(ScmPort *port)
+{
+    while (port->cursor == port->end || scm_port_available(port) < scm_utf8_width(*port->cursor)) {
+        if (!can_fill_at_once(port)) return false;
+        if (!scm_port_fill(port)) break;
+    }
+    return true;
+}
+
+/* The first character may be a byte order mark, and then the one after it must be whole too. */
+bool scm_char_ready(Value object)
+{
+    return gather_char(scm_port_check(object, SCM_READ_TEXT)) &&
+           gather_char(scm_input_port(object, SCM_READ_TEXT));
+}
+
+bool scm_u8_ready(Value object)
+{
+    ScmPort *port = scm_port_check(object, SCM_READ_BYTES);
+    return port->cursor != port->end || can_fill_at_once(port);
+}

@@ -9,7 +9,7 @@ enum { FIRST_CAPACITY = 96 };
 
 /* These carry both text and bytes, since a program has no other way to pass bytes down a pipe. */
 ScmPort scm_standard_ports[3] = {
-    {.descriptor = 0, .uses = SCM_INPUT_USES, .name = "standard input"},
+    {.descriptor = 0, .uses = SCM_INPUT_USES, .at_start = true, .name = "standard input"},
     {.descriptor = 1, .uses = SCM_OUTPUT_USES, .name = "standard output"},
     {.descriptor = 2, .uses = SCM_OUTPUT_USES, .name = "standard error"},
 };

@@ -35,6 +35,7 @@ typedef struct ScmPort {
     bool closed;
     bool fixed;     /* the buffer is a caller's, and what does not fit is dropped */
     bool exhausted; /* input met an end that is yet to be reported, or a fixed buffer is full */
+    bool at_start;  /* nothing has been read from the file, so a byte order mark may come */
     bool fold_case;
     ScmFlushing flushing;
     ScmPlace place;                  /* of the buffer's first byte */
@@ -74,6 +75,7 @@ Value scm_open_input_bytevector(Value bytevector);
 Value scm_open_output_bytevector(void);
 Value scm_get_output_bytevector(Value port);
 
+/* These four are called like compiled procedures, since they may collect. */
 Value scm_open_input_file(Value name);
 Value scm_open_output_file(Value name);
 Value scm_open_binary_input_file(Value name);
@@ -122,11 +124,19 @@ bool scm_u8_ready(Value port);
 void scm_put_char_slowly(Value c, Value port);
 void scm_put_u8_slowly(Value byte, Value port);
 
+/* The byte is stored before the cursor passes it, as a signal may flush the port in between. */
+SCM_INLINE void scm_port_append(ScmPort *state, uint8_t byte)
+{
+    uint8_t *next = state->cursor;
+    *next = byte;
+    state->cursor = next + 1;
+}
+
 SCM_INLINE void scm_put_char(Value c, Value port)
 {
     ScmPort *state = scm_port_state(port);
     if (scm_likely(c < scm_char(128) && scm_port_has_room(state, SCM_WRITE_TEXT)))
-        *state->cursor++ = (uint8_t)scm_char_code(c);
+        scm_port_append(state, (uint8_t)scm_char_code(c));
     else
         scm_put_char_slowly(c, port);
 }
@@ -135,7 +145,7 @@ SCM_INLINE void scm_put_u8(Value byte, Value port)
 {
     ScmPort *state = scm_port_state(port);
     if (scm_likely(byte < scm_fixnum(256) && scm_port_has_room(state, SCM_WRITE_BYTES)))
-        *state->cursor++ = (uint8_t)scm_fixnum_value(byte);
+        scm_port_append(state, (uint8_t)scm_fixnum_value(byte));
     else
         scm_put_u8_slowly(byte, port);
 }
@@ -150,6 +160,8 @@ void scm_flush_output_port(Value port);
 
 /* Flushes every open output port. False, with a message on standard error, if output was lost. */
 bool scm_flush_all(void);
+/* Set in place of that message if a standard port's reader has gone, and no handler was told. */
+extern bool scm_pipe_was_closed;
 /* If a host sets this, it gets what is written to standard output and standard error. */
 extern void (*scm_output_hook)(int descriptor, const uint8_t *bytes, size_t size);
 

@@ -4,9 +4,11 @@
 #include "heap/fail.h"
 #include "io/ports.h"
 #include "io/process.h"
+#include "io/signals.h"
 #include "platform/clocks.h"
 #include "text/utf8.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,6 +65,7 @@ void scm_exit(int status)
 {
     if (!scm_flush_all()) status = LOST_OUTPUT_STATUS;
     if (scm_exit_hook) scm_exit_hook(status);
+    if (scm_pipe_was_closed && status == 0) scm_die_of_signal(SIGPIPE);
     exit(status);
 }
 

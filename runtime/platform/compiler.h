@@ -19,6 +19,9 @@
 /* Follows a function's declaration, and gives the name under which the linker knows it. */
 #define SCM_LINKED_AS(name) __asm__(name)
 
+/* A signal handler sees the stores before this point no later than those after it. */
+#define scm_signal_fence() __atomic_signal_fence(__ATOMIC_SEQ_CST)
+
 #define scm_likely(test) __builtin_expect(!!(test), 1)
 #define scm_unlikely(test) __builtin_expect(!!(test), 0)
 

@@ -20,6 +20,8 @@ from schemeopt.primitives.types import (
 
 _EFFECT = Flag.OPAQUE | Flag.NO_ALLOCATION
 _MAKES = Flag.OPAQUE | Flag.DISCARD
+# Opening a file collects if dead ports hold the last descriptors.
+_OPENS = Flag.OPAQUE | Flag.CONTROL
 _PORT_AND_RANGE = (PORT, FIXNUM, FIXNUM)
 _NUMBERED = (Requirement("%port-number?", (0,), "not 0, 1 or 2"),)
 
@@ -84,10 +86,10 @@ ROWS = (
     _row("open-output-bytevector", (), PORT, _MAKES),
     _row("get-output-bytevector", (PORT,), BYTEVECTOR, _MAKES),
 
-    _row("open-input-file", (STRING,), PORT, Flag.OPAQUE),
-    _row("open-output-file", (STRING,), PORT, Flag.OPAQUE),
-    _row("open-binary-input-file", (STRING,), PORT, Flag.OPAQUE),
-    _row("open-binary-output-file", (STRING,), PORT, Flag.OPAQUE),
+    _row("open-input-file", (STRING,), PORT, _OPENS),
+    _row("open-output-file", (STRING,), PORT, _OPENS),
+    _row("open-binary-input-file", (STRING,), PORT, _OPENS),
+    _row("open-binary-output-file", (STRING,), PORT, _OPENS),
     _row("file-exists?", (STRING,), BOOLEAN, Flag.OPAQUE),
     _row("delete-file", (STRING,), UNSPECIFIED, Flag.OPAQUE),
     Primitive("call-with-input-file", (STRING, PROCEDURE), ANY, library="ports"),

@@ -2,8 +2,10 @@
 
 import os
 import pty
+import re
 import resource
 import select
+import signal
 import subprocess
 import time
 
@@ -45,6 +47,31 @@ PROGRAM = r"""
                    (let ((port (open-output-file (number->string i))))
                      (write i port)
                      (vector-set! recent (modulo i 20) port))))))
+  ((beside-file)
+   (call-with-output-file "data"
+     (lambda (port)
+       (display "record" port) (display "progress") (flush-output-port)
+       (display "warning" (current-error-port)))))
+  ((reopen)
+   (let ((held '()))
+     (define (try thunk) (guard (e ((file-error? e) 'full)) (thunk) 'ok))
+     (define (open i) (open-input-file "/dev/null"))
+     (write (try (lambda () (repeat -1 (lambda (i) (set! held (cons (open i) held)))))))
+     (close-port (car held))
+     (repeat (datum) (lambda (i) (close-port (open i))))
+     (write (length held))
+     (set! held '())
+     (write (try (lambda () (repeat 3 open))))))
+  ((ready)
+   (do ((n 0 (+ n 1))) ((= n 2))
+     (write (char-ready?)) (flush-output-port) (read-char (open-input-file (car arguments))))
+   (write (char->integer (read-char))))
+  ((busy)
+   (display "kept" (open-output-file "data"))
+   (display "started" (current-error-port))
+   (display "buffered")
+   (if (equal? (datum) 'reading) (read (open-input-file "/dev/stdin")) (repeat -1 values)))
+  ((pipe-caught) (guard (e ((file-error? e) (emergency-exit 9))) (repeat -1 write)))
   ((many-strings)
    (let ((text (make-string 10000 #\a)))
      (repeat 30000 (lambda (i) (write-string text (open-output-string))))))
@@ -145,11 +172,53 @@ def test_standard_ports_carry_bytes(program):
     assert subprocess.run([program, "copy"], input=data, capture_output=True).stdout == data
 
 
-def test_a_closed_pipe_is_an_error(program):
-    with start(program, "endless") as child:
-        child.stdout.close()
-        assert b'cannot write to the file (Broken pipe): "standard output"' in child.stderr.read()
-    assert child.returncode == 70
+@pytest.mark.parametrize(
+    ("how", "status"), [("endless", -signal.SIGPIPE), ("exit", -signal.SIGPIPE), ("pipe-caught", 9)]
+)
+def test_a_closed_pipe_ends_a_program_quietly_unless_it_is_caught(program, how, status):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with start(program, how, stdout=writing) as child:
+        os.close(writing)
+        assert child.stderr.read() == b""
+    assert child.returncode == status
+
+
+@pytest.mark.parametrize("doing", ["reading", "looping"])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_loses_no_output(program, tmp_path, number, doing):
+    def heed():
+        signal.signal(number, signal.SIG_DFL)
+
+    with start(program, "busy", doing, cwd=tmp_path, preexec_fn=heed) as child:
+        assert next_output(child.stderr.fileno()) == b"started"
+        time.sleep(0.2)
+        child.send_signal(number)
+        assert child.stdout.read() == b"buffered"
+        assert child.wait(30) == -number
+    assert (tmp_path / "data").read_text() == "kept"
+
+
+@pytest.mark.parametrize(("closed", "status"), [("<&-", 0), (">&-", 70), ("2>&-", 0)])
+def test_a_file_never_takes_a_closed_standard_descriptor(program, tmp_path, closed, status):
+    result = run(["sh", "-c", f'exec "$0" beside-file {closed}', program], cwd=tmp_path)
+    assert ((tmp_path / "data").read_text(), result.returncode) == ("record", status)
+
+
+@pytest.mark.parametrize(
+    ("first", "rest"), [(b"\xce", b"\xbb"), (b"\xef\xbb\xbf", b"\xce\xbb")], ids=["half", "mark"]
+)
+def test_a_character_is_ready_only_when_it_is_whole(program, first, rest):
+    (text, give_text), (turn, give_turn) = os.pipe(), os.pipe()
+    os.write(give_text, first)
+    with start(program, "ready", f"/dev/fd/{turn}", stdin=text, pass_fds=[turn]) as child:
+        for answer, more in (b"#f", rest), (b"#t", b""):
+            assert next_output(child.stdout.fileno()) == answer
+            os.write(give_text, more)
+            os.write(give_turn, b".")
+        assert child.stdout.read() == b"955"
+    for descriptor in text, give_text, turn, give_turn:
+        os.close(descriptor)
 
 
 def test_an_unclosed_file_is_flushed_at_exit(program, tmp_path):
@@ -183,6 +252,14 @@ def test_dead_ports_are_flushed_and_give_up_their_descriptors(program, tmp_path)
     result = with_few_descriptors(program, "many-files", cwd=tmp_path)
     assert result.returncode == 0, result.stderr
     assert all((tmp_path / str(n)).read_text() == str(n) for n in range(500))
+
+
+def test_dropped_ports_are_closed_when_descriptors_run_out(program, tmp_path, monkeypatch):
+    monkeypatch.setenv("SCHEMEOPT_STATS", "1")
+    result = with_few_descriptors(program, "reopen", "1000", cwd=tmp_path)
+    assert result.stdout == b"full45ok"
+    # The thousand files that were opened with one descriptor left did not each cost a collection.
+    assert int(re.search(rb"major collections +(\d+)", result.stderr)[1]) < 10
 
 
 def test_string_ports_count_towards_the_heap_limit(program):
