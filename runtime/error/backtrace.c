@@ -84,10 +84,18 @@ typedef struct {
     size_t matched;  /* how far its next round has come */
 } Tracer;
 
+/* Would the two be printed alike? Inlining makes several sites of one call. */
+static bool is_same_line(uint32_t one, uint32_t other)
+{
+    const ScmSite *a = &scm_program.sites[one], *b = &scm_program.sites[other];
+    return a->file == b->file && a->line == b->line && a->column == b->column;
+}
+
 static bool ends_in_cycle(const ScmBacktrace *trace, size_t period)
 {
     for (size_t index = trace->count - period; index < trace->count; index++)
-        if (trace->lines[index].site != trace->lines[index - period].site) return false;
+        if (!is_same_line(trace->lines[index].site, trace->lines[index - period].site))
+            return false;
     return true;
 }
 
@@ -128,9 +136,10 @@ static void end_cycle(Tracer *tracer)
 static void add_call(Tracer *tracer, uint32_t site)
 {
     ScmBacktrace *trace = tracer->trace;
+    size_t expected = trace->count - tracer->period + tracer->matched;
     if (tracer->period == 0) {
         add_line(tracer, site);
-    } else if (site != trace->lines[trace->count - tracer->period + tracer->matched].site) {
+    } else if (!is_same_line(site, trace->lines[expected].site)) {
         end_cycle(tracer);
         add_line(tracer, site);
     } else if (++tracer->matched == tracer->period) {
@@ -168,9 +177,8 @@ static void release_held(Tracer *tracer, uint32_t next)
 
 static bool is_same_place(uint32_t one, uint32_t other)
 {
-    const ScmSite *a = &scm_program.sites[one], *b = &scm_program.sites[other];
-    return a->file == b->file && a->line == b->line && a->column == b->column &&
-           a->caller == b->caller;
+    return is_same_line(one, other) &&
+           scm_program.sites[one].caller == scm_program.sites[other].caller;
 }
 
 /* Visits one frame. Its site is held back until the next frame's is known, since the two may share

@@ -220,3 +220,23 @@ def test_a_backtrace_is_bounded_and_accounts_for_every_call(report):
     repeated = sum(int(period or 1) * int(times) for period, times in repeats)
     assert shown == 32
     assert last == f"  ... and {1002 - shown - repeated} more"
+
+
+ENDLESS = """\
+(define (down n) (+ 1 (down (+ n 1))))
+(define (looping n) (list (let loop ((i n)) (+ 1 (loop (+ i 1))))))
+(define (self-applying) (list ((lambda (g) (g g)) (lambda (g) (+ 1 (g g))))))
+(display (case (read) ((down) (down 0)) ((looping) (looping 0)) (else (self-applying))))
+"""
+
+
+@pytest.mark.parametrize("level", ["-O2", "-O0"])
+def test_endless_recursion_is_reported_at_its_call(level, tmp_path):
+    executable = build_scheme(ENDLESS, tmp_path, level)
+    for name, position in ("down", "1:23"), ("looping", "2:50"), ("lambda", "3:68"):
+        report = run([executable], stdin=name, env={"SCHEMEOPT_HEAP_LIMIT": "8M"}).stderr
+        first, second, third, *_ = report.splitlines()
+        assert first == f"program.scm:{position}: out of memory"
+        assert second == f"  program.scm:{position}: in {name}"
+        assert re.fullmatch(r"  \.\.\. that line \d+ more times", third)
+        assert report.count(f"{position}: in ") == report.count("at top level") == 1

@@ -22,6 +22,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from schemeopt.base.source import Site
 from schemeopt.cps.graph import continuations, find_loops, makes_call, predecessors, successors
 from schemeopt.cps.ir import Branch, Call, Continuation, End, Function, Jump, Poll, Return, Step
 from schemeopt.kform.ir import Op
@@ -120,10 +121,20 @@ class _Poller:
         tests_stack = function in self.callers
         if tests_stack or self.interruptible:
             tests_heap = self.interruptible or any(map(_inline_words, steps))
-            steps.insert(0, Poll(function.site, heap=tests_heap, stack=tests_stack))
+            steps.insert(0, Poll(self.entry_site(), heap=tests_heap, stack=tests_stack))
             return _Account(polled=True)
         # A helper made the list of further arguments.
         return _Account(owing=function.rest)
+
+    def entry_site(self) -> Site:
+        """Where endless recursion is reported: at a call that returns, best one of this function.
+
+        A loop's own site would not do, since backtraces name the procedure around a loop.
+        """
+        ends = [block.end for block in self.order]
+        calls = [end for end in ends if type(end) is Call and end.then is not None]
+        recursive = [call for call in calls if call.callee is self.function]
+        return (recursive or calls)[0].site if calls else self.function.site
 
     def merge(self, block: Continuation) -> _Account:
         sources = self.sources[block]
