@@ -74,11 +74,17 @@ void scm_restore_large_frame(const Value *fields)
         *(top - distance[i]) = scm_double_to_bits(scm_flonum_value(*(end - distance[i])));
 }
 
+static uint32_t site_of_frame(const Value *last_word)
+{
+    uint32_t evaluated = scm_evaluated_site(*last_word);
+    return evaluated ? evaluated : scm_frame_at(last_word)->site;
+}
+
 void scm_walk_returns(bool (*visit)(uint32_t site, void *context), void *context)
 {
     for (Value *top = scm_sp; top != scm.stack_bottom; top -= scm_frame_at(top)->size)
-        if (!visit(scm_frame_at(top)->site, context)) return;
+        if (!visit(site_of_frame(top), context)) return;
     for (Value moved = scm.older_frames; moved != SCM_FALSE;
          moved = scm_fields(moved)[SCM_FRAME_NEXT])
-        if (!visit(scm_frame_at(&scm_fields(moved)[SCM_FRAME_LAST_WORD])->site, context)) return;
+        if (!visit(site_of_frame(&scm_fields(moved)[SCM_FRAME_LAST_WORD]), context)) return;
 }

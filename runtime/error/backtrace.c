@@ -51,6 +51,15 @@ static bool seek_user_site(uint32_t site, void *context)
     return search->user_site == 0;
 }
 
+/* Is `site` in evaluated code, and a call of the very operation that is under way? The evaluator
+ * is library code, so it never has a current site of the user's to fail at. */
+static bool evaluates_current_operation(uint32_t site)
+{
+    uint32_t current = scm_current_site();
+    return site >= scm_program.site_count && (calls(site, scm_site_text(current, operation)) ||
+                                              calls(site, outermost_procedure(current)));
+}
+
 /* If the current site is in the library, two of the user's sites may have led to it:
  *
  * - The innermost pending call. It is too far out if its callee went on into the library by a tail
@@ -65,6 +74,7 @@ uint32_t scm_find_origin(void)
 {
     OriginSearch search = {0};
     if (!seek_user_site(scm_current_site(), &search)) return search.user_site;
+    if (evaluates_current_operation(scm.library_call_site)) return scm.library_call_site;
     scm_walk_returns(seek_user_site, &search);
 
     uint32_t pending = search.user_site, latest = innermost_user_site(scm.library_call_site);

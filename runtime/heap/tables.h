@@ -36,13 +36,15 @@ typedef struct {
  * for each live slot, so that call/cc can move it without the table. Other frames have shape 0.
  *
  * Compiled code writes this word anew at each call and never reads it, so the collector may use its
- * tag bits to mark the frames that have not run since it saw them.
+ * tag bits to mark the frames that have not run since it saw them. The evaluator may put a site in
+ * its upper half, which then stands in for that of the return point.
  */
 #define SCM_SMALL_FRAME_SLOTS 4
 #define SCM_NOT_SMALL (-1)
 #define SCM_FRAME_WORD(size, return_point, live) \
     scm_fixnum((Value)(return_point) << 8 | ((live) == SCM_NOT_SMALL ? 0 : (size) << 4 | (live)))
-#define scm_return_point(word) ((word) >> 11)
+#define scm_return_point(word) ((uint32_t)(word) >> 11)
+#define scm_evaluated_site(word) ((uint32_t)((word) >> 32))
 #define scm_small_frame_size(word) ((word) >> 7 & 7)
 #define scm_small_frame_is_live(word, slot) ((word) >> (3 + (slot)) & 1)
 #define scm_frame_at(top) (&scm_program.frames[scm_return_point(*(top))])
@@ -70,6 +72,8 @@ typedef struct {
     const ScmName *symbols;
     size_t symbol_count;
     const ScmRecordType *record_types;
+    /* As compiled. Evaluated code adds texts, sites and record types after these. */
+    uint32_t text_size, site_count, record_type_count;
     /* Top-level variables: stored without a barrier, so roots of every collection. */
     Value *globals;
     size_t global_count;
@@ -79,7 +83,7 @@ typedef struct {
     size_t constant_words;
 } ScmProgram;
 
-extern const ScmProgram scm_program;
+extern ScmProgram scm_program;
 
 #pragma GCC visibility pop
 

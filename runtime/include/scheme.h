@@ -13,6 +13,7 @@
 #include "data/lists.h"
 #include "data/vectors.h"
 #include "error/error.h"
+#include "error/evaluated.h"
 #include "io/ports.h"
 #include "io/printer/printer.h"
 #include "io/process.h"

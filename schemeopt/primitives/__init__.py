@@ -17,6 +17,7 @@ from schemeopt.primitives import (
     embed,
     equivalence,
     errors,
+    evaluation,
     lists,
     machine,
     numbers,
@@ -28,7 +29,7 @@ from schemeopt.primitives import (
 from schemeopt.primitives.row import Primitive
 
 _FAMILIES = (
-    *(bitwise, characters, control, embed, equivalence, errors, lists),
+    *(bitwise, characters, control, embed, equivalence, errors, evaluation, lists),
     *(machine, numbers, ports, strings, system, vectors),
 )
 PRIMITIVES: dict[str, Primitive] = {row.name: row for family in _FAMILIES for row in family.ROWS}

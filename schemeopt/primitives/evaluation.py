@@ -1,0 +1,59 @@
+"""Rows: the evaluator, and what it needs of the machine. See docs/internals/evaluation.md.
+
+Most of them check nothing, since the evaluator makes their operands itself.
+runtime/error/evaluated.h says what a place is.
+"""
+
+from schemeopt.primitives.row import Flag, Primitive
+from schemeopt.primitives.types import (
+    ANY,
+    BOOLEAN,
+    FIXNUM,
+    LIST,
+    NOTHING,
+    OTHER,
+    PAIR,
+    PROCEDURE,
+    RECORD,
+    STRING,
+    SYMBOL,
+    UNSPECIFIED,
+)
+
+_ACCESS = Flag.INFALLIBLE | Flag.NO_ALLOCATION
+_CALLS = Flag.CONTROL | Flag.INFALLIBLE
+
+ROWS = (
+    # (%evaluate form find-cell)
+    Primitive("%evaluate", (ANY, PROCEDURE), ANY, library="evaluator"),
+    Primitive("%make-cell", (SYMBOL,), PAIR, library="evaluator"),
+    Primitive("%cell-bound?", (PAIR,), BOOLEAN, library="evaluator"),
+    # (%make-record-type name fields)
+    Primitive("%make-record-type", (SYMBOL, LIST), OTHER, library="evaluator"),
+    Primitive("%record-primitives", (), LIST, library="evaluator"),
+    # (%make-place operation cause procedure file line column); line 0 is in library code.
+    Primitive("%make-place", (SYMBOL,) * 4 + (FIXNUM,) * 2, FIXNUM, c_name="scm_make_place"),
+    Primitive("%current-position", (), ANY, c_name="scm_current_position"),
+    Primitive("%enter-place!", (ANY,), UNSPECIFIED, _ACCESS, c_name="scm_enter_place"),
+    # (%call-2-at place procedure first second)
+    *[Primitive(f"%call-{count}-at", (ANY, PROCEDURE) + (ANY,) * count, ANY, _CALLS,
+                c_name=f"scm_call_{count}_at") for count in range(5)],
+    Primitive("%apply-at", (ANY, PROCEDURE, LIST), ANY, _CALLS, c_name="scm_apply_at"),
+    # (%fail-at place irritant): the place holds the operation and the cause.
+    Primitive("%fail-at", (FIXNUM, ANY), NOTHING, c_name="scm_fail_at_place"),
+    # (%fail-arity procedure count)
+    Primitive("%fail-arity", (PROCEDURE, FIXNUM), NOTHING, c_name="scm_fail_arity_of"),
+    # (%name-procedure! closure place)
+    Primitive("%name-procedure!", (PROCEDURE, ANY), PROCEDURE, _ACCESS,
+              c_name="scm_name_procedure"),
+    # (%slot vector index)
+    Primitive("%slot", (ANY, ANY), ANY, Flag.DISCARD | _ACCESS, c_name="scm_vector_ref"),
+    Primitive("%set-slot!", (ANY, ANY, ANY), UNSPECIFIED, _ACCESS, c_name="scm_vector_set"),
+    # (%add-record-type names count)
+    Primitive("%add-record-type", (SYMBOL, FIXNUM), OTHER, c_name="scm_add_record_type"),
+    Primitive("%record-type-name", (OTHER,), STRING, c_name="scm_record_type_name"),
+    Primitive("%list->record", (OTHER, LIST), RECORD, Flag.INFALLIBLE, c_name="scm_list_to_record"),
+    Primitive("%record-slot", (ANY, ANY), ANY, Flag.DISCARD | _ACCESS, c_name="scm_record_slot"),
+    Primitive("%set-record-slot!", (ANY, ANY, ANY), UNSPECIFIED, _ACCESS,
+              c_name="scm_set_record_slot"),
+)  # fmt: skip
