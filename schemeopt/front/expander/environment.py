@@ -22,7 +22,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias, final
 
-from schemeopt.core.ir import Variable
+from schemeopt.base.datum import RecordType
+from schemeopt.core.ir import Expr, Variable
 from schemeopt.front.reader.syntax import Identifier, Key, Syntax, UniqueKey
 from schemeopt.primitives.row import Primitive
 
@@ -76,6 +77,8 @@ class Environment:
         self.implicit: Callable[[str], Binding | None] | None = None
         # For a top-level variable whose definition has not run yet, the import that it hides.
         self.hidden_imports: dict[Variable, Variable | Primitive] = {}
+        # For each variable that names a record type, its description and the code for the type.
+        self.record_types: dict[Variable, tuple[RecordType, Expr]] = {}
         # The local bindings of each key, innermost last, each with the depth of its scope.
         self._locals: dict[Key, list[tuple[int, Binding]]] = {}
         # The keys that each open scope binds.

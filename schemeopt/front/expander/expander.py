@@ -83,6 +83,9 @@ class Loader(Protocol):
     def include(self, form: Form, fold_case: bool) -> list[Syntax]:
         """The contents of the files that (include "file" ...) names."""
 
+    def environments(self) -> list[Environment]:
+        """Those of the libraries that have been loaded."""
+
     def advise(self, name: str, home: Environment) -> Advice:
         """What to say about a name that is unbound in `home`."""
 
@@ -205,7 +208,7 @@ class Expander:
                 self._budgets.charge_form(syntax)
                 return syntax, binding if isinstance(binding, Keyword) else None
             budget = self._budgets.charge_step(syntax, binding.name)
-            use = MacroUse(binding, syntax.position, self.environment, budget)
+            use = MacroUse(binding, syntax, self.environment, budget)
             syntax = binding.transformer.transform(syntax, use)
         return syntax, None
 
@@ -292,10 +295,16 @@ class Expander:
                 pending += reversed(self._scan_form(form, keyword, body))
             except CompileError as error:
                 self._log(error, form, keyword)
-                if type(keyword) is not DefinitionForm:
+                if type(keyword) is not DefinitionForm and self._may_define(written):
                     # A macro failed, and it might have defined any of its operands.
                     self.loader.faults.excuse_names(spellings([written]), error)
                 body.add_expression(lambda: VOID)
+
+    def _may_define(self, form: Syntax) -> bool:
+        """Any macro may make definitions, but a shipped one shows by its name whether it does."""
+        head = form.items[0] if type(form) is Form and form.items else None
+        macro = self.environment.lookup(head.key) if type(head) is Identifier else None
+        return type(macro) is not Macro or not macro.is_shipped or "define" in macro.name
 
     def _scan_form(self, form: Syntax, keyword: Keyword | None, body: Body) -> list[Syntax]:
         """Add `form` to `body`, or give the forms that stand in its place."""
@@ -340,7 +349,7 @@ class Expander:
         syntax, keyword = self._expand_head(syntax)
         if type(syntax) is Form and type(keyword) is TransformerForm:
             try:
-                return Macro(name.name, scope, keyword.handler(_undotted(syntax), scope))
+                return Macro(name, scope, keyword.handler(_undotted(syntax), scope))
             except Malformed as malformed:
                 raise _misuse(keyword, syntax, malformed) from None
         if type(syntax) is Form and keyword is _UNKNOWN:

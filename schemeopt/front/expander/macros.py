@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Protocol, final
 
-from schemeopt.base.source import Position
 from schemeopt.front.expander.budget import PART_WORK, Budget
 from schemeopt.front.expander.environment import Alias, Environment, Keyword, Scope
 from schemeopt.front.reader.syntax import Form, Identifier, Key, Syntax
@@ -23,23 +22,27 @@ class Transformer(Protocol):
 class Macro(Keyword):
     """A keyword that the program defined, in `scope`."""
 
-    def __init__(self, name: str, scope: Scope, transformer: Transformer) -> None:
-        super().__init__(name)
+    def __init__(self, name: Identifier, scope: Scope, transformer: Transformer) -> None:
+        super().__init__(name.name)
+        self.is_shipped = name.position.library
         self.scope = scope
         self.transformer = transformer
 
 
 class MacroUse:
-    """One use of a macro, at `position` in `environment`.
+    """One use of a macro: `form`, in `environment`.
 
     `rename` and `matches_literal` are the two operations of Clinger's explicit renaming.
     """
 
-    def __init__(
-        self, macro: Macro, position: Position, environment: Environment, budget: Budget
-    ) -> None:
+    def __init__(self, macro: Macro, form: Form, environment: Environment, budget: Budget) -> None:
         self.macro = macro
-        self.position = position
+        self.position = form.position
+        # Messages name `match`, which the user wrote, and not the helpers that it expands into.
+        keyword = form.items[0]
+        self._shown_name = macro.name
+        if macro.is_shipped and type(keyword) is Identifier and type(keyword.key) is Alias:
+            self._shown_name = keyword.key.macro
         self.spend = budget.spend
         self._environment = environment
         self._renamed: dict[Key, Identifier] = {}
@@ -53,7 +56,7 @@ class MacroUse:
             while isinstance(key, Alias):
                 self.spend(2 * PART_WORK)
                 key = key.original
-            alias = Alias(name.key, self.macro.scope, self.macro.name)
+            alias = Alias(name.key, self.macro.scope, self._shown_name)
             renamed = self._renamed[name.key] = Identifier(name.name, alias, self.position)
         return renamed
 

@@ -44,6 +44,15 @@ def _lambda(expander: Expander, form: Form) -> Expr:
     return expander.make_procedure(expander.defined_name, [(Formals.parse(formals), body)], form)
 
 
+@expression_form("(%inner-lambda formals body ...)")
+def _inner_lambda(expander: Expander, form: Form) -> Expr:
+    """A lambda for a macro's own use. Backtraces take its code to be the enclosing procedure's."""
+    _, formals, *body = expect_list(form, 3)
+    name = expander.defined_name
+    clause = expander.clause(Formals.parse(formals), body, form)
+    return expander.inner_lambda(clause, form, name)
+
+
 @expression_form("(case-lambda (formals body ...) ...)")
 def _case_lambda(expander: Expander, form: Form) -> Expr:
     written = [expect_list(clause, 2) for clause in form.items[1:]]

@@ -20,7 +20,7 @@ from schemeopt.front.expander.faults import (
     near_name,
 )
 from schemeopt.front.expander.forms.table import definition_form, expression_form
-from schemeopt.front.reader.syntax import Form, Identifier, Literal, Syntax
+from schemeopt.front.reader.syntax import Form, Identifier, Literal, Syntax, show
 
 
 class _Field(NamedTuple):
@@ -62,7 +62,8 @@ def _define_record_type(expander: Expander, body: Body, form: Form) -> None:
     field_names = [field.name for field in fields]
     expect_distinct(field_names, "a field")
     mutable = {index for index, field in enumerate(fields) if field.modifier}
-    type_: Const | Ref = Const(_record_type(name, field_names, mutable))
+    description = _record_type(name, field_names, mutable)
+    type_: Const | Ref = Const(description)
     if not body.top_level:
         fresh = expander.primitive_call("%new-record-type", [type_], form)
         type_ = Ref(body.define_hidden(name.name, lambda: fresh), expander.site(form))
@@ -84,6 +85,9 @@ def _define_record_type(expander: Expander, body: Body, form: Form) -> None:
         _define(body, name, type_)
     for procedure, value in procedures:
         _define(body, procedure, value)
+    variable = expander.resolve(name)
+    assert type(variable) is Variable
+    expander.environment.record_types[variable] = description, type_
 
 
 def _define(body: Body, name: Identifier, value: Expr) -> None:
@@ -136,6 +140,52 @@ def _operation(
         operands.append(Ref(params[1], site))
     clause = Clause(tuple(params), None, call_primitive(primitive, operands, site))
     return name, Lambda((clause,), name.name, name.position)
+
+
+@expression_form("(%record-field type record [field [value]])")
+def _record_field(expander: Expander, form: Form) -> Expr:
+    """Test a record's type, read a field or store into one, for the record patterns of `match`.
+
+    `type` is the name in a `define-record-type`. `field` is a name too, or else a list that has an
+    item for each earlier field, since that is how a `syntax-rules` macro counts.
+    """
+    _, name, record, *rest = expect_list(form, 3)
+    if len(rest) > 2:
+        raise Malformed(form)
+    description, type_ = _named_type(expander, name)
+    operands = [expander.expression(record), type_]
+    if not rest:
+        return expander.primitive_call("%record?", operands, form)
+    index = _field_index(description, rest[0], name)
+    operands += [Const(index), Const(Symbol("match"))]
+    if len(rest) == 1:
+        return expander.primitive_call("%record-ref", operands, form)
+    if index not in description.mutable:
+        cause = f"the field `{description.fields[index]}` has no modifier, and cannot be set"
+        raise fault(name, cause)
+    return expander.primitive_call("%record-set!", [*operands, expander.expression(rest[1])], form)
+
+
+def _named_type(expander: Expander, name: Syntax) -> tuple[RecordType, Expr]:
+    """The description of the record type called `name`, and the code that gives the type."""
+    binding = expander.resolve(name) if type(name) is Identifier else None
+    for environment in expander.environment, *expander.loader.environments():
+        if type(binding) is Variable and binding in environment.record_types:
+            return environment.record_types[binding]
+    note = "a record pattern takes the name that follows `define-record-type`"
+    raise fault(name, f"`{show(name)}` is not the name of a record type", note)
+
+
+def _field_index(description: RecordType, field: Syntax, name: Syntax) -> int:
+    fields = description.fields
+    note = f"its fields are ({' '.join(fields)})"
+    if type(field) is Form:
+        if len(field.items) >= len(fields):
+            raise fault(name, f"this pattern has more fields than `{description.name}`", note)
+        return len(field.items)
+    if type(field) is not Identifier or field.name not in fields:
+        raise fault(field, f"`{show(field)}` is not a field of `{description.name}`", note)
+    return fields.index(field.name)
 
 
 @expression_form("(%record-type name (field ...) (index-of-mutable-field ...))")
