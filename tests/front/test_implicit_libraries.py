@@ -38,7 +38,7 @@ def test_a_library_is_loaded_only_for_a_name_that_is_really_its_own():
 def test_the_index_agrees_with_the_libraries():
     libraries = new_libraries()
     for name in public_libraries():
-        assert set(libraries.exported_names(name)) == set(libraries.load_shipped(name).exports)
+        assert set(libraries.index(name)) == set(libraries.load_shipped(name).exports)
 
 
 def test_implicit_names_and_the_definitions_that_hide_them():

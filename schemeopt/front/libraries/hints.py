@@ -15,7 +15,7 @@ from schemeopt.front.expander.features import SRFI_NUMBERS
 from schemeopt.front.expander.recovery import Advice, Unbound
 from schemeopt.front.libraries import other_systems
 from schemeopt.front.libraries.catalog import BASIC_LIBRARIES, IMPLICIT_LIBRARIES, public_libraries
-from schemeopt.front.libraries.library import Library, LibraryName, show_library_name
+from schemeopt.front.libraries.library import Index, Library, LibraryName, show_library_name
 from schemeopt.front.reader.syntax import Syntax, to_datum
 
 _NO_EVAL = "schemeopt compiles a whole program at once, so it cannot evaluate code at run time"
@@ -33,7 +33,7 @@ class Shelf(Protocol):
 
     def load_shipped(self, name: LibraryName) -> Library: ...
 
-    def exported_names(self, name: LibraryName) -> Sequence[str]: ...
+    def index(self, name: LibraryName) -> Index: ...
 
     def is_replaced(self, name: LibraryName) -> bool: ...
 
@@ -63,7 +63,7 @@ def advise(name: str, home: Environment, shelf: Shelf) -> Advice:
 
 def _implicit_names(shelf: Shelf) -> dict[str, LibraryName]:
     libraries = reversed(IMPLICIT_LIBRARIES)
-    return {name: library for library in libraries for name in shelf.exported_names(library)}
+    return {name: library for library in libraries for name in shelf.index(library)}
 
 
 def _exporter(name: str, home: Environment, shelf: Shelf) -> Library | None:
@@ -79,7 +79,7 @@ def _shipped_exporter(name: str, shelf: Shelf, *preferred: LibraryName) -> Libra
     srfis = [("srfi", str(number)) for number in SRFI_NUMBERS]
     order = [*preferred, *BASIC_LIBRARIES, *common_srfis, *IMPLICIT_LIBRARIES, *srfis]
     for other in *order, *public_libraries():
-        if name in shelf.exported_names(other) and not shelf.is_replaced(other):
+        if name in shelf.index(other) and not shelf.is_replaced(other):
             return shelf.load_shipped(other)
     return None
 

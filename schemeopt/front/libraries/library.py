@@ -14,6 +14,8 @@ from schemeopt.front.reader.syntax import Identifier, Literal, Syntax, list_of, 
 # (srfi 1) is ("srfi", "1").
 LibraryName: TypeAlias = tuple[str, ...]
 Exports: TypeAlias = Mapping[str, Binding]
+# For each exported name, the shipped library that must be loaded to get its binding.
+Index: TypeAlias = dict[str, LibraryName]
 
 
 @dataclass(slots=True, eq=False)

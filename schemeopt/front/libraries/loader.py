@@ -8,11 +8,15 @@ A library is either the user's, or one of three kinds that ship with the compile
 - The libraries (schemeopt internal ...) are hidden from the user. Some hold what several public
   libraries share. The others define primitives, and only the linker loads those, so that a program
   has one copy of their variables.
+
+A shipped library may also declare (re-export library ...), to export all the names of others. A
+program with no `import` then loads only the one that has the name it uses.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 from schemeopt.base.source import CompileError
@@ -36,6 +40,7 @@ from schemeopt.front.libraries.files import Files, searched
 from schemeopt.front.libraries.imports import import_into
 from schemeopt.front.libraries.library import (
     Exports,
+    Index,
     Library,
     LibraryName,
     parse_library_name,
@@ -71,7 +76,7 @@ class Libraries:
         # The libraries being expanded, each imported by the one before.
         self._loading: list[Library] = []
         self._abandoned: set[LibraryName] = set()
-        self._exported_names: dict[LibraryName, list[str]] = {}
+        self._indexes: dict[LibraryName, Index] = {}
         self._advice: dict[tuple[str, Environment], Advice] = {}
 
     def declare(self, form: Form) -> None:
@@ -118,21 +123,33 @@ class Libraries:
         environment.implicit = self._implicit_binding
 
     def _implicit_binding(self, name: str) -> Binding | None:
-        for library in IMPLICIT_LIBRARIES:
-            if name in self.exported_names(library):
-                return self.load_shipped(library).exports[name]
-        return None
+        library = self._implicit_index.get(name)
+        return self.load_shipped(library).exports[name] if library else None
 
-    def exported_names(self, name: LibraryName) -> list[str]:
+    @cached_property
+    def _implicit_index(self) -> Index:
+        def merge() -> Index:
+            indexes = [self.index(library) for library in reversed(IMPLICIT_LIBRARIES)]
+            return {name: library for index in indexes for name, library in index.items()}
+
+        # No library has the empty name.
+        return stored.index((), merge)
+
+    def index(self, name: LibraryName) -> Index:
         """The names that a shipped library exports, found without expanding or loading it."""
-        if name not in self._exported_names and is_shipped(name):
-            self._exported_names[name] = stored.exported_names(name, self._read_exported_names)
-        return self._exported_names.get(name, [])
+        if name not in self._indexes and is_shipped(name):
+            self._indexes[name] = stored.index(name, lambda: self._read_index(name))
+        return self._indexes.get(name, {})
 
-    def _read_exported_names(self, name: LibraryName) -> list[str]:
-        declarations = self.flatten(self._read_shipped(name).items[2:])
-        lists = [list_of(form) or [] for form in declarations if head_name(form) == "export"]
-        return [_parse_export(item)[1].name for items in lists for item in items[1:]]
+    def _read_index(self, name: LibraryName) -> Index:
+        index = {}
+        for declaration in self.flatten(self._read_shipped(name).items[2:]):
+            for item in (list_of(declaration) or [])[1:]:
+                if head_name(declaration) == "export":
+                    index[_parse_export(item)[1].name] = name
+                elif head_name(declaration) == "re-export":
+                    index.update(self.index(parse_library_name(item)))
+        return index
 
     def exports_of(self, syntax: Syntax) -> Exports:
         """The exports of the library that `syntax` names, which is loaded if need be."""
@@ -177,6 +194,9 @@ class Libraries:
         [form] = self.files.read_shipped(file_name(name))
         assert type(form) is Form
         return form
+
+    def environments(self) -> list[Environment]:
+        return [library.environment for library in self.loaded]
 
     def advise(self, name: str, home: Environment) -> Advice:
         from schemeopt.front.libraries.hints import advise
@@ -271,6 +291,9 @@ class Libraries:
                     exports += items[1:]
                 case "import", Form() as import_:
                     imports.append(import_)
+                case "re-export", Form(items) if declaration.position.library:
+                    for other in items[1:]:
+                        library.exports.update(self.exports_of(other))
                 case "begin", Form(items):
                     code += items[1:]
                 case ("include" | "include-ci") as kind, Form() as include:

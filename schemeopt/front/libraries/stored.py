@@ -24,7 +24,7 @@ from schemeopt.base import cache, files
 from schemeopt.front.expander.environment import BuiltInKeyword
 from schemeopt.front.expander.features import FEATURES
 from schemeopt.front.expander.forms import KEYWORDS
-from schemeopt.front.libraries.library import Library, LibraryName
+from schemeopt.front.libraries.library import Index, Library, LibraryName
 from schemeopt.primitives import PRIMITIVES
 from schemeopt.primitives.row import Primitive
 
@@ -42,14 +42,14 @@ def _write(key: str, content: bytes) -> None:
         cache.write(key, content)
 
 
-def exported_names(name: LibraryName, find: Callable[[LibraryName], list[str]]) -> list[str]:
-    """The stored list of a library's exports, which `find` makes if need be."""
-    if (content := cache.read(_key(name, "exports"))) is not None:
-        stored: list[str] = pickle.loads(content)
+def index(name: LibraryName, make: Callable[[], Index]) -> Index:
+    """The stored index of a library's exports, which is made if need be."""
+    if (content := cache.read(_key(name, "index"))) is not None:
+        stored: Index = pickle.loads(content)
         return stored
-    names = find(name)
-    _write(_key(name, "exports"), pickle.dumps(names))
-    return names
+    made = make()
+    _write(_key(name, "index"), pickle.dumps(made))
+    return made
 
 
 def _identities(library: Library) -> list[object]:
@@ -65,9 +65,9 @@ def _identities(library: Library) -> list[object]:
 def store(library: Library, others: Iterable[Library]) -> None:
     """Pickle `library` into the cache. `others` must include every library that it refers to."""
     foreign = {
-        id(part): (other.name, index)
+        id(part): (other.name, number)
         for other in others
-        for index, part in enumerate(_identities(other))
+        for number, part in enumerate(_identities(other))
     }
 
     class Pickler(pickle.Pickler):
@@ -96,10 +96,10 @@ def fetch(name: LibraryName, load_other: Callable[[LibraryName], Library]) -> Li
         def persistent_load(self, reference: Any) -> object:
             if isinstance(reference, str):
                 return _BUILT_IN[reference]
-            other, index = reference
+            other, number = reference
             if other not in identities:
                 identities[other] = _identities(load_other(other))
-            return identities[other][index]
+            return identities[other][number]
 
     library: Library = Unpickler(stream).load()
     return library

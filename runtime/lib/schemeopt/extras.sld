@@ -1,0 +1,15 @@
+;; The names that courses and other Scheme systems share. Each part is a library of its own, so that
+;; a program with no `import` loads only the parts that it uses.
+(define-library (schemeopt extras)
+  (re-export (schemeopt internal extras basics))
+  (re-export (schemeopt internal extras bits))
+  (re-export (schemeopt internal extras control))
+  (re-export (schemeopt internal extras formatting))
+  (re-export (schemeopt internal extras lists))
+  (re-export (schemeopt internal extras printing))
+  (re-export (schemeopt internal extras random))
+  (re-export (schemeopt internal extras sorting))
+  (re-export (schemeopt internal extras streams))
+  (re-export (schemeopt internal extras strings))
+  (re-export (schemeopt internal extras timing))
+  (re-export (schemeopt internal extras vectors)))

@@ -1,0 +1,78 @@
+;; Assertions, other ways to bind and to loop, and other names for continuations and conditions.
+(define-library (schemeopt internal extras control)
+  (export assert assertion-violation error? condition/report-string
+          (rename error-object-message condition-message)
+          (rename error-object-irritants condition-irritants)
+          fluid-let named-lambda define-syntax-rule (rename define define-integrable)
+          (rename lambda λ) begin0 let/cc (rename let/cc let/ec)
+          (rename call/cc call/ec) (rename call/cc call/1cc)
+          (rename call/cc call-with-escape-continuation))
+  (import (schemeopt primitives) (schemeopt syntax) (schemeopt internal arguments))
+  (begin
+    (define-syntax assert
+      (syntax-rules ()
+        ((_ test) (or test (%fail 'assert "assertion failed" 'test)))
+        ((_ test message irritant ...) (or test (error message irritant ...)))))
+
+    (define (assertion-violation who message . irritants)
+      (check-type 'assertion-violation string? "a string" message)
+      (apply error (if who (string-append (displayed who) ": " message) message) irritants))
+
+    (define (error? value) (error-object? value))
+
+    (define (condition/report-string condition)
+      (check-type 'condition/report-string error-object? "an error object" condition)
+      (let ((port (open-output-string)))
+        (display (error-object-message condition) port)
+        (for-each (lambda (irritant)
+                    (write-char #\space port)
+                    (write irritant port))
+                  (error-object-irritants condition))
+        (get-output-string port)))
+
+    (define (displayed value)
+      (let ((port (open-output-string)))
+        (display value port)
+        (get-output-string port)))
+
+    (define-syntax fluid-let
+      (syntax-rules ()
+        ((_ ((variable value) ...) first-form form ...)
+         (swapping ((variable value) ...) () (let () first-form form ...)))))
+
+    ;; Gives each variable a place for its other value. Every entry and exit swaps the two.
+    (define-syntax swapping
+      (syntax-rules ()
+        ((_ ((variable value) . rest) (named ...) body)
+         (swapping rest (named ... (variable value other)) body))
+        ((_ () ((variable value other) ...) body)
+         (let ((other value) ...)
+           (define (swap!)
+             (let ((current variable))
+               (set! variable other)
+               (set! other current))
+             ...
+             (%void))
+           (dynamic-wind swap! (%inner-lambda () body) swap!)))))
+
+    ;; The name is only for messages: the body does not see it.
+    (define-syntax named-lambda
+      (syntax-rules ()
+        ((_ (name . formals) first-form form ...)
+         (let ((name (lambda formals first-form form ...))) name))))
+
+    (define-syntax define-syntax-rule
+      (syntax-rules ()
+        ((_ (name . pattern) template)
+         (define-syntax name (syntax-rules () ((name . pattern) template))))
+        ((_ (name . pattern) documentation template)
+         (define-syntax-rule (name . pattern) template))))
+
+    (define-syntax begin0
+      (syntax-rules ()
+        ((_ first-form form ...)
+         (let-values ((results first-form)) form ... (apply values results)))))
+
+    (define-syntax let/cc
+      (syntax-rules ()
+        ((_ name first-form form ...) (call/cc (%inner-lambda (name) first-form form ...)))))))
