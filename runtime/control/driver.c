@@ -215,6 +215,8 @@ Value scm_run(Value procedure, Value arguments)
     uintptr_t here = scm_c_stack_pointer;
     if (lowest == 0) lowest = scm_find_c_stack_end(here - LEAST_STACK_BYTES);
     job.procedure = procedure, job.arguments = arguments, job.stack_end = lowest;
+    /* After a fork, the last run may have been one that never ended. */
+    thread_stack.top = 0;
     if (here - lowest >= LEAST_STACK_BYTES)
         run_job();
     else

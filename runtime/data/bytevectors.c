@@ -42,16 +42,15 @@ Value scm_bytevector_copy(Value bytevector, Value start, Value end)
 {
     ScmSpan span = scm_bytes_span(bytevector, start, end);
     Value copy = scm_make_raw(SCM_BYTEVECTOR, span.count);
-    memcpy(scm_bytevector_bytes(copy), scm_bytevector_bytes(bytevector) + span.start, span.count);
+    memcpy(scm_bytevector_bytes(copy), scm_bytes(bytevector) + span.start, span.count);
     return copy;
 }
 
 void scm_bytevector_copy_into(Value target, Value at, Value source, Value start, Value end)
 {
     ScmSpan span = scm_bytes_span(source, start, end);
-    size_t offset = scm_copy_offset(at, span.count, scm_length(target));
-    memmove(scm_bytevector_bytes(target) + offset, scm_bytevector_bytes(source) + span.start,
-            span.count);
+    size_t offset = scm_copy_offset(at, span.count, scm_byte_count(target));
+    memmove(scm_bytes(target) + offset, scm_bytes(source) + span.start, span.count);
 }
 
 /* Takes a proper list, whose items it checks and measures before it allocates. */
@@ -59,15 +58,15 @@ Value scm_concatenate_bytevectors(Value bytevectors)
 {
     size_t size = 0;
     for (Value rest = bytevectors; rest != SCM_NULL; rest = scm_cdr(rest)) {
-        if (!scm_is_bytevector(scm_car(rest))) scm_fail_type("a bytevector", scm_car(rest));
-        size += scm_length(scm_car(rest));
+        if (!scm_is_u8vector(scm_car(rest))) scm_fail_type("a bytevector", scm_car(rest));
+        size += scm_byte_count(scm_car(rest));
     }
     Value whole = scm_make_raw(SCM_BYTEVECTOR, size);
     uint8_t *next = scm_bytevector_bytes(whole);
     for (Value rest = bytevectors; rest != SCM_NULL; rest = scm_cdr(rest)) {
         Value part = scm_car(rest);
-        memcpy(next, scm_bytevector_bytes(part), scm_length(part));
-        next += scm_length(part);
+        memcpy(next, scm_bytes(part), scm_byte_count(part));
+        next += scm_byte_count(part);
     }
     return whole;
 }

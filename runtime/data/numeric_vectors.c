@@ -48,7 +48,7 @@ static Value make_unfilled(ScmElement element, size_t count)
     if (element == SCM_U8) return scm_make_raw(SCM_BYTEVECTOR, count);
     size_t bytes = sizeof(ScmNumericVector) + count * scm_element_bytes(element);
     Value vector = scm_make_raw(SCM_NUMERIC_VECTOR, bytes);
-    *scm_numeric(vector) = (ScmNumericVector){element, count, NULL};
+    *scm_numeric(vector) = (ScmNumericVector){.element = element, .count = count};
     return vector;
 }
 

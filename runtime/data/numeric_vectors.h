@@ -1,5 +1,8 @@
-/* SRFI 4's vectors. The elements follow the fields below, or lie in memory that is a host's.
- * A u8vector is a bytevector, unless it is external. */
+/* SRFI 4's vectors. The elements follow the fields below, or lie in memory that a host has lent.
+ *
+ * To a program, u8vectors and bytevectors are the same. A lent one has the layout of this file, and
+ * any other is an SCM_BYTEVECTOR. So code that takes a bytevector from the program uses
+ * scm_is_u8vector, scm_byte_count and scm_bytes. */
 #ifndef SCM_DATA_NUMERIC_VECTORS_H
 #define SCM_DATA_NUMERIC_VECTORS_H
 
@@ -11,9 +14,10 @@
 extern const char scm_element_names[SCM_ELEMENT_TYPES][4];
 
 typedef struct {
-    size_t element; /* an ScmElement */
+    uint32_t element;      /* an ScmElement */
+    uint32_t is_read_only; /* only a lent vector can be */
     size_t count;
-    void *external; /* or NULL. A host releases it from scm_on_death, or zeroes `count` first. */
+    void *external; /* or NULL. The host keeps it valid for as long as the vector lives. */
 } ScmNumericVector;
 
 #define scm_is_numeric_vector(value) scm_is_kind(value, SCM_NUMERIC_VECTOR)
@@ -37,12 +41,27 @@ SCM_INLINE uint64_t scm_float_identity(ScmElement element, const void *data, siz
 
 /* In what follows `element` is mostly a constant, and all but one branch disappears. */
 
-#define scm_holds_bytes(element, vector) ((element) == SCM_U8 && scm_is_bytevector(vector))
+/* The compiled code of an executable is spared the tests for lent vectors. */
+#ifdef SCM_WITHOUT_HOST
+#define SCM_MAY_BE_LENT false
+#else
+#define SCM_MAY_BE_LENT true
+#endif
+
+#define scm_holds_bytes(element, vector) \
+    ((element) == SCM_U8 && (!SCM_MAY_BE_LENT || scm_likely(scm_is_bytevector(vector))))
 
 SCM_INLINE bool scm_is_vector_of(ScmElement element, Value value)
 {
-    return scm_holds_bytes(element, value) ||
-           (scm_is_numeric_vector(value) && scm_numeric(value)->element == element);
+    if (element == SCM_U8 && scm_is_bytevector(value)) return true;
+    return (element != SCM_U8 || SCM_MAY_BE_LENT) && scm_is_numeric_vector(value) &&
+           scm_numeric(value)->element == element;
+}
+
+/* Takes a numeric vector or a bytevector. */
+SCM_INLINE bool scm_is_writable(Value vector)
+{
+    return !scm_is_numeric_vector(vector) || !scm_numeric(vector)->is_read_only;
 }
 
 SCM_INLINE size_t scm_element_count(ScmElement element, Value vector)
@@ -56,6 +75,9 @@ SCM_INLINE void *scm_elements(ScmElement element, Value vector)
     ScmNumericVector *fields = scm_numeric(vector);
     return fields->external ? fields->external : fields + 1;
 }
+
+#define scm_byte_count(bytevector) scm_element_count(SCM_U8, bytevector)
+#define scm_bytes(bytevector) ((uint8_t *)scm_elements(SCM_U8, bytevector))
 
 /* Allocates if the element needs a bignum or a boxed flonum. */
 SCM_INLINE Value scm_element_ref(ScmElement element, Value vector, size_t index)

@@ -4,6 +4,7 @@
 
 #include "heap/heap.h"
 
+#include "data/numeric_vectors.h"
 #include "heap/fail.h"
 
 #pragma GCC visibility push(hidden)
@@ -26,7 +27,7 @@ SCM_INLINE ScmSpan scm_span(Value sequence, size_t length, Value start, Value en
 
 #define scm_string_span(string, start, end) scm_span(string, scm_string_size(string), start, end)
 #define scm_bytes_span(bytevector, start, end) \
-    scm_span(bytevector, scm_length(bytevector), start, end)
+    scm_span(bytevector, scm_byte_count(bytevector), start, end)
 
 SCM_INLINE size_t scm_count_argument(Value count)
 {

@@ -43,15 +43,10 @@ SCM_INLINE Value scm_add_result(Value results, Value index, Value result)
 }
 
 #define scm_is_byte(value) (((value) & ~scm_fixnum(255)) == 0)
-#define scm_bytevector_length(bytevector) scm_fixnum(scm_length(bytevector))
-#define scm_is_bytevector_index(bytevector, index) \
-    ((size_t)scm_fixnum_value(index) < scm_length(bytevector))
-#define scm_bytevector_ref(bytevector, index) \
-    scm_fixnum(scm_bytevector_bytes(bytevector)[scm_fixnum_value(index)])
 
 SCM_INLINE void scm_bytevector_set(Value bytevector, Value index, Value byte)
 {
-    scm_bytevector_bytes(bytevector)[scm_fixnum_value(index)] = (uint8_t)scm_fixnum_value(byte);
+    scm_bytes(bytevector)[scm_fixnum_value(index)] = (uint8_t)scm_fixnum_value(byte);
 }
 
 Value scm_make_bytevector(Value length, Value fill);

@@ -220,6 +220,7 @@ void scm_fail_memory(void)
     } message = {SCM_HEADER(SCM_STRING, 13 * sizeof(uint32_t)), U"out of memory"};
     static Value object[1 + SCM_ERROR_FIELDS] = {SCM_HEADER(SCM_ERROR, SCM_ERROR_FIELDS)};
 
+    if (scm.on_shortage) scm.on_shortage(SCM_HEAP_FULL);
     uint32_t origin = scm_find_origin();
     Value error = SCM_TAGGED(object, SCM_TAG_OBJECT);
     scm_error_kind(error) = scm_fixnum(SCM_MEMORY_ERROR);

@@ -13,6 +13,13 @@
 
 #define SCM_CALLEE_SAVES 3
 
+/* Why memory is short. */
+typedef enum {
+    SCM_HEAP_FULL,   /* "out of memory" is about to be raised */
+    SCM_SYSTEM_FULL, /* the collector was refused memory, and asks again if some is released */
+    SCM_HEAP_LOST,   /* the collector cannot go on, and the process is about to end */
+} ScmShortage;
+
 typedef struct {
     /* Compiled code polls when the heap pointer is above this. */
     Value *volatile heap_limit;
@@ -42,6 +49,11 @@ typedef struct {
     /* Called at a poll once `interrupted` is set; returns a condition to raise, or #f. */
     Value (*on_interrupt)(void);
     volatile int interrupted;
+
+    /* A host's hooks, or NULL. The first may leave Scheme, except for SCM_SYSTEM_FULL; it returns
+     * true if it has released memory. The second updates the host's weak references. */
+    bool (*on_shortage)(ScmShortage shortage);
+    void (*after_tracing)(bool major);
 } ScmState;
 
 extern ScmState scm;

@@ -38,10 +38,15 @@ SCM_INLINE void store_tracer(const Tracer *tracer)
     if (tracer->major) grey.top = tracer->grey_top;
 }
 
+static SCM_COLD void find_room_or_die(void)
+{
+    if (!scm.on_shortage || !scm.on_shortage(SCM_SYSTEM_FULL)) scm_die_of_memory();
+}
+
 static SCM_COLD void extend_old_space(Value *top)
 {
     scm_old.top = top;
-    if (!scm_extend_old_space()) scm_die_of_memory();
+    while (!scm_extend_old_space()) find_room_or_die();
 }
 
 SCM_INLINE Value *take_words(Tracer *tracer, size_t words)
@@ -116,8 +121,9 @@ static SCM_NOINLINE void mark_block(Value pointer)
 static SCM_COLD Value *grow_grey_stack(void)
 {
     size_t count = grey.end - grey.bottom, capacity = 2 * count + 1024;
-    grey.bottom = realloc(grey.bottom, capacity * sizeof(Value));
-    if (!grey.bottom) scm_die_of_memory();
+    Value *grown;
+    while (!(grown = realloc(grey.bottom, capacity * sizeof(Value)))) find_room_or_die();
+    grey.bottom = grown;
     grey.end = grey.bottom + capacity;
     return grey.bottom + count;
 }
@@ -226,6 +232,7 @@ static void update_weak_references(bool major)
 {
     if (scm_identity_hooks.update) scm_identity_hooks.update(major);
     if (scm_death_hooks.update) scm_death_hooks.update(major);
+    if (scm.after_tracing) scm.after_tracing(major);
 }
 
 /* By the invariants in spaces.h, a young object can be reached only from a root, a remembered slot,

@@ -188,7 +188,7 @@ Value scm_read_bytevector_into(Value bytevector, Value object, Value start, Valu
     while (done < span.count && scm_port_has(port, 1)) {
         size_t size = scm_port_available(port);
         if (size > span.count - done) size = span.count - done;
-        memcpy(scm_bytevector_bytes(bytevector) + span.start + done, port->cursor, size);
+        memcpy(scm_bytes(bytevector) + span.start + done, port->cursor, size);
         port->cursor += size;
         done += size;
     }

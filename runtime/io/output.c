@@ -95,7 +95,7 @@ void scm_write_string(Value string, Value port, Value start, Value end)
 void scm_write_bytevector(Value bytevector, Value port, Value start, Value end)
 {
     ScmSpan span = scm_bytes_span(bytevector, start, end);
-    write_bytes(scm_bytevector_bytes(bytevector) + span.start, span.count, port);
+    write_bytes(scm_bytes(bytevector) + span.start, span.count, port);
 }
 
 void scm_flush_output_port(Value object)

@@ -1,6 +1,7 @@
 /* The life of a port, the current ports, and ports in memory. */
 #include "io/buffers.h"
 
+#include "data/numeric_vectors.h"
 #include "text/utf8.h"
 
 #include <stdlib.h>
@@ -165,9 +166,9 @@ Value scm_open_input_string(Value string)
 
 Value scm_open_input_bytevector(Value bytevector)
 {
-    size_t size = scm_length(bytevector);
+    size_t size = scm_byte_count(bytevector);
     Value port = scm_make_port(SCM_READ_BYTES, size);
-    memcpy(scm_port_state(port)->buffer, scm_bytevector_bytes(bytevector), size);
+    memcpy(scm_port_state(port)->buffer, scm_bytes(bytevector), size);
     return port;
 }
 

@@ -71,6 +71,7 @@ void scm_exit(int status)
 
 void scm_die_of_memory(void)
 {
+    if (scm.on_shortage) scm.on_shortage(SCM_HEAP_LOST);
     scm_flush_all();
     fputs("error: out of memory: the system has no room for the collector to work in\n", stderr);
     exit(70);

@@ -166,7 +166,7 @@ Value scm_string_to_utf8(Value string, Value start, Value end)
 Value scm_utf8_to_string(Value bytevector, Value start, Value end)
 {
     ScmSpan span = scm_bytes_span(bytevector, start, end);
-    const uint8_t *bytes = scm_bytevector_bytes(bytevector) + span.start;
+    const uint8_t *bytes = scm_bytes(bytevector) + span.start;
     size_t fault;
     Value string = scm_utf8_string(bytes, span.count, &fault);
     if (string == SCM_FALSE) scm_fail_on("invalid UTF-8 at index", scm_fixnum(span.start + fault));

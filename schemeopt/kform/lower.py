@@ -36,10 +36,11 @@ from schemeopt.primitives.row import Chain, Flag, Primitive
 class Lowering:
     """Appends the steps of one call site to a block. Unless `safe`, it leaves out the checks."""
 
-    def __init__(self, steps: list[Step], site: Site, safe: bool) -> None:
+    def __init__(self, steps: list[Step], site: Site, safe: bool, has_host: bool = False) -> None:
         self.steps = steps
         self.site = site
         self.safe = safe
+        self.has_host = has_host
 
     def op(self, row: Primitive, *args: Atom) -> Atom:
         """Appends an unchecked operation, and returns the atom that holds its result."""
@@ -100,8 +101,8 @@ class Lowering:
                 self.check_type(arg, row.param_type(index), row.name)
         if row.chain is not None:
             return self._chain(row, args)
-        for name, indexes, cause in row.requires:
-            if max(indexes) < len(args):
+        for name, indexes, cause, needs_host in row.requires:
+            if max(indexes) < len(args) and (self.has_host or not needs_host):
                 operands = [args[index] for index in indexes]
                 self.check(primitive(name), operands, row.name, cause, min(len(operands), 2))
         if row.has(Flag.CONTROL):

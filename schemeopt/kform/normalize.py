@@ -67,6 +67,7 @@ class _Normalizer:
     def __init__(self, program: core.Expr, build: Build) -> None:
         self.usage = find_usage(program)
         self.safe = not build.options.unsafe
+        self.has_host = build.options.module
         # Where each variable's value is: in the atom itself, or in the box or slot that it names.
         self.atoms: dict[core.Variable, Atom] = {}
         # The procedure that each variable bound by a Fix stands for.
@@ -80,7 +81,7 @@ class _Normalizer:
             return Block(steps, abort.end)
 
     def lowering(self, steps: list[Step], site: Site | None = None) -> Lowering:
-        return Lowering(steps, site or NOWHERE, self.safe)
+        return Lowering(steps, site or NOWHERE, self.safe, self.has_host)
 
     def atom(self, expr: core.Expr, steps: list[Step]) -> Atom:
         """Evaluates an expression, and returns the atom that holds its value."""

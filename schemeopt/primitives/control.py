@@ -19,6 +19,9 @@ ROWS = (
     _control("with-exception-handler", (PROCEDURE, PROCEDURE)),
     # (%without-handlers thunk): whatever the thunk does not handle itself is uncaught.
     _control("%without-handlers", (PROCEDURE,)),
+    # The dynamic environment; and (%shift-extent it), which goes there but runs no user's thunk.
+    _control("%current-extent", ()),
+    _control("%shift-extent", (ANY,)),
     _control("raise-continuable", (ANY,)),
     # (%guard body select): `select` takes the condition and runs the clauses' tests. It returns
     # the rest of the chosen clause as a thunk, or #f to raise the condition again.

@@ -16,16 +16,17 @@ from schemeopt.primitives.types import (
     Type,
 )
 
+# For a store into the first argument.
+WRITABLE = Requirement("%writable?", (0,), "the array is read-only", needs_host=True)
+
 
 def _rows(tag: str, element: Type, element_range: Interval | None = None) -> tuple[Primitive, ...]:
-    """The rows for one type of vector, such as `f64vector`. A bytevector is also a `u8vector`."""
+    """The rows for one type of vector, such as `f64vector`. A `u8vector` is a bytevector."""
     name = f"{tag}vector"
     vector = NUMERIC_VECTOR | (BYTEVECTOR if tag == "u8" else 0)
     stored = REAL if element == FLONUM else element
     typed = Requirement(f"{name}?", (0,), f"expected {'a' if tag[0] == 'u' else 'an'} {name}")
     in_range = Requirement(f"%{name}-index?", (0, 1), "index out of range")
-    # A host may take back an external vector's memory, and leave it empty. So these rows are not
-    # PURE, and have none of the flags for the proof of bounds.
     read = Flag.DISCARD | Flag.SIMPLE
     build = Flag.DISCARD | Flag.OPAQUE
     return (
@@ -39,7 +40,7 @@ def _rows(tag: str, element: Type, element_range: Interval | None = None) -> tup
                   result_range=element_range),
         Primitive(f"{name}-set!", (vector, FIXNUM, stored), UNSPECIFIED,
                   Flag.OPAQUE | (Flag.NONE if element == FLONUM else Flag.NO_ALLOCATION),
-                  c_name=f"scm_{name}_set", requires=(typed, in_range)),
+                  c_name=f"scm_{name}_set", requires=(typed, in_range, WRITABLE)),
         Primitive(f"make-{name}", (FIXNUM,), vector, build, optional=(stored,),
                   c_name=f"scm_make_{name}"),
         Primitive(f"list->{name}", (LIST,), vector, build, c_name=f"scm_list_to_{name}"),
@@ -49,6 +50,14 @@ def _rows(tag: str, element: Type, element_range: Interval | None = None) -> tup
 
 
 ROWS = (
+    Primitive(
+        "%writable?",
+        (NUMERIC_VECTOR | BYTEVECTOR,),
+        BOOLEAN,
+        Flag.PURE | Flag.SIMPLE,
+        c_name="scm_is_writable",
+        demand="a writable array",
+    ),
     *_rows("u8", FIXNUM, Interval(0, 2**8 - 1)),
     *_rows("s8", FIXNUM, Interval(-(2**7), 2**7 - 1)),
     *_rows("u16", FIXNUM, Interval(0, 2**16 - 1)),

@@ -3,6 +3,7 @@
 from schemeopt.base import datum
 from schemeopt.primitives.characters import c_name_of
 from schemeopt.primitives.machine import type_predicate
+from schemeopt.primitives.numeric_vectors import WRITABLE
 from schemeopt.primitives.row import Flag, Primitive, Requirement
 from schemeopt.primitives.types import (
     ANY,
@@ -106,7 +107,7 @@ ROWS = (
     _input("read-bytevector", (FIXNUM,), BYTEVECTOR, Flag.OPAQUE),
     _input("read", (), ANY, Flag.OPAQUE),
     Primitive("read-bytevector!", (BYTEVECTOR,), FIXNUM | EOF, _EFFECT, optional=_PORT_AND_RANGE,
-              c_name="scm_read_bytevector_into"),
+              c_name="scm_read_bytevector_into", requires=(WRITABLE,)),
     _row("char-ready?", (), BOOLEAN, _EFFECT, (PORT,)),
     _row("u8-ready?", (), BOOLEAN, _EFFECT, (PORT,)),
 

@@ -106,6 +106,8 @@ class Requirement(NamedTuple):
     predicate: str
     arguments: tuple[int, ...]
     cause: str
+    # Only a host's value can fail it, so an executable leaves it out.
+    needs_host: bool = False
 
 
 class PartialTest(NamedTuple):

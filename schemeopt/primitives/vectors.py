@@ -15,6 +15,7 @@ from schemeopt.primitives.contents import (
 )
 from schemeopt.primitives.intervals import BYTES, LENGTHS
 from schemeopt.primitives.machine import type_predicate
+from schemeopt.primitives.numeric_vectors import WRITABLE
 from schemeopt.primitives.row import INDEX_IN_RANGE, CannotFold, Flag, Primitive, Requirement
 from schemeopt.primitives.types import (
     ANY,
@@ -83,21 +84,21 @@ _VECTORS = (
 )  # fmt: skip
 
 _BYTEVECTORS = (
-    type_predicate("bytevector?", BYTEVECTOR, "scm_is_bytevector"),
+    type_predicate("bytevector?", BYTEVECTOR, "scm_is_u8vector"),
     Primitive("%bytevector-index?", (BYTEVECTOR, FIXNUM), BOOLEAN, _MEASURE | Flag.TESTS_INDEX,
-              c_name="scm_is_bytevector_index", demand=INDEX_IN_RANGE,
+              c_name="scm_is_u8vector_index", demand=INDEX_IN_RANGE,
               fold=lambda bytevector, index: 0 <= index < len(bytevector.data)),
     Primitive("%byte?", (FIXNUM,), BOOLEAN, _MEASURE, c_name="scm_is_byte",
               fold=lambda number: 0 <= number <= 255, tests_range=BYTES, demand="a byte"),
     Primitive("bytevector-length", (BYTEVECTOR,), FIXNUM, _MEASURE | Flag.GIVES_LENGTH,
-              c_name="scm_bytevector_length", fold=lambda bytevector: len(bytevector.data),
+              c_name="scm_u8vector_length", fold=lambda bytevector: len(bytevector.data),
               result_range=LENGTHS),
     Primitive("bytevector-u8-ref", (BYTEVECTOR, FIXNUM), FIXNUM, Flag.DISCARD | Flag.SIMPLE,
-              c_name="scm_bytevector_ref", requires=(_IN_BYTEVECTOR,),
+              c_name="scm_u8vector_ref", requires=(_IN_BYTEVECTOR,),
               fold=lambda bytevector, index: _item(bytevector.data, index), result_range=BYTES),
     Primitive("bytevector-u8-set!", (BYTEVECTOR, FIXNUM, FIXNUM), UNSPECIFIED, Flag.SIMPLE,
               c_name="scm_bytevector_set",
-              requires=(_IN_BYTEVECTOR, Requirement("%byte?", (2,), "not a byte"))),
+              requires=(_IN_BYTEVECTOR, Requirement("%byte?", (2,), "not a byte"), WRITABLE)),
     Primitive("make-bytevector", (FIXNUM,), BYTEVECTOR, _NEW_BYTES | Flag.TAKES_LENGTH,
               optional=(FIXNUM,), c_name="scm_make_bytevector"),
     Primitive("bytevector", (), BYTEVECTOR, _NEW_BYTES, rest=FIXNUM, c_name="scm_bytevector",
@@ -107,7 +108,8 @@ _BYTEVECTORS = (
     Primitive("bytevector-copy", (BYTEVECTOR,), BYTEVECTOR, _NEW_BYTES, optional=_RANGE,
               c_name="scm_bytevector_copy"),
     Primitive("bytevector-copy!", (BYTEVECTOR, FIXNUM, BYTEVECTOR), UNSPECIFIED,
-              Flag.NO_ALLOCATION | Flag.OPAQUE, optional=_RANGE, c_name="scm_bytevector_copy_into"),
+              Flag.NO_ALLOCATION | Flag.OPAQUE, optional=_RANGE, c_name="scm_bytevector_copy_into",
+              requires=(WRITABLE,)),
     Primitive("bytevector-append", (), BYTEVECTOR, _NEW_BYTES, rest=BYTEVECTOR,
               c_name="scm_bytevector_append", library="vectors"),
     Primitive("%concatenate-bytevectors", (LIST,), BYTEVECTOR, _NEW_BYTES,

@@ -72,7 +72,7 @@ def fit_for_module(words: Iterable[str]) -> list[str]:
 RUNTIME = (*_REQUIRED, "-fPIC", "-ffunction-sections", "-fdata-sections")
 
 # A unit is one file of generated C.
-EXECUTABLE_UNIT = (*_REQUIRED, "-fno-pie")
+EXECUTABLE_UNIT = (*_REQUIRED, "-fno-pie", "-DSCM_WITHOUT_HOST")
 MODULE_UNIT = (*_REQUIRED, "-fPIC")
 
 # Turns off the passes that take a third of GCC's time and find nothing to do in generated code.

@@ -35,6 +35,17 @@ SOURCE = """
     (f64vector-set! v i (* factor (f64vector-ref v i)))))
 (define (if-equal x) (if (equal? x #u8(1 2)) (if (bytevector? x) 'bytes (u8vector-length x)) 0))
 (define (set-byte! v i x) (u8vector-set! v i x))
+(define (use-bytes b)
+  (list (bytevector? b) (bytevector-length b) (bytevector-u8-ref b 1) (utf8->string b)
+        (read-u8 (open-input-bytevector b)) (bytevector-copy b 1) (bytevector-append b b)
+        (let ((port (open-output-bytevector)))
+          (write-bytevector b port)
+          (get-output-bytevector port))
+        (equal? b #u8(104 105))))
+(define (fill-bytes! b)
+  (bytevector-u8-set! b 0 97)
+  (bytevector-copy! b 1 #u8(98 99))
+  (read-bytevector! b (open-input-bytevector #u8(100)) 3))
 """
 
 
@@ -199,7 +210,7 @@ def test_buffers_are_not_copied(m):
     data = bytearray(2)
     m["set-byte!"](data, 1, 7)
     assert data == b"\0\7"
-    assert m["if-equal"](bytearray([1, 2])) == 2
+    assert m["if-equal"](bytearray([1, 2])) == Symbol("bytes")
     assert m.written((ctypes.c_int16 * 2)(1, -1)) == "#s16(1 -1)"
     assert m.written(array.array("d")) == "#f64()"
 
@@ -209,6 +220,14 @@ def test_each_kind_of_buffer(m, kind):
     tag = kind.replace("uint", "u").replace("int", "s").replace("float", "f")
     items = "1.0 2.0" if tag == "f32" else "1 2"
     assert m.written(numpy.array([1, 2], kind)) == f"#{tag}({items})"
+
+
+def test_a_bytearray_is_a_bytevector(m):
+    assert m.use_bytes(bytearray(b"hi")) == m.use_bytes(b"hi")
+    assert m.use_bytes(b"hi") == [True, 2, 105, "hi", 104, b"i", b"hihi", b"hi", True]
+    data = bytearray(4)
+    m["fill-bytes!"](data)
+    assert data == b"abcd"
 
 
 def test_a_buffer_that_scheme_keeps_stays_valid(m):

@@ -96,7 +96,7 @@ bool scm_python_lend_buffer(PyObject *owner, PyObject *view, Value *vector)
         return false;
     }
     /* An empty buffer may have no address, and NULL would mean a vector of Scheme's own. */
-    *lent = (LentVector){{element_of(buffer), count, count > 0 ? buffer->buf : guest}, guest};
+    *lent = (LentVector){{element_of(buffer), false, count, count > 0 ? buffer->buf : guest}, guest};
     return true;
 }
 

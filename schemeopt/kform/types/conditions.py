@@ -80,7 +80,7 @@ class Conditions:
         if row.has(Flag.TESTS_INDEX):
             return [_inside(args[1], nodes[1], LENGTHS)] if holds else []
         if row.has(Flag.TESTS_SAMENESS):
-            return self._sameness(row, args, nodes, holds)
+            return self._sameness(args, nodes, holds)
         match row.name:
             case "%record?":
                 return self._record(args, node, holds)
@@ -89,17 +89,14 @@ class Conditions:
         return []
 
     def _sameness(
-        self, row: Primitive, args: Sequence[Atom], nodes: Sequence[Node], holds: bool
+        self, args: Sequence[Atom], nodes: Sequence[Node], holds: bool
     ) -> list[Narrowing]:
-        """A value that equals a constant is of the constant's kind, except that a host's u8vector
-        can be `equal?` to a bytevector. One that differs may still be of that kind, unless the
-        kind has no other value.
+        """A value that equals a constant is of the constant's kind. One that differs may still be
+        of that kind, unless the kind has no other value.
         """
         for atom, node, other in zip(args, nodes, reversed(args), strict=True):
             if isinstance(other, Const):
                 kind = types.type_of(other.value)
-                if kind == types.BYTEVECTOR and row.has(Flag.COMPARES_CONTENTS):
-                    kind |= types.NUMERIC_VECTOR
                 if holds or kind & _SINGLETONS:
                     return [self.to_type(atom, node, kind if holds else ANY & ~kind)]
         return []

@@ -2,6 +2,7 @@
 ;; A call's result is held in a variable here and there; several values travel as one object.
 (define-library (schemeopt internal control)
   (export $call-with-current-continuation $call/cc $dynamic-wind $%unwind-all
+          $%current-extent $%shift-extent
           $with-exception-handler $raise-continuable $%guard $%without-handlers $error
           $make-parameter $%request-to-store? $%bind-parameters $%parameterize
           $%delay $%delay-force $make-promise $promise? $force)
@@ -26,7 +27,8 @@
       (before extent-before)      ; a thunk, or #f
       (after extent-after)
       (handlers extent-handlers)  ; innermost first
-      (origin extent-origin))     ; around a handler's call: where its condition was raised
+      (origin extent-origin))     ; around a handler's call: where its condition was raised;
+                                  ; for `parameterize`: the symbol `binding`
 
     (define current #f)
 
@@ -77,16 +79,38 @@
 
     (define $call/cc $call-with-current-continuation)
 
+    (define-syntax wind
+      (syntax-rules ()
+        ((_ before thunk after origin)
+         (begin
+           (before)
+           (let ((result (within before after (current-handlers) origin thunk)))
+             (after)
+             result)))))
+
     (define ($dynamic-wind before thunk after)
       (check-procedures 'dynamic-wind before after)
-      (before)
-      (let ((result (within before after (current-handlers) #f thunk)))
-        (after)
-        result))
+      (wind before thunk after #f))
 
     (define ($%unwind-all)
       (return-to #f)
       (%void))
+
+    (define ($%current-extent) current)
+
+    ;; For a host that suspends or abandons a call: like `travel!`, but it only rebinds parameters.
+    (define ($%shift-extent target)
+      (define (rebind! extent)
+        (when (eq? (extent-origin extent) 'binding) ((extent-before extent))))
+      (cond ((eq? current target) #f)
+            ((> (depth-of current) (depth-of target))
+             (rebind! current)
+             (set! current (extent-outer current))
+             ($%shift-extent target))
+            (else
+             ($%shift-extent (extent-outer target))
+             (rebind! target)
+             (set! current target))))
 
     ;;; Exceptions
 
@@ -195,7 +219,7 @@
                 (let ((visible (parameter)))
                   (parameter store-request hidden)
                   (set! hidden visible)))
-              ($dynamic-wind swap! (lambda () (bind (cdr parameters) (cdr values))) swap!)))))
+              (wind swap! (lambda () (bind (cdr parameters) (cdr values))) swap! 'binding)))))
 
     ;; Version 0.1.0 printed parameters that take only (p), (p 'convert v) and (p 'set! v).
     (define ($%parameterize parameters values thunk)
