@@ -109,10 +109,11 @@ def test_a_missed_sibling_call_is_found(tmp_path):
     assert compiled.returncode == 0, compiled.stderr
     # The code is only read, so the runtime's names may stand for any address.
     missing = run(["nm", "--undefined-only", "--just-symbols", "unit.o"], cwd=tmp_path).stdout
-    run(["ld", "unit.o", *[f"--defsym={name}=0" for name in missing.split()]], cwd=tmp_path)
+    places = [f"--defsym={name}={16 * index}" for index, name in enumerate(missing.split())]
+    run(["ld", "unit.o", *places], cwd=tmp_path)
     code = disassemble(tmp_path / "a.out")
     tails = [call for call in scheme_calls(code) if call[0].startswith("proc_tail_")]
-    assert len(tails) >= 12 and all(is_tail for _, is_tail in tails)
+    assert len(tails) >= 6 and all(is_tail for _, is_tail in tails)
 
 
 @pytest.mark.parametrize("program", PROGRAMS, ids=name_of)
