@@ -23,6 +23,7 @@ from schemeopt.primitives import (
     numbers,
     ports,
     strings,
+    syntax_objects,
     system,
     vectors,
 )
@@ -30,7 +31,7 @@ from schemeopt.primitives.row import Primitive
 
 _FAMILIES = (
     *(bitwise, characters, control, embed, equivalence, errors, evaluation, lists),
-    *(machine, numbers, ports, strings, system, vectors),
+    *(machine, numbers, ports, strings, syntax_objects, system, vectors),
 )
 PRIMITIVES: dict[str, Primitive] = {row.name: row for family in _FAMILIES for row in family.ROWS}
 
