@@ -1,64 +1,76 @@
 """Compare configurations on random programs:  PYTHONPATH=tests python -m fuzz --programs 50000"""
 
-import itertools
+import math
 import random
 import sys
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import click
 
 from fuzz.compare import differences
 from fuzz.generate import USUAL_SIZE, generate
-from fuzz.running import (
-    BROKEN,
-    CHEZ,
-    DEFAULT,
-    NOT_RUN,
-    REFERENCE,
-    VARIANTS,
-    WITH_CHEZ,
-    outputs,
-    source_of,
-)
+from fuzz.kinds import batch_number, batches
+from fuzz.running import BROKEN, NOT_RUN, REFERENCE, USUAL, VARIANTS, outputs, source_of
 from fuzz.shrink import shrink
 
+_BY_NAME = {each.name: each for each in (*USUAL, *VARIANTS)}
+# These have no factor in common with the number of batches in a round, so every kind gets its turn.
+_CHECKED_EVERY, _OPTIMIZED_C_EVERY = 3, 5
 
-@click.command(help="Compare -O0 with other configurations on random programs.")
+
+@click.command(
+    help="Compare -O0 with other configurations on random programs.",
+    context_settings={"show_default": True},
+)
 @click.option("--seed", type=int, help="The first program's seed. [default: random]")
-@click.option("--programs", "count", default=50_000, show_default=True)
-@click.option(
-    "--size", default=USUAL_SIZE, show_default=True, help="Terms in the largest programs."
-)
-@click.option("--batch", default=50, show_default=True, help="Programs in one build.")
-@click.option(
-    "--variants",
-    default=len(VARIANTS),
-    show_default=True,
-    help="How many further configurations each batch gets, in turn, beside -O2 and Chez.",
-)
-@click.option("--only", help="Compare just this configuration, such as 'tight limits'.")
-@click.option("--shrink", "seconds", default=120, show_default=True, help="Seconds for each fault.")
-@click.option("--keep", type=Path, default="build/fuzz", show_default=True, help="Where faults go.")
-def main(seed, count, size, batch, variants, only, seconds, keep):
+@click.option("--programs", "count", default=50_000)
+@click.option("--size", default=USUAL_SIZE, help="Terms in the largest programs.")
+@click.option("--jobs", default=1, help="Batches to work on at once.")
+@click.option("--variants", default=1.0, help="Further builds of each batch, on average.")
+@click.option("--only", type=click.Choice(list(_BY_NAME)), help="Compare just this configuration.")
+@click.option("--quick-c", is_flag=True, help="Optimize the C of only one batch in five.")
+@click.option("--shrink", "seconds", default=120, help="Seconds for each fault.")
+@click.option("--keep", type=Path, default="build/fuzz", help="Where faults go.")
+def main(seed, count, jobs, **settings):
     seed = random.randrange(10**9) if seed is None else seed
-    turns, tally = itertools.cycle(VARIANTS), Counter()
-    for start in range(seed, seed + count, batch):
-        seeds = range(start, min(start + batch, seed + count))
-        programs = [generate(each, size) for each in seeds]
-        expected = outputs(programs, REFERENCE)
-        tally.update(map(_ending, expected))
-        others = [DEFAULT, *[WITH_CHEZ] * bool(CHEZ), *itertools.islice(turns, variants)]
-        found = {}
-        for configuration in (REFERENCE, only) if only else (REFERENCE, *others):
-            for difference in differences(programs, configuration, expected):
-                found.setdefault(difference.program.seed, difference)
-        for difference in found.values():
-            _report(difference, shrink(difference, seconds), programs, keep)
-        tally["faults"] += len(found)
-        summary = ", ".join(f"{number} {what}" for what, number in sorted(tally.items()))
-        click.echo(f"seeds {seed} to {programs[-1].seed}: {summary}")
-    sys.exit(bool(tally["faults"]))
+    work, kinds, endings, faults = batches(range(seed, seed + count)), Counter(), Counter(), 0
+    with ProcessPoolExecutor(jobs) as pool:
+        results = pool.map(partial(_examine, **settings), work)
+        for seeds, (kind, ended, reports) in zip(work, results, strict=True):
+            kinds[kind] += len(seeds)
+            endings.update(ended)
+            faults += len(reports)
+            for report in reports:
+                click.echo(report)
+            click.echo(
+                f"{kinds.total()} programs ({_listed(kinds)}): {_listed(endings)};"
+                f" {faults} faults; next --seed {seeds[-1] + 1}"
+            )
+    sys.exit(bool(faults))
+
+
+def _listed(counts):
+    return ", ".join(f"{number} {what}" for what, number in sorted(counts.items()))
+
+
+def _examine(seeds, size, variants, only, quick_c, seconds, keep):
+    """The batch's kind, how each of its programs ended, and a report of each fault."""
+    programs, number = [generate(seed, size) for seed in seeds], batch_number(seeds[0])
+    turns = range(math.floor(number * variants), math.floor((number + 1) * variants))
+    chosen = [_BY_NAME[only]] if only else [*USUAL, *(VARIANTS[n % len(VARIANTS)] for n in turns)]
+    changes = {
+        "check": number % _CHECKED_EVERY == 0,
+        "quick_c": quick_c and number % _OPTIMIZED_C_EVERY != 0,
+    }
+    expected, found = outputs(programs, REFERENCE.changed(**changes)), {}
+    for configuration in (REFERENCE, *chosen):
+        for difference in differences(programs, configuration.changed(**changes), expected):
+            found.setdefault(difference.program.seed, difference)
+    reports = [_report(each, shrink(each, seconds), programs, keep) for each in found.values()]
+    return programs[0].kind.name, [_ending(line) for line in expected], reports
 
 
 def _ending(line):
@@ -72,8 +84,11 @@ def _report(found, small, batch, keep):
     keep.mkdir(parents=True, exist_ok=True)
     path = keep / f"{found.program.seed}.scm"
     path.write_text(source_of(batch if small is found else [small.program]))
-    click.echo(f"{path} differs with {small.configuration} (give it 0 as input)")
-    click.echo(f"{small.program.text(0)}\n  expected: {small.expected}\n  given:    {small.given}")
+    return (
+        f"{path} differs with {small.configuration.name} (give it 0 as input)\n"
+        f"{small.program.text(0)}\n  expected: {small.expected}\n  given:    {small.given}"
+    )
 
 
-main()
+if __name__ == "__main__":
+    main()

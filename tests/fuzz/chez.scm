@@ -22,6 +22,23 @@
 (define (square number) (* number number))
 (define (floor-quotient dividend divisor) (floor (/ dividend divisor)))
 
+;; A library's definitions go to the top level.
+(define-syntax define-library
+  (syntax-rules ()
+    ((_ name (export exported ...) imports body)
+     (begin body (define-export exported) ...))))
+
+(define-syntax define-export
+  (syntax-rules ()
+    ((_ (rename inner outer)) (define outer inner))
+    ((_ name) (begin))))
+
+(define-syntax import
+  (syntax-rules ()
+    ((_ library ...) (begin))))
+
+(base-exception-handler (lambda (condition) (exit 70)))
+
 ;; The interpreter has no optimizer, which makes it the better witness.
 (current-eval interpret)
 (run-cp0 (lambda (cp0 program) program))

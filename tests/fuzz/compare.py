@@ -8,7 +8,7 @@ from fuzz.terms import Program
 
 class Difference(NamedTuple):
     program: Program
-    configuration: str
+    configuration: object
     expected: str
     given: str
 
@@ -21,14 +21,12 @@ def differences(programs, configuration, expected=None):
         for program, line in zip(programs, expected, strict=True)
         if line not in (TOO_SLOW, NOT_RUN)
     ]
-    if configuration == REFERENCE:
+    if configuration.name == REFERENCE.name:
         crashed = [(program, line) for program, line in pairs if line.startswith(BROKEN)]
-        return [Difference(program, REFERENCE, "no crash", line) for program, line in crashed]
-    pairs = [
-        (program, line)
-        for program, line in pairs
-        if not line.startswith(BROKEN) and (program.portable or configuration != WITH_CHEZ)
-    ]
+        return [Difference(program, configuration, "no crash", line) for program, line in crashed]
+    if configuration == WITH_CHEZ:
+        pairs = [(program, line) for program, line in pairs if program.portable]
+    pairs = [(program, line) for program, line in pairs if not line.startswith(BROKEN)]
     given = outputs([program for program, _ in pairs], configuration) if pairs else []
     return [
         Difference(program, configuration, line, other)

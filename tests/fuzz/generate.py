@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from fuzz import operations
 from fuzz.forms import FORMS
+from fuzz.kinds import kind_of
 from fuzz.terms import (
     ANY,
     BOOL,
@@ -32,6 +33,7 @@ from fuzz.terms import (
     holes,
     simplest,
 )
+from fuzz.top_level import TopLevel
 
 USUAL_SIZE = 120
 
@@ -41,20 +43,6 @@ _SUBTYPES = {
     REAL: (INT, FLOAT),
     ANY: (INT, FLOAT, REAL, BOOL, STRING, CELL, RECORD, VectorOf(ANY), Function((ANY,), ANY)),
 }
-_FIXED_DEFINITIONS = (
-    (
-        "make-point@ point?@ point-item@ set-point-item!@ point-count@ point-weight@"
-        " set-point-weight!@",
-        "(define-record-type point@ (make-point@ item count weight) point?@"
-        " (item point-item@ set-point-item!@) (count point-count@)"
-        " (weight point-weight@ set-point-weight!@))",
-    ),
-    (
-        "make-other@ other?@ other-item@",
-        "(define-record-type other@ (make-other@ item) other?@ (item other-item@))",
-    ),
-    ("setting@", "(define setting@ (make-parameter 0))"),
-)
 
 
 def generate(seed, largest=USUAL_SIZE):
@@ -67,10 +55,18 @@ class Generator:
         self.seed = seed
         self.random = random.Random(seed)
         self.choice = self.random.choice
-        self.portable = self.chance(0.6)
+        self.kind = kind_of(seed)
+        self.portable = self.chance(0.55)
+        # Whether an error may go uncaught, and whether a continuation may be called from afar.
+        self.may_fail = self.may_throw = True
+        self.risks = self.choice((0, 0, 1, 2))
         self.serials = itertools.count(1)
         # Each program leaves out some forms, so that the others meet more often.
-        self.forms = [entry for entry in FORMS if self.chance(0.7)]
+        self.forms = [
+            entry
+            for entry in FORMS
+            if self.chance(0.7) and (self.kind.captures or not entry.captures)
+        ]
 
     def chance(self, probability):
         return self.random.random() < probability
@@ -78,20 +74,27 @@ class Generator:
     def variable(self, type_, stem="x", **properties):
         return Variable(f"{stem}{next(self.serials)}", type_, **properties)
 
+    def takes_risk(self):
+        """May the next term be one that can fail? With no handler, that would end the program."""
+        if self.kind.captures:
+            return True
+        taken = self.may_fail and self.risks > 0 and self.chance(0.3)
+        self.risks -= taken
+        return taken
+
+    def attempt(self, term, otherwise="'failed"):
+        """For a term that `takes_risk` has allowed."""
+        return form(f"(guard (e (#t {otherwise})) {{}})", term) if self.kind.captures else term
+
     def program(self, largest):
-        definitions = [(names.split(), Term(text)) for names, text in _FIXED_DEFINITIONS]
-        place, size = Place((), 0), largest // self.choice((6, 3, 2, 1))
-        for _ in range(self.random.randint(0, 3)):
-            type_ = self.function_type() if self.chance(0.6) else self.type()
-            variable = self.variable(type_, "g", mutable=self.chance(0.3))
-            variable = variable._replace(name=f"{variable.name}@")
-            value = self.term(type_, place._replace(size=size // 5, inert=True))
-            definitions.append(([variable.name], form(f"(define {variable.name} {{}})", value)))
-            place = place.within(variable)
+        size = largest // self.choice((6, 3, 2, 1))
+        top = TopLevel(self, size // 5)
         count = self.random.randint(1, 3)
-        place = place._replace(size=size // count)
+        place = Place((Variable("given", ANY), *top.scope), size // count)
         notes = [form("(note! {})", self.term(self.data_type(), place)) for _ in range(count)]
-        return Program(self.seed, tuple(definitions), form(holes(count), *notes), self.portable)
+        notes += [Term(f"(note! {each.name})") for each in top.scope if each.mutable]
+        body = form(holes(len(notes)), *notes)
+        return Program(self.seed, self.kind, tuple(top.definitions), body, self.portable).pruned()
 
     def data_type(self):
         item = self.choice(_ITEMS)
@@ -194,7 +197,13 @@ class Generator:
             for variable in place.scope:
                 if variable.mutable and not isinstance(variable.type, Function):
                     choices += [(f"(set! {variable.name} {{}})", (variable.type,))] * 4
+        choices = [choice for choice in choices if self._allows(choice[0])]
         return self.fill(*self.choice(choices), place) if choices else None
+
+    def _allows(self, template):
+        if "(raise" in template:
+            return self.kind.captures and self.may_fail
+        return self.kind.captures or "(guard" not in template
 
     def procedure(self, type_, place, wrapper="{}"):
         """A lambda whose body is inert if `place` is."""

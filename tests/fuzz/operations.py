@@ -85,6 +85,7 @@ ACTIVE = {
     INT: [
         *_each("(guard (e (#t 0)) (OP {} {}))", "quotient modulo remainder", INT, INT),
         ("(guard (e (#t 0)) (char->integer (string-ref {} {})))", (STRING, INT)),
+        *_each("(let ((n {}) (d {})) (if (= d 0) 0 (OP n d)))", "quotient modulo", INT, INT),
         ("(apply + {})", (ListOf(INT),)),
         ("(length {})", (ListOf(ANY),)),
     ],

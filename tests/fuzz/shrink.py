@@ -12,23 +12,23 @@ _BATCH = 24
 
 def shrink(difference, seconds):
     deadline, start = time.monotonic() + seconds, 0
+    count = 1 if difference.program.kind.alone else _BATCH
     while time.monotonic() < deadline:
-        candidates = _simpler(difference.program)[start : start + _BATCH]
+        candidates = _simpler(difference.program)[start : start + count]
         if not candidates:
             break
         found = differences(candidates, difference.configuration)
-        difference, start = (found[0], 0) if found else (difference, start + _BATCH)
+        difference, start = (found[0], 0) if found else (difference, start + count)
     return difference
 
 
 def _simpler(program):
     """The smallest first."""
-    candidates = {}
-    for root in (program.body, *(term for _, term in program.definitions)):
+    programs = list(_without_a_definition(program))
+    for root in (program.body, *(each.term for each in program.definitions)):
         for old in root.walk():
-            for new in _replacements(old):
-                candidate = _replacing(program, old, new)
-                candidates[candidate.text(0)] = candidate
+            programs += [_replacing(program, old, new) for new in _replacements(old)]
+    candidates = {each.text(0): each for each in (each.pruned() for each in programs)}
     size = len(program.text(0))
     return [candidates[text] for text in sorted(candidates, key=len) if len(text) < size]
 
@@ -45,10 +45,14 @@ def _replacements(old):
 
 
 def _replacing(program, old, new):
-    body = program.body.replacing(old, new)
-    kept, text = [], str(body)
-    for names, term in reversed(program.definitions):
-        if any(name in text for name in names):
-            kept.append((names, term.replacing(old, new)))
-            text += str(kept[-1][1])
-    return replace(program, definitions=tuple(reversed(kept)), body=body)
+    definitions = [
+        each._replace(term=each.term.replacing(old, new)) for each in program.definitions
+    ]
+    return replace(program, definitions=tuple(definitions), body=program.body.replacing(old, new))
+
+
+def _without_a_definition(program):
+    for dropped in program.definitions:
+        rest = replace(program, definitions=tuple(d for d in program.definitions if d != dropped))
+        if not any(name.replace("@", "-0") in rest.text(0) for name in dropped.names):
+            yield rest

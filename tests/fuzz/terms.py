@@ -119,16 +119,45 @@ def simplest(type_):
     }.get(type_, "1")
 
 
+class Definition(NamedTuple):
+    """Some top-level forms, and the names that they define. If `inert`, they do nothing else."""
+
+    names: tuple
+    term: Term
+    inert: bool = True
+
+
 @dataclass(frozen=True)
 class Program:
-    """`definitions` pairs names with their forms. A `portable` program means the same to Chez."""
+    """Prints a line as its definitions run, and another as its body does.
+
+    A `portable` program means the same to Chez Scheme.
+    """
 
     seed: int
+    kind: object
     definitions: tuple
     body: Term
     portable: bool
 
     def text(self, number):
-        forms = [str(term) for _, term in self.definitions]
-        forms.append(f"(define (program@) {self.body})")
-        return "\n".join(forms).replace("@", f"-{number}")
+        forms = [str(definition.term) for definition in self.definitions]
+        body = f"(guarded (lambda () {self.body}))" if self.kind.captures else self.body
+        if self.kind.alone:
+            forms += ["(end-line!)", f"(let ((given (opaque 2.5))) {body})"]
+        elif self.kind.module:
+            # The only call in sight has an argument of another type than the host's.
+            forms.append(f"(define (program@ given) (if (not (exact-integer? given)) {body}))")
+            forms.append("(program@ 0)")
+        else:
+            forms.append(f"(define (program@ given) {body})")
+        return "\n".join([*forms, "(end-line!)"]).replace("@", f"-{number}")
+
+    def pruned(self):
+        """Without the inert definitions that nothing mentions."""
+        kept, text = [], str(self.body)
+        for definition in reversed(self.definitions):
+            if not definition.inert or any(name in text for name in definition.names):
+                kept.append(definition)
+                text += str(definition.term)
+        return replace(self, definitions=tuple(reversed(kept)))

@@ -1,8 +1,7 @@
-"""The `schemeopt` command with tiny size limits: small programs go the ways of large ones."""
+"""Tiny size limits for the passes, so that small programs go the ways of large ones."""
 
 import importlib
 
-from schemeopt.cli import main
 from schemeopt.primitives.types import PAIR, PROCEDURE, VALUES, VECTOR
 
 LIMITS = {
@@ -33,8 +32,10 @@ LIMITS = {
     "emit.switch": {"_FEWEST_CASES": 2},
 }
 
-for module_name, limits in LIMITS.items():
-    module = importlib.import_module(f"schemeopt.{module_name}")
-    assert limits.keys() <= vars(module).keys(), module_name
-    vars(module).update(limits)
-main()
+
+def tighten():
+    """Changes the compiler in this process, for good."""
+    for module_name, limits in LIMITS.items():
+        module = importlib.import_module(f"schemeopt.{module_name}")
+        assert limits.keys() <= vars(module).keys(), module_name
+        vars(module).update(limits)

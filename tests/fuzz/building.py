@@ -1,0 +1,73 @@
+"""Builds a source with the compiler that is loaded, without starting Python again."""
+
+import functools
+import multiprocessing
+import traceback
+from pathlib import Path
+from typing import NamedTuple
+
+from fuzz.tight import tighten
+from schemeopt.base import cache
+from schemeopt.base.options import Build, Options
+from schemeopt.base.source import Source
+from schemeopt.toolchain import flags
+from schemeopt.toolchain.products import build_product
+
+_SECONDS = 600
+# The C compiler takes most of a build's time, and far less with these. They lose tail calls.
+_QUICK_C = ("-O0", "-fomit-frame-pointer")
+
+
+class Recipe(NamedTuple):
+    options: Options
+    tight: bool = False
+    quick_c: bool = False
+
+
+class BuildFailed(Exception):
+    pass
+
+
+@functools.lru_cache(maxsize=2)
+def build(text, recipe):
+    """The bytes of the binary. A forked process makes it, so a recipe may change the compiler."""
+    _warm_up(recipe.options.module)
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+    process = context.Process(target=_build_and_send, args=(text, recipe, sender))
+    process.start()
+    sender.close()
+    try:
+        result = receiver.recv() if receiver.poll(_SECONDS) else "the compiler did not end"
+    except EOFError:
+        result = "the compiler died"
+    finally:
+        process.kill()
+        process.join()
+    if isinstance(result, str):
+        raise BuildFailed(result)
+    return result
+
+
+def _product(text, options):
+    return build_product(Source(Path("batch.scm"), text), Build(options), reuse=False).content
+
+
+@functools.cache
+def _warm_up(module):
+    """Loads the passes and the templates, and puts the runtime in the cache."""
+    _product("(define one 1)", Options(module=module))
+
+
+def _build_and_send(text, recipe, sender):
+    # Nothing built here is wanted again, and it would push out what is.
+    cache.write = lambda key, content: None
+    if recipe.quick_c:
+        flags.EXECUTABLE_UNIT += _QUICK_C
+        flags.MODULE_UNIT += _QUICK_C
+    try:
+        if recipe.tight:
+            tighten()
+        sender.send(_product(text, recipe.options))
+    except Exception:
+        sender.send(traceback.format_exc())

@@ -1,0 +1,155 @@
+"""Variables, branches and calls."""
+
+from fuzz.forms.table import is_single, names_of, register
+from fuzz.terms import (
+    ANY,
+    BOOL,
+    FLOAT,
+    INT,
+    REAL,
+    RECORD,
+    STRING,
+    UNIT,
+    Function,
+    VectorOf,
+    form,
+    holes,
+    simplest,
+)
+
+
+@register(8, inert=True)
+def conditional(g, type_, place):
+    place = place.share(3)
+    test = g.term(g.choice((BOOL, BOOL, ANY)), place)
+    if g.chance(0.3):
+        test = form(g.choice(("(and {} {})", "(or {} {})")), test, g.term(BOOL, place))
+    return form("(if {} {} {})", test, g.term(type_, place), g.term(type_, place))
+
+
+@register(5, inert=True)
+def dispatch(g, type_, place):
+    """A test of a value's type, after which the value is used as such."""
+    narrow, test = g.choice(
+        (
+            (INT, "(exact-integer? X)"),
+            (FLOAT, "(and (real? X) (inexact? X))"),
+            (REAL, "(real? X)"),
+            (RECORD, "(point?@ X)"),
+            (STRING, "(string? X)"),
+            (VectorOf(ANY), "(vector? X)"),
+        )
+    )
+    place, variable = place.share(3), g.variable(ANY)
+    return form(
+        f"(let (({variable.name} {{}})) (if {test.replace('X', variable.name)} {{}} {{}}))",
+        g.term(ANY, place),
+        g.term(type_, place.within(variable._replace(type=narrow))),
+        g.term(type_, place.within(variable)),
+    )
+
+
+@register(12, inert=True)
+def let(g, type_, place):
+    variable = g.variable(g.type(), mutable=g.chance(0.4))
+    value = g.term(variable.type, place.share(3))
+    body = g.term(type_, place.within(variable)._replace(size=place.size * 2 // 3))
+    if is_single(type_) and not place.inert and g.chance(0.5):
+        body = form(f"(let ((result {{}})) (note! {variable.name}) result)", body)
+    return form(f"(let (({variable.name} {{}})) {{}})", value, body)
+
+
+@register(4)
+def copy_then_assign(g, type_, place):
+    variable, place = g.variable(g.data_type(), mutable=True), place.share(3)
+    x, copy = variable.name, g.variable(variable.type)
+    inside = place.within(variable, copy)
+    shown = g.choice(
+        (
+            "(set! X {}) (note! COPY)",
+            "(let ((old X)) (note! (cons (begin (set! X {}) 0) old)))",
+            "(let ((old X)) (note! (cons old (begin (set! X {}) 0))))",
+            "(let ((get (let ((old X)) (lambda () old)))) (set! X {}) (note! (get)))",
+        )
+    )
+    shown = shown.replace("X", x).replace("COPY", copy.name)
+    return form(
+        f"(let* (({x} {{}}) ({copy.name} {x})) {shown} (note! {x}) {{}})",
+        g.term(variable.type, place),
+        g.term(variable.type, inside),
+        g.term(type_, inside),
+    )
+
+
+@register(5)
+def at_the_edge(g, type_, place):
+    """A sum or a product that just stays a fixnum, or just does not."""
+    variable = g.variable(INT)
+    start = g.choice((2**60 - 1, 2**60 - 2, -(2**60), 2**59, 2**30))
+    hidden = g.choice((f"(opaque {start})", f"(if (< first-program 0) 0 {start})"))
+    operation = g.choice(
+        ("(+ x 1)", "(+ x 2)", "(+ x x)", "(- x 1)", "(- x)", "(* x 2)", "(* x x)")
+    )
+    return form(
+        f"(let* ((x {hidden}) ({variable.name} {operation})) (note! {variable.name}) {{}})",
+        g.term(type_, place.within(variable).share(1)),
+    )
+
+
+@register(8, inert=True)
+def local_procedure(g, type_, place):
+    """One that the body is likely to call, perhaps curried."""
+    signature = Function(g.function_type().params, type_)
+    if g.chance(0.25):
+        signature = Function((g.data_type(),), signature)
+    pure, place = place.inert or g.chance(0.3), place.share(2)
+    variable = g.variable(signature, "f", pure=pure)
+    value = g.procedure(signature, place._replace(inert=pure))
+    inside = place.within(variable)
+    body = g.term(type_, inside)
+    if call := not place.inert and g.call(UNIT, inside.share(3)):
+        body = form("(begin {} {})", call, body)
+    return form(f"(let () (define {variable.name} {{}}) {{}})", value, body)
+
+
+@register(10)
+def sequence(g, type_, place):
+    return form("(begin {} {})", g.term(UNIT, place.share(3)), g.term(type_, place.share(2)))
+
+
+@register(2)
+def assign_procedure(g, type_, place):
+    found = [each for each in place.scope if each.mutable and isinstance(each.type, Function)]
+    if not found:
+        return None
+    variable, place = g.choice(found), place.share(2)
+    value = g.procedure(variable.type, place, f"(if (tick!) {{}} {simplest(variable.type.result)})")
+    return form(f"(begin (set! {variable.name} {{}}) {{}})", value, g.term(type_, place))
+
+
+@register(3, inert=True)
+def opaque(g, type_, place):
+    return is_single(type_) and form("(opaque {})", g.term(type_, place.share(1)))
+
+
+@register(4)
+def apply_term(g, type_, place):
+    signature = Function(g.function_type().params, type_)
+    return form(
+        f"({holes(len(signature.params) + 1)})", *g.operands((signature, *signature.params), place)
+    )
+
+
+@register(4, inert=True)
+def receive(g, type_, place):
+    results, place = g.values_type(), place.share(2)
+    variables = [g.variable(part, mutable=g.chance(0.1)) for part in results.parts]
+    names = names_of(variables)
+    template = g.choice(
+        (
+            f"(let-values ((({names}) {{}})) {{}})",
+            f"(call-with-values (lambda () {{}}) (lambda ({names}) {{}}))",
+            f"(call-with-values (lambda () {{}}) (opaque (lambda ({names}) {{}})))",
+        )
+    )
+    return form(template, g.term(results, place), g.term(type_, place.within(*variables)))

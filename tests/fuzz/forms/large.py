@@ -1,0 +1,92 @@
+"""Deep recursion and large data, within the heap limit that every program runs under.
+
+`(large n)` is n, or a small number where n would be too slow. So nothing that is printed here may
+depend on it.
+"""
+
+from fuzz.forms.table import register
+from fuzz.terms import ANY, CELL, FLOAT, INT, RECORD, STRING, form
+
+_HELD = (INT, FLOAT, STRING, CELL, RECORD, ANY)
+
+
+def _then(g, template, type_, place):
+    """Runs `template`, in which `held` is some value, and goes on to a term of the type."""
+    return form(
+        f"(begin (let ((held {{}})) {template}) {{}})",
+        g.term(g.choice(_HELD), place.share(4)),
+        g.term(type_, place.share(2)),
+    )
+
+
+@register(2)
+def deep_recursion(g, type_, place):
+    """Deeper than the C stack goes, with values that must outlive each call."""
+    down = g.choice(("down", "down", "(opaque down)"))
+    bottom = "(begin (note! held) 0)"
+    if g.kind.captures and g.chance(0.5):
+        bottom = "(call/cc (lambda (k) (set! again k) 0))"
+    step = g.choice(
+        (
+            "(+ 1 DEEPER)",
+            "(let* ((mine (cons n held)) (below DEEPER)) (+ below (- (car mine) n -1)))",
+            "(let* ((half (* n 0.5)) (below DEEPER)) (if (= (+ half half) n) (+ below 1) 0))",
+            "(let* ((a (opaque n)) (b (vector n)) (c (list n)) (d (+ a 1)) (below DEEPER))"
+            " (+ below (- d a) (- (vector-ref b 0) (car c))))",
+        )
+    ).replace("DEEPER", f"({down} (- n 1))")
+    template = (
+        "(let ((depth (large 40000)) (again #f))"
+        f" (define (down n) (if (= n 0) {bottom} {step}))"
+        " (note! (- (down depth) depth)) (note! held)"
+        " (if again (let ((k again)) (set! again #f) (k 1))))"
+    )
+    return _then(g, template, type_, place)
+
+
+@register(2)
+def old_holds_young(g, type_, place):
+    """Stores new objects in one that has survived collections, and collects again."""
+    make, store, read = g.choice(
+        (
+            ("(cons 0 0)", "(set-car! old NEW)", "(car old)"),
+            ("(cons 0 0)", "(set-cdr! old NEW)", "(cdr old)"),
+            ("(make-vector 3 0)", "(vector-set! old 2 NEW)", "(vector-ref old 2)"),
+            ("(make-vector (large 50000) 0)", "(vector-set! old 2 NEW)", "(vector-ref old 2)"),
+            ("(make-vector 3 0)", "(vector-fill! old NEW)", "(vector-ref old 1)"),
+            ("(make-point@ 0 0 0.5)", "(set-point-item!@ old NEW)", "(point-item@ old)"),
+            ("0", "((opaque (lambda () (set! old NEW))))", "old"),
+        )
+    )
+    new = g.choice(
+        ("(list held 1)", "(vector held)", "(* (opaque 3) 1e300)", "(make-string 2 #\\n)")
+    )
+    template = f"(let ((old (opaque {make}))) (churn!) {store.replace('NEW', new)} (churn!) (note! {read}))"
+    return _then(g, template, type_, place)
+
+
+@register(1)
+def long_list(g, type_, place):
+    """Built across collections, by a recursion that may become a loop."""
+    item = g.choice(("held", "(cons n held)", "(vector n held)"))
+    use = g.choice(("items", "(reverse items)", "(map (lambda (x) x) items)", "(append items '())"))
+    template = (
+        "(let* ((count (large 60000))"
+        f" (items (let make ((n count)) (if (= n 0) '() (cons {item} (make (- n 1)))))))"
+        f" (churn!) (note! (- (length {use}) count)) (note! (list-tail items (- count 2))))"
+    )
+    return _then(g, template, type_, place)
+
+
+@register(1)
+def stream(g, type_, place):
+    """Passes through more data than the heap holds, unless something keeps the stream's head."""
+    delay, force = g.choice((("(lambda () REST)", "(NEXT)"), ("(delay REST)", "(force NEXT)")))
+    rest = delay.replace("REST", "(from (+ n 1))")
+    template = (
+        f"(let () (define (from n) (cons (make-vector 200 held) {rest}))"
+        " (define (skip items n) (if (= n 0) (vector-ref (car items) 0)"
+        f" (skip {force.replace('NEXT', '(cdr items)')} (- n 1))))"
+        " (let* ((head (from 0)) (last (skip head (large 15000)))) (note! last)))"
+    )
+    return _then(g, template, type_, place)

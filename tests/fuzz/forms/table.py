@@ -1,0 +1,29 @@
+"""The table of forms. Given the generator, a type and a place, each makes a term or gives None."""
+
+from typing import NamedTuple
+
+from fuzz.terms import UNIT, Values
+
+
+class Form(NamedTuple):
+    make: object
+    weight: int
+    # May stand where an inert term is wanted, given inert parts.
+    inert: bool
+    # Brings continuations, handlers or dynamic-wind into the build.
+    captures: bool
+
+
+FORMS = []
+
+
+def register(weight, inert=False, captures=False):
+    return lambda make: FORMS.append(Form(make, weight, inert, captures)) or make
+
+
+def is_single(type_):
+    return type_ != UNIT and not isinstance(type_, Values)
+
+
+def names_of(variables):
+    return " ".join(variable.name for variable in variables)
