@@ -2,9 +2,12 @@
 
 import functools
 import multiprocessing
+import os
+import shutil
 import traceback
 from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 
 from fuzz.tight import tighten
 from schemeopt.base import cache
@@ -15,7 +18,9 @@ from schemeopt.toolchain.products import build_product
 
 _SECONDS = 600
 # The C compiler takes most of a build's time, and far less with these. They lose tail calls.
-_QUICK_C = ("-O0", "-fomit-frame-pointer")
+_QUICK_C = ("-O0", "-fomit-frame-pointer", "-Dalways_inline=unused")
+# When neither optimizes, Clang takes less than half of GCC's time.
+_CLANG = shutil.which("clang-19") or shutil.which("clang")
 
 
 class Recipe(NamedTuple):
@@ -31,7 +36,7 @@ class BuildFailed(Exception):
 @functools.lru_cache(maxsize=2)
 def build(text, recipe):
     """The bytes of the binary. A forked process makes it, so a recipe may change the compiler."""
-    _warm_up(recipe.options.module)
+    _warm_up(recipe.options.module, recipe.quick_c)
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
     process = context.Process(target=_build_and_send, args=(text, recipe, sender))
@@ -49,14 +54,15 @@ def build(text, recipe):
     return result
 
 
-def _product(text, options):
-    return build_product(Source(Path("batch.scm"), text), Build(options), reuse=False).content
+def _product(text, options, quick_c):
+    with mock.patch.dict(os.environ, {"CC": _CLANG} if quick_c and _CLANG else {}):
+        return build_product(Source(Path("batch.scm"), text), Build(options), reuse=False).content
 
 
 @functools.cache
-def _warm_up(module):
+def _warm_up(module, quick_c):
     """Loads the passes and the templates, and puts the runtime in the cache."""
-    _product("(define one 1)", Options(module=module))
+    _product("(define one 1)", Options(module=module), quick_c)
 
 
 def _build_and_send(text, recipe, sender):
@@ -68,6 +74,6 @@ def _build_and_send(text, recipe, sender):
     try:
         if recipe.tight:
             tighten()
-        sender.send(_product(text, recipe.options))
+        sender.send(_product(text, recipe.options, recipe.quick_c))
     except Exception:
         sender.send(traceback.format_exc())

@@ -61,7 +61,8 @@ def old_holds_young(g, type_, place):
     new = g.choice(
         ("(list held 1)", "(vector held)", "(* (opaque 3) 1e300)", "(make-string 2 #\\n)")
     )
-    template = f"(let ((old (opaque {make}))) (churn!) {store.replace('NEW', new)} (churn!) (note! {read}))"
+    store = store.replace("NEW", new)
+    template = f"(let ((old (opaque {make}))) (churn!) {store} (churn!) (note! {read}))"
     return _then(g, template, type_, place)
 
 
