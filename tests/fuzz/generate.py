@@ -93,7 +93,7 @@ class Generator:
         place = Place((Variable("given", ANY), *top.scope), size // count)
         notes = [form("(note! {})", self.term(self.data_type(), place)) for _ in range(count)]
         notes += [Term(f"(note! {each.name})") for each in top.scope if each.mutable]
-        body = form(holes(len(notes)), *notes)
+        body = form(holes(len(notes) + len(top.endings)), *notes, *top.endings)
         return Program(self.seed, self.kind, tuple(top.definitions), body, self.portable).pruned()
 
     def data_type(self):

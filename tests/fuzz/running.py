@@ -59,7 +59,7 @@ TOO_SLOW = f"{BROKEN}too slow"
 NOT_BUILT = f"{BROKEN}the build failed"
 NOT_RUN = "not run"
 
-_HEAP_LIMIT = "16M"
+_HEAP_LIMIT = "64M"
 _UNCAUGHT_STATUS = 70
 _CPU_SECONDS = 10
 

@@ -33,6 +33,8 @@ class TopLevel:
     def __init__(self, g, size):
         self.g, self.size = g, size
         self.definitions, self.scope = list(_COMMON), ()
+        # Statements for the end of the body.
+        self.endings = []
         makers = [self._inert]
         if g.chance(0.5):
             # The top levels of a whole batch run first, so none may fail or be returned to later.
@@ -45,6 +47,8 @@ class TopLevel:
             self._library()
         for _ in range(g.random.randint(len(makers) > 1, 3)):
             g.choice(makers)()
+        if g.chance(0.15):
+            self._sized_table()
         g.may_fail = g.may_throw = True
 
     def _term(self, type_, *variables, inert=False):
@@ -138,11 +142,27 @@ class TopLevel:
                 return f"({self._define(Function((), type_), Term(f'(lambda () {thunk})')).name})"
         return thunk
 
+    def _sized_table(self):
+        """A loop over a top-level vector, as far as a top-level size. Either may be assigned."""
+        g = self.g
+        size, table, sweep = self._name("size"), self._name("table"), self._name("sweep")
+        change = g.choice(
+            ("#f", f"(set! {size} (+ {size} 1))", f"(set! {table} (make-vector 1 8))")
+        )
+        change = g.choice(("{}", "((opaque (lambda () {})))")).format(change)
+        text = (
+            f"(define {size} {g.choice(('3', '(opaque 3)', '(modulo (opaque 3) 8)'))})"
+            f" (define {table} (make-vector {size} 7)) (define ({sweep})"
+            f" (do ((i 0 (+ i 1))) ((>= i {size})) (note! (vector-ref {table} i))))"
+        )
+        self.definitions.append(Definition((size, table, sweep), Term(text)))
+        self.endings.append(Term(f"({sweep}) {change} ({sweep})"))
+
     def _large_temporaries(self):
         """Together they pass the heap limit, but each is garbage once its definition has run."""
         for _ in range(4):
             value = (
-                "(let ((table (make-vector (large 600000) 1)))"
+                "(let ((table (make-vector (large 2200000) 1)))"
                 " (define (at i) (if (< i 0) (at (- i)) (vector-ref table i)))"
                 " (let ((found (+ (at (opaque 1)) (at (opaque -2))))) (lambda () found)))"
             )

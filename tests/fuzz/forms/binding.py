@@ -153,3 +153,16 @@ def receive(g, type_, place):
         )
     )
     return form(template, g.term(results, place), g.term(type_, place.within(*variables)))
+
+
+@register(2, inert=True)
+def case(g, type_, place):
+    """With enough keys of one type to become a C `switch`."""
+    keys = g.choice(("0 1 2 3 4 -1", "a b c d e f", "#\\a #\\b #\\x #\\0 #\\1 #\\2")).split()
+    g.random.shuffle(keys)
+    place, subject = place.share(4), Term(f"(opaque '{g.choice(keys)})")
+    return form(
+        f"(case {{}} (({' '.join(keys[:2])}) {{}}) (({' '.join(keys[2:5])}) {{}}) (else {{}}))",
+        subject if g.chance(0.7) else g.term(ANY, place),
+        *[g.term(type_, place) for _ in range(3)],
+    )

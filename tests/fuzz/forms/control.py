@@ -1,6 +1,6 @@
 """Continuations and the dynamic environment."""
 
-from fuzz.forms.table import register
+from fuzz.forms.table import is_single, register
 from fuzz.terms import ANY, BOOL, FLOAT, INT, UNIT, Jump, form
 
 
@@ -80,5 +80,25 @@ def reenter_builder(g, type_, place):
         f" (result {build})) (set! results (cons result results))"
         " (if (null? (cdr results)) (again 'second)) (for-each note! results) {})",
         g.term(item, place),
+        g.term(type_, place),
+    )
+
+
+@register(2, captures=True)
+def early_exit(g, type_, place):
+    """A continuation that only escapes from a loop, perhaps by way of a call that is not last."""
+    place, element = place.share(3), g.variable(INT)
+    x = element.name
+    leave = f"(if (> {x} 1) (return {{}}))"
+    loop = g.choice(
+        (
+            f"(for-each (lambda ({x}) {leave}) (opaque '(1 2 3)))",
+            f"(do (({x} (opaque 0) (+ {x} 1))) ((= {x} 3)) {leave})",
+            f"(let down (({x} (opaque 0))) {leave} (down (+ {x} 1)) (note! {x}))",
+        )
+    )
+    return is_single(type_) and form(
+        f"(call/cc (lambda (return) {loop} {{}}))",
+        g.term(type_, place.within(element)),
         g.term(type_, place),
     )

@@ -36,7 +36,7 @@ def deep_recursion(g, type_, place):
         )
     ).replace("DEEPER", f"({down} (- n 1))")
     template = (
-        "(let ((depth (large 40000)) (again #f))"
+        "(let ((depth (large 280000)) (again #f))"
         f" (define (down n) (if (= n 0) {bottom} {step}))"
         " (note! (- (down depth) depth)) (note! held)"
         " (if again (let ((k again)) (set! again #f) (k 1))))"
@@ -72,7 +72,7 @@ def long_list(g, type_, place):
     item = g.choice(("held", "(cons n held)", "(vector n held)"))
     use = g.choice(("items", "(reverse items)", "(map (lambda (x) x) items)", "(append items '())"))
     template = (
-        "(let* ((count (large 60000))"
+        "(let* ((count (large 150000))"
         f" (items (let make ((n count)) (if (= n 0) '() (cons {item} (make (- n 1)))))))"
         f" (churn!) (note! (- (length {use}) count)) (note! (list-tail items (- count 2))))"
     )
@@ -88,6 +88,6 @@ def stream(g, type_, place):
         f"(let () (define (from n) (cons (make-vector 200 held) {rest}))"
         " (define (skip items n) (if (= n 0) (vector-ref (car items) 0)"
         f" (skip {force.replace('NEXT', '(cdr items)')} (- n 1))))"
-        " (let* ((head (from 0)) (last (skip head (large 15000)))) (note! last)))"
+        " (let* ((head (from 0)) (last (skip head (large 50000)))) (note! last)))"
     )
     return _then(g, template, type_, place)

@@ -154,3 +154,16 @@ def carried_structure(g, type_, place):
         *g.operands(types, inside),
         g.term(type_, inside),
     )
+
+
+@register(3, inert=True)
+def tree_recursion(g, type_, place):
+    """Two calls of itself, and a short base case that can be tested before each."""
+    place, result = place.share(3), g.variable(INT)
+    base = g.choice(("n", "a", "1", "(+ a b)"))
+    return form(
+        f"(let (({result.name} (let tree ((n (opaque 3)) (a {{}}) (b 1)) (if (< n 2) {base}"
+        " (- (tree (- n 1) b a) (tree (- n 2) (+ a 1) b)))))) {})",
+        g.term(INT, place),
+        g.term(type_, place.within(result)._replace(size=place.size * 2)),
+    )

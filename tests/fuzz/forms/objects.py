@@ -90,3 +90,22 @@ def two_record_types(g, type_, place):
         g.term(ANY, place.share(2)),
         g.term(type_, place),
     )
+
+
+@register(2)
+def constant_parts(g, type_, place):
+    """A structure of constants that is changed, so each turn needs its own."""
+    make, read, change = g.choice(
+        (
+            ("(cons 1 2)", "(car it)", "(set-car! it {})"),
+            ("(list 1 2)", "(cadr it)", "(set-car! (cdr it) {})"),
+            ("(vector 1 2)", "(vector-ref it 1)", "(vector-set! it 1 {})"),
+        )
+    )
+    place = place.share(3)
+    return form(
+        "(begin (do ((turn (opaque 2) (- turn 1))) ((= turn 0))"
+        f" (let ((it {make})) (note! {read}) {change} (note! {read}))) {{}})",
+        g.term(ANY, place),
+        g.term(type_, place),
+    )
