@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: example setup test sanitize lint fuzz bench clean
+.PHONY: example setup test sanitize lint fuzz mutants bench clean
 
 example: setup
 	mkdir -p build
@@ -32,6 +32,9 @@ lint: setup
 
 fuzz: setup
 	PYTHONPATH=tests $(BIN)/python -m fuzz $(ARGS)
+
+mutants: setup
+	PYTHONPATH=tests $(BIN)/python -m fuzz.mutants $(ARGS)
 
 bench: setup
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -1,6 +1,7 @@
 """A short, seeded run of the differential fuzzer; the reach of its generator; its shrinker."""
 
 import functools
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,19 +9,23 @@ from fuzz import kinds, shrink
 from fuzz.compare import Difference, differences
 from fuzz.forms import rows
 from fuzz.generate import Generator, generate
+from fuzz.mutants.faults import MUTANTS
 from fuzz.running import BROKEN, DEFAULT, REFERENCE, TIGHT, USUAL, outputs, source_of
 from fuzz.terms import Place
 
-from schemeopt.base.options import Build
+from schemeopt.base.options import PASS_NAMES, Build
 from schemeopt.base.source import Source
 from schemeopt.core.forms import subexpressions
 from schemeopt.core.ir import PrimRef
 from schemeopt.pipeline import run_passes
 from schemeopt.primitives import PRIMITIVES
 
+from support import ROOT, run
+
 COUNTS = {
-    kinds.CONTROL: 12,
-    kinds.PLAIN: 12,
+    kinds.CONTROL: 8,
+    kinds.PLAIN: 10,
+    kinds.REENTRY: 4,
     kinds.IRRITANTS: 4,
     kinds.MODULE: 3,
     kinds.PLAIN_ALONE: 1,
@@ -82,6 +87,26 @@ def test_each_row_is_drawn_or_excluded_for_a_stated_reason():
             assert any(excludes(row) for excludes in rows.EXCLUSIONS.values())
             # Such a row would have a model that nothing tests.
             assert row.name[0] == "%" or not (row.stores or row.returns or row.kinds)
+
+
+@pytest.mark.parametrize("mutant", MUTANTS, ids=lambda mutant: mutant.name)
+def test_mutant_still_applies(mutant):
+    for path, text in mutant.changed_files().items():
+        assert text != (ROOT / path).read_text()
+        if path.endswith(".py"):
+            compile(text, path, "exec")
+
+
+def test_each_pass_that_changes_the_program_has_a_mutant():
+    # `inline` and `split` are `cp0` and `letrec` again.
+    passes = set(PASS_NAMES) - {"warn", "inline", "split"}
+    assert passes - {mutant.name.partition("/")[0] for mutant in MUTANTS} == set()
+
+
+def test_a_mutant_is_caught_in_a_copy():
+    command = [sys.executable, "-m", "fuzz.mutants", "--programs", "10", "redefine/copies-*"]
+    result = run(command, env={"PYTHONPATH": str(ROOT / "tests")})
+    assert result.stdout.endswith("1 of 1 caught\n"), result.stdout + result.stderr
 
 
 def test_shrinking_keeps_the_fault_and_little_else(monkeypatch):

@@ -1,6 +1,5 @@
-"""Compare configurations on random programs:  PYTHONPATH=tests python -m fuzz --programs 50000"""
+"""Compare configurations on random programs:  PYTHONPATH=tests python -m fuzz --programs 500"""
 
-import math
 import random
 import sys
 from collections import Counter
@@ -10,15 +9,15 @@ from pathlib import Path
 
 import click
 
-from fuzz.compare import differences
+from fuzz.compare import examine
 from fuzz.generate import USUAL_SIZE, generate
-from fuzz.kinds import batch_number, batches
-from fuzz.running import BROKEN, NOT_RUN, REFERENCE, USUAL, VARIANTS, outputs, source_of
+from fuzz.kinds import batches
+from fuzz.running import BROKEN, NOT_RUN, TIGHT, USUAL, VARIANTS, source_of
 from fuzz.shrink import shrink
 
 _BY_NAME = {each.name: each for each in (*USUAL, *VARIANTS)}
-# These have no factor in common with the number of batches in a round, so every kind gets its turn.
-_CHECKED_EVERY, _OPTIMIZED_C_EVERY = 3, 5
+# Tight limits reach the most code that the default build does not.
+_VARIANT_WEIGHTS = [len(VARIANTS) / 2 if each is TIGHT else 1 for each in VARIANTS]
 
 
 @click.command(
@@ -26,29 +25,31 @@ _CHECKED_EVERY, _OPTIMIZED_C_EVERY = 3, 5
     context_settings={"show_default": True},
 )
 @click.option("--seed", type=int, help="The first program's seed. [default: random]")
-@click.option("--programs", "count", default=50_000)
+@click.option("--programs", "count", default=20_000)
 @click.option("--size", default=USUAL_SIZE, help="Terms in the largest programs.")
 @click.option("--jobs", default=1, help="Batches to work on at once.")
-@click.option("--variants", default=1.0, help="Further builds of each batch, on average.")
+@click.option("--variants", default=0.1, help="Further builds of each batch, on average.")
+@click.option("--optimized-c", default=0.08, help="The share of batches whose C is optimized.")
+@click.option("--checked", default=0.1, help="The share of batches whose IRs are checked.")
 @click.option("--only", type=click.Choice(list(_BY_NAME)), help="Compare just this configuration.")
-@click.option("--quick-c", is_flag=True, help="Optimize the C of only one batch in five.")
-@click.option("--shrink", "seconds", default=120, help="Seconds for each fault.")
+@click.option("--shrink", "seconds", default=60, help="Seconds for each fault.")
 @click.option("--keep", type=Path, default="build/fuzz", help="Where faults go.")
 def main(seed, count, jobs, **settings):
     seed = random.randrange(10**9) if seed is None else seed
-    work, kinds, endings, faults = batches(range(seed, seed + count)), Counter(), Counter(), 0
+    work, faults = batches(range(seed, seed + count)), 0
+    kinds, endings, compared = Counter(), Counter(), Counter()
     with ProcessPoolExecutor(jobs) as pool:
         results = pool.map(partial(_examine, **settings), work)
-        for seeds, (kind, ended, reports) in zip(work, results, strict=True):
+        for seeds, (kind, ended, ways, reports) in zip(work, results, strict=True):
             kinds[kind] += len(seeds)
             endings.update(ended)
+            compared.update(ways)
             faults += len(reports)
             for report in reports:
                 click.echo(report)
-            click.echo(
-                f"{kinds.total()} programs ({_listed(kinds)}): {_listed(endings)};"
-                f" {faults} faults; next --seed {seeds[-1] + 1}"
-            )
+            click.echo(f"{kinds.total()} programs, {faults} faults; next --seed {seeds[-1] + 1}")
+    for title, counts in ("kinds", kinds), ("endings", endings), ("compared", compared):
+        click.echo(f"{title}: {_listed(counts)}")
     sys.exit(bool(faults))
 
 
@@ -56,21 +57,17 @@ def _listed(counts):
     return ", ".join(f"{number} {what}" for what, number in sorted(counts.items()))
 
 
-def _examine(seeds, size, variants, only, quick_c, seconds, keep):
-    """The batch's kind, how each of its programs ended, and a report of each fault."""
-    programs, number = [generate(seed, size) for seed in seeds], batch_number(seeds[0])
-    turns = range(math.floor(number * variants), math.floor((number + 1) * variants))
-    chosen = [_BY_NAME[only]] if only else [*USUAL, *(VARIANTS[n % len(VARIANTS)] for n in turns)]
-    changes = {
-        "check": number % _CHECKED_EVERY == 0,
-        "quick_c": quick_c and number % _OPTIMIZED_C_EVERY != 0,
-    }
-    expected, found = outputs(programs, REFERENCE.changed(**changes)), {}
-    for configuration in (REFERENCE, *chosen):
-        for difference in differences(programs, configuration.changed(**changes), expected):
-            found.setdefault(difference.program.seed, difference)
-    reports = [_report(each, shrink(each, seconds), programs, keep) for each in found.values()]
-    return programs[0].kind.name, [_ending(line) for line in expected], reports
+def _examine(seeds, size, variants, optimized_c, checked, only, seconds, keep):
+    """The batch's kind, its programs' endings, how many met each way to build, and its faults."""
+    programs, dice = [generate(seed, size) for seed in seeds], random.Random(f"batch {seeds[0]}")
+    quick_c, check = dice.random() >= optimized_c, dice.random() < checked
+    further = dice.choices(VARIANTS, _VARIANT_WEIGHTS, k=int(variants + dice.random()))
+    chosen = [_BY_NAME[only]] if only else [*USUAL, *dict.fromkeys(further)]
+    expected, found = examine(programs, [each.changed(check, quick_c) for each in chosen])
+    ways = {each.name: sum(map(each.suits, programs)) for each in chosen}
+    ways |= {"optimized C": len(seeds) * (not quick_c), "checked IRs": len(seeds) * check}
+    reports = [_report(each, shrink(each, seconds), programs, keep) for each in found]
+    return programs[0].kind.name, [_ending(line) for line in expected], ways, reports
 
 
 def _ending(line):

@@ -3,7 +3,7 @@
 import functools
 import multiprocessing
 import os
-import shutil
+import shlex
 import traceback
 from pathlib import Path
 from typing import NamedTuple
@@ -13,14 +13,10 @@ from fuzz.tight import tighten
 from schemeopt.base import cache
 from schemeopt.base.options import Build, Options
 from schemeopt.base.source import Source
-from schemeopt.toolchain import flags
 from schemeopt.toolchain.products import build_product
 
 _SECONDS = 600
-# The C compiler takes most of a build's time, and far less with these. They lose tail calls.
-_QUICK_C = ("-O0", "-fomit-frame-pointer", "-Dalways_inline=unused")
-# When neither optimizes, Clang takes less than half of GCC's time.
-_CLANG = shutil.which("clang-19") or shutil.which("clang")
+_QUICK_CC = shlex.quote(str(Path(__file__).with_name("quick_cc.sh")))
 
 
 class Recipe(NamedTuple):
@@ -55,7 +51,7 @@ def build(text, recipe):
 
 
 def _product(text, options, quick_c):
-    with mock.patch.dict(os.environ, {"CC": _CLANG} if quick_c and _CLANG else {}):
+    with mock.patch.dict(os.environ, {"CC": _QUICK_CC} if quick_c else {}):
         return build_product(Source(Path("batch.scm"), text), Build(options), reuse=False).content
 
 
@@ -68,9 +64,6 @@ def _warm_up(module, quick_c):
 def _build_and_send(text, recipe, sender):
     # Nothing built here is wanted again, and it would push out what is.
     cache.write = lambda key, content: None
-    if recipe.quick_c:
-        flags.EXECUTABLE_UNIT += _QUICK_C
-        flags.MODULE_UNIT += _QUICK_C
     try:
         if recipe.tight:
             tighten()

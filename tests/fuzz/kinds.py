@@ -12,6 +12,8 @@ class Kind(NamedTuple):
     name: str
     # It may use continuations, handlers and dynamic-wind.
     captures: bool = False
+    # A continuation may run its top level again, which turns all later definitions to assignments.
+    reenters: bool = False
     # It may look at an error's irritants, which lets the operands of every check escape.
     irritants: bool = False
     # It is the only program of its build, and its body is at the top level.
@@ -22,15 +24,16 @@ class Kind(NamedTuple):
 
 PLAIN = Kind("plain")
 CONTROL = Kind("control", captures=True)
+REENTRY = Kind("re-entry", captures=True, reenters=True)
 IRRITANTS = Kind("irritants", captures=True, irritants=True)
 MODULE = Kind("module", captures=True, module=True)
 PLAIN_ALONE = Kind("plain alone", alone=True)
-CONTROL_ALONE = Kind("control alone", captures=True, alone=True)
+CONTROL_ALONE = Kind("control alone", captures=True, reenters=True, alone=True)
 
-# The batches of each 200 seeds, with their sizes.
+# The batches of each 200 seeds, with their sizes. The first are small, to find a gross fault soon.
 _ROUND = (
-    *((CONTROL, 25), (PLAIN, 25), (CONTROL, 25), (IRRITANTS, 25), (PLAIN, 25), (MODULE, 20)),
-    *((CONTROL, 25), (PLAIN, 24)),
+    *((REENTRY, 10), (PLAIN, 10), (CONTROL, 30), (PLAIN, 30), (IRRITANTS, 22), (MODULE, 20)),
+    *((CONTROL, 26), (PLAIN, 36), (REENTRY, 10)),
     *[(PLAIN_ALONE, 1)] * 4,
     *[(CONTROL_ALONE, 1)] * 2,
 )

@@ -97,6 +97,7 @@ ACTIVE = {
         ("(memv 1 {})", (ListOf(ANY),)),
         ("(raise-continuable 'ask)", ()),
         ("(setting@)", ()),
+        ("(begin (setting@ {}) (setting@))", (ANY,)),
     ],
     UNIT: [
         *_each("(OP {} {})", "set-car! set-cdr!", CELL, ANY),

@@ -25,6 +25,9 @@ class Configuration(NamedTuple):
     interpreter: tuple = ()
     collects_always: bool = False
 
+    def suits(self, program):
+        return program.portable or not self.interpreter
+
     def changed(self, check=False, quick_c=False):
         """The same with the IRs' checkers, or with C that is not optimized."""
         if not self.recipe:
@@ -44,13 +47,13 @@ DEFAULT = _with("-O2")
 COLLECTING = DEFAULT._replace(name="collect at every poll", collects_always=True)
 WITH_CHEZ = Configuration("chez", interpreter=(CHEZ, "--script"))
 TIGHT = Configuration("tight limits", Recipe(Options(), tight=True), collects_always=True)
-# Every batch gets these, of which only the first needs a build.
+# Every batch gets these. Only the first needs a build.
 USUAL = (DEFAULT, COLLECTING, *[WITH_CHEZ] * bool(CHEZ))
 VARIANTS = (
     TIGHT,
     *(_with(f"--disable {name}", disable=frozenset([name])) for name in OPTIONAL_PASS_NAMES),
     *(_with(f"--callee-saves {count}", callee_saves=count) for count in range(MAX_CALLEE_SAVES)),
-    _with("-O0 with optimized C", optimize=False),
+    _with("no optional pass", optimize=False),
 )
 
 # A line that starts so is no program's own.

@@ -142,7 +142,11 @@ class Program:
 
     def text(self, number):
         forms = [str(definition.term) for definition in self.definitions]
-        body = f"(guarded (lambda () {self.body}))" if self.kind.captures else self.body
+        body = self.body
+        if self.kind.captures:
+            # In a batch it is hidden, or else each program would get a copy of the handlers.
+            guarded = "guarded" if self.kind.alone else "(opaque guarded)"
+            body = f"({guarded} (lambda () {body}))"
         if self.kind.alone:
             forms += ["(end-line!)", f"(let ((given (opaque 2.5))) {body})"]
         elif self.kind.module:

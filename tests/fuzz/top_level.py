@@ -35,21 +35,28 @@ class TopLevel:
         self.definitions, self.scope = list(_COMMON), ()
         # Statements for the end of the body.
         self.endings = []
-        makers = [self._inert]
-        if g.chance(0.5):
+        makers, forms = [self._inert], g.forms
+        if g.chance(0.9 if g.kind.reenters else 0.5):
             # The top levels of a whole batch run first, so none may fail or be returned to later.
             g.may_fail, g.may_throw = g.kind.alone and not g.kind.captures, False
             makers += [self._computed, self._statement, self._with_state]
-            makers += [self._reentered] * (2 * g.kind.captures)
-            if g.chance(0.04):
-                self._large_temporaries()
+            if g.kind.reenters:
+                makers += 3 * [self._reentered]
+            else:
+                g.forms = [each for each in forms if not each.captures]
+        # A library runs before all of the batch's top levels, so it must print nothing.
         if g.chance(0.15):
             self._library()
+        if len(makers) > 1 and g.chance(0.04):
+            self._large_temporaries()
         for _ in range(g.random.randint(len(makers) > 1, 3)):
             g.choice(makers)()
         if g.chance(0.15):
             self._sized_table()
+        if g.kind.alone and not g.kind.captures and g.chance(0.1):
+            self._unused_failure()
         g.may_fail = g.may_throw = True
+        g.forms = forms
 
     def _term(self, type_, *variables, inert=False):
         return self.g.term(type_, Place((*self.scope, *variables), self.size, inert))
@@ -141,6 +148,11 @@ class TopLevel:
             case "called":
                 return f"({self._define(Function((), type_), Term(f'(lambda () {thunk})')).name})"
         return thunk
+
+    def _unused_failure(self):
+        value = self.g.choice(("(car 5)", "(vector (vector-ref (vector) 0))", "(+ 'a 1)"))
+        term = Term(f"(define {self._name('unused')} {value})")
+        self.definitions.append(Definition((), term, inert=False))
 
     def _sized_table(self):
         """A loop over a top-level vector, as far as a top-level size. Either may be assigned."""

@@ -11,6 +11,7 @@ from fuzz.terms import (
     STRING,
     UNIT,
     Function,
+    Term,
     VectorOf,
     form,
     holes,
@@ -165,4 +166,21 @@ def case(g, type_, place):
         f"(case {{}} (({' '.join(keys[:2])}) {{}}) (({' '.join(keys[2:5])}) {{}}) (else {{}}))",
         subject if g.chance(0.7) else g.term(ANY, place),
         *[g.term(type_, place) for _ in range(3)],
+    )
+
+
+@register(2)
+def early_use(g, type_, place):
+    """A definition that may need a later one before that has its value."""
+    if g.portable or not g.takes_risk():
+        return None
+    is_early = g.choice(("#t", "#f", "(opaque #t)", "(opaque #f)"))
+    use = g.choice(("late", "(get)", "((opaque get))", "(begin (set! late 2) 3)"))
+    attempt = form(
+        f"(let () (define (get) late) (define first (if {is_early} {use} 0))"
+        " (define late {}) (note! first) (note! (get)))",
+        g.term(ANY, place.share(4)),
+    )
+    return form(
+        "(begin {} {})", g.attempt(attempt, "(note! 'failed)"), g.term(type_, place.share(2))
     )

@@ -109,3 +109,19 @@ def constant_parts(g, type_, place):
         g.term(ANY, place),
         g.term(type_, place),
     )
+
+
+@register(1, inert=True)
+def primitive_identity(g, type_, place):
+    """A primitive is one procedure, however often it is named."""
+    name = g.choice(("car", "vector-ref", "+", "map", "not"))
+    return type_ in (BOOL, ANY) and Term(f"(eq? (opaque {name}) (opaque {name}))")
+
+
+@register(1, inert=True)
+def two_nans(g, type_, place):
+    """Folding may give a NaN other bits than the processor would. Nothing may show that."""
+    if g.portable or type_ not in (BOOL, ANY):
+        return None
+    nans = ("+nan.0", "(- +nan.0)", "(/ 0.0 0.0)", "(- +inf.0 +inf.0)", "(* 0.0 (opaque +inf.0))")
+    return Term(f"({g.choice(('eqv?', 'equal?'))} {g.choice(nans)} {g.choice(nans)})")

@@ -1,0 +1,267 @@
+"""The planted faults, in the order of the passes.
+
+Each has a name, a file, a text that stands once in that file, and the text to put in its place.
+"""
+
+from fuzz.mutants.mutant import Mutant
+
+MUTANTS = [
+    Mutant(
+        "expand/case-swaps-its-branches",
+        "schemeopt/front/expander/forms/conditionals.py",
+        "result = If(test, then, result)",
+        "result = If(test, result, then)",
+    ),
+    Mutant(
+        "prune/drops-a-failing-definition",
+        "schemeopt/core/prune.py",
+        "if type(expr) is Call and has_inert_operator(expr):",
+        "if type(expr) is Call and type(expr.operator) is PrimRef:",
+    ),
+    Mutant(
+        "validate/ignores-called-procedures",
+        "schemeopt/core/validate.py",
+        "to_wake.append(use.target)",
+        "pass",
+    ),
+    Mutant(
+        "redefine/copies-a-redefined-variable",
+        "schemeopt/core/redefine.py",
+        "if first is None:",
+        "if True:",
+    ),
+    Mutant(
+        "redefine/shares-a-definitions-locals",
+        "schemeopt/core/redefine.py",
+        "(type(value) is Lambda or is_constant)",
+        "(type(value) is Lambda or is_constant or bool(let_clause(value)))",
+    ),
+    Mutant(
+        "cp0/copies-an-assigned-variable",
+        "schemeopt/core/cp0/inlining.py",
+        "if original.was_assigned:",
+        "if False:",
+    ),
+    Mutant(
+        "cp0/assigned-variable-is-pure",
+        "schemeopt/core/cp0/effects.py",
+        "Flag.PURE | Flag.UNRESTRICTED, is_unassigned",
+        "Flag.PURE | Flag.UNRESTRICTED, lambda variable: True",
+    ),
+    Mutant(
+        "cp0/drops-a-call-that-may-fail",
+        "schemeopt/core/cp0/effects.py",
+        "_Property(Flag.DISCARD | cannot_fail,",
+        "_Property(Flag.DISCARD,",
+    ),
+    Mutant(
+        "cp0/folds-a-mutable-field",
+        "schemeopt/core/cp0/folders/records.py",
+        "description is None or index in description.mutable",
+        "description is None",
+    ),
+    Mutant(
+        "letrec/promotes-temporaries",
+        "schemeopt/core/promotion.py",
+        "reachable(_held_by(value), holds) & holds.keys()",
+        "set(holds)",
+    ),
+    Mutant(
+        "letrec/drops-an-unused-operand",
+        "schemeopt/core/letrec.py",
+        "if variable in self._mentioned or not is_inert(value)",
+        "if variable in self._mentioned",
+    ),
+    Mutant(
+        "link/wraps-a-primitive-twice",
+        "schemeopt/core/link.py",
+        "if row not in self._variables:",
+        "if row not in self._variables or row.library is None:",
+    ),
+    Mutant(
+        "specialize/fuses-loops-with-effects",
+        "schemeopt/core/specialize/fusion.py",
+        "if not can_interleave(producing, consuming, self.census.captures):",
+        "if False:",
+    ),
+    Mutant(
+        "specialize/reads-the-wrong-field",
+        "schemeopt/core/specialize/shapes.py",
+        "index = len(path[1])",
+        "index = 0",
+    ),
+    Mutant(
+        "kform/chain-tests-only-the-last",
+        "schemeopt/kform/lower.py",
+        "for answer in reversed(answers):",
+        "for answer in ():",
+    ),
+    Mutant(
+        "types/assigned-global-is-constant",
+        "schemeopt/kform/types/relations.py",
+        "if self._stores[slot] == 1 and not self._captures",
+        "if not self._captures",
+    ),
+    Mutant(
+        "types/list-set-stores-nothing",
+        "schemeopt/primitives/lists.py",
+        "stores=Store(2, into=Items(0))",
+        "stores=Store(Items(0), into=Items(0))",
+    ),
+    Mutant(
+        "types/sum-is-too-low",
+        "schemeopt/primitives/intervals.py",
+        "left.high + right.high",
+        "left.high + right.low",
+    ),
+    Mutant(
+        "types/index-may-equal-length",
+        "schemeopt/kform/types/bounds.py",
+        "self.is_at_most(index, limit, -1,",
+        "self.is_at_most(index, limit, 0,",
+    ),
+    Mutant(
+        "types/index-may-be-negative",
+        "schemeopt/kform/types/bounds.py",
+        "if not members or members & bands.NEGATIVE:",
+        "if not members:",
+    ),
+    Mutant(
+        "types/host-passes-nothing",
+        "schemeopt/kform/types/annotate.py",
+        "Flow(program, build.options.module)",
+        "Flow(program, False)",
+    ),
+    Mutant(
+        "lift/wrapper-has-two-identities",
+        "schemeopt/kform/lift/wrappers.py",
+        "if census.captures and _follows_call(",
+        "if False and _follows_call(",
+    ),
+    Mutant(
+        "lift/uncurrying-swaps-arguments",
+        "schemeopt/kform/lift/uncurry.py",
+        "(*[first.args[index] for index in kept], *second.args)",
+        "(*second.args, *[first.args[index] for index in kept])",
+    ),
+    Mutant(
+        "lift/shares-a-changed-constant",
+        "schemeopt/kform/lift/constants.py",
+        "if target not in exposed and (",
+        "if (",
+    ),
+    Mutant(
+        "cps/case-loses-a-key",
+        "schemeopt/cps/convert.py",
+        "for item in reversed(items):",
+        "for item in reversed(items[:2]):",
+    ),
+    Mutant(
+        "contify/any-self-call-is-a-jump",
+        "schemeopt/cps/contify.py",
+        "callee is home and not call.then and",
+        "callee is home and",
+    ),
+    Mutant(
+        "escapes/ignores-inner-throws",
+        "schemeopt/cps/escapes.py",
+        "if function is not receiver or not is_throw",
+        "if not is_throw",
+    ),
+    Mutant(
+        "environments/leaves-a-cycle-open",
+        "schemeopt/cps/closure/environments.py",
+        "return steps + patches",
+        "return steps",
+    ),
+    Mutant(
+        "variables/ignores-captures",
+        "schemeopt/cps/unbox/variables.py",
+        "captures = captures_continuations(program)",
+        "captures = False",
+    ),
+    Mutant(
+        "results/reverses-values",
+        "schemeopt/cps/unbox/results.py",
+        "block.end.args = packings[block.end.args[0]]",
+        "block.end.args = packings[block.end.args[0]][::-1]",
+    ),
+    Mutant(
+        "lists/ignores-captures",
+        "schemeopt/cps/lists.py",
+        "captures = captures_continuations(program)",
+        "captures = False",
+    ),
+    Mutant(
+        "leaves/repeats-effects",
+        "schemeopt/cps/leaves.py",
+        "step.primitive.has(Flag.DISCARD)",
+        "True",
+    ),
+    Mutant(
+        "numbers/no-overflow-test",
+        "schemeopt/primitives/unboxed.py",
+        'fixnum(name, count, guard=f"can_{name}")._replace(overflows=True)',
+        "fixnum(name, count)",
+    ),
+    Mutant(
+        "numbers/join-keeps-one-type",
+        "schemeopt/cps/unbox/refine.py",
+        "each: type_ | theirs[each] for",
+        "each: type_ for",
+    ),
+    Mutant(
+        "outline/reverses-arguments",
+        "schemeopt/cps/outline.py",
+        "Call(None, tuple(params),",
+        "Call(None, tuple(params[::-1]),",
+    ),
+    Mutant(
+        "closure/callee-save-is-not-restored",
+        "schemeopt/cps/closure/frames.py",
+        "self.conform(state, self.callers_state(), block.steps)",
+        "pass",
+    ),
+    Mutant(
+        "closure/poll-reloads-too-little",
+        "schemeopt/cps/closure/frames.py",
+        "poll.frame = Frame(slots | dict(",
+        "poll.reloaded = poll.spilled\n        poll.frame = Frame(slots | dict(",
+    ),
+    Mutant(
+        "c/switch-loses-a-case",
+        "schemeopt/emit/switch.py",
+        "Switch(*test, cases, rest)",
+        "Switch(*test, cases[:-1], rest)",
+    ),
+    Mutant(
+        "collector/forgets-remembered-slots",
+        "runtime/heap/trace.c",
+        "scan_minor(*slot, *slot + 1);",
+        ";",
+    ),
+    Mutant(
+        "collector/forgets-fresh-blocks",
+        "runtime/heap/trace.c",
+        "scan_minor(block->first, block->end);",
+        "(void)block;",
+    ),
+    Mutant(
+        "collector/forgets-callee-saves",
+        "runtime/heap/roots.c",
+        "scan(scm.callee_saves, scm.callee_saves + SCM_CALLEE_SAVES);",
+        "",
+    ),
+    Mutant(
+        "collector/forgets-older-frames",
+        "runtime/heap/roots.c",
+        "scan_slot(scan, &scm.older_frames);",
+        "",
+    ),
+    Mutant(
+        "collector/fill-has-no-barrier",
+        "runtime/data/vectors.c",
+        "if (scm_is_young(fill) && !scm_in_nursery(vector))",
+        "if (false)",
+    ),
+]

@@ -1,0 +1,31 @@
+/* The built-in functions of GNU C that generated code uses and TinyCC lacks. */
+
+void abort(void);
+double ceil(double), fabs(double), floor(double), rint(double), sqrt(double), trunc(double);
+
+#define __builtin_ceil ceil
+#define __builtin_fabs fabs
+#define __builtin_floor floor
+#define __builtin_rint rint
+#define __builtin_sqrt sqrt
+#define __builtin_trunc trunc
+#define __builtin_trap abort
+
+static inline int __builtin_isnan(double x) { return x != x; }
+
+/* The runtime uses these only on signed words. */
+#define CHECKED(name, instruction)                                                     \
+    static inline int name(long a, long b, long *result)                               \
+    {                                                                                  \
+        unsigned char overflow;                                                        \
+        __asm__(instruction " %2, %0; seto %1" : "+r"(a), "=q"(overflow) : "r"(b));    \
+        *result = a;                                                                   \
+        return overflow;                                                               \
+    }
+CHECKED(__builtin_add_overflow, "add")
+CHECKED(__builtin_sub_overflow, "sub")
+CHECKED(__builtin_mul_overflow, "imul")
+#undef CHECKED
+
+/* Without this note the linker makes the stack executable. */
+__asm__(".pushsection .note.GNU-stack,\"\"; .popsection");
