@@ -91,14 +91,7 @@ class Files:
 
     def _parse(self, text: str, file: str, fold_case: bool) -> list[Syntax]:
         self.build.sources[file] = normalize_text(text)
-        try:
-            forms = read(text, file, fold_case=fold_case)
-        except CompileError as error:
-            from schemeopt.front.libraries.other_systems import advise_on_notation
-
-            line = self.build.sources[file].split("\n")[error.position.line - 1]
-            error.notes = [*error.notes, *advise_on_notation(line[error.position.column - 1 :])]
-            raise
+        forms = read(text, file, fold_case=fold_case)
         self.forms_read += forms
         return forms
 

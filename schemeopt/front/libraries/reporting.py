@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 
 from schemeopt.base.source import CompileError, excerpt
@@ -38,10 +38,28 @@ def _combine(errors: Sequence[CompileError], libraries: Libraries) -> CompileErr
         add_import_line(faults, libraries.import_sets.get(home, []), mentioned, libraries)
     # Plain copies, which keep no part of the expander alive.
     plain = [CompileError(error.position, error.cause, error.notes) for error in errors]
-    first, *others = plain = plain[:MAX_FAULTS]
-    for error in plain:
+    plain = _with_advice_on_notation(plain, libraries.files.build.sources)
+    first, *others = plain[:MAX_FAULTS]
+    for error in first, *others:
         error.excerpt = excerpt(error.position, libraries.files.build.sources)
     if len(errors) > MAX_FAULTS:
         others[-1].notes = [*others[-1].notes, f"the build stops here, after {MAX_FAULTS} errors"]
     first.others = others
     return first
+
+
+def _with_advice_on_notation(
+    errors: Sequence[CompileError], sources: Mapping[str, str]
+) -> list[CompileError]:
+    """Add a note to each error that is placed at another system's notation, such as #:key."""
+    from schemeopt.front.libraries.other_systems import advise_on_notation
+
+    kept: list[CompileError] = []
+    for error in errors:
+        file, number, column, _ = error.position
+        line = "".join(sources.get(file, "").split("\n")[number - 1 : number])
+        error.notes = [*error.notes, *advise_on_notation(line[column - 1 :])]
+        # The name of the language is not a variable.
+        if not (line.startswith("#lang ") and column > 1 and kept):
+            kept.append(error)
+    return kept
