@@ -7,7 +7,9 @@ and the subcommands when the cache has no answer.
     commands.py   the subcommands
     flags.py      the flags that they share
     output.py     the file that `build` writes
+    depfile.py    the rules for make that it may write too
     progress.py   the progress line, and `--timings`
+    check.py      the `check` command
     explain.py    the `explain` command
     residual.py   the `optimize` command
 """

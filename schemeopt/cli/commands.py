@@ -55,16 +55,33 @@ def commands() -> None:
     help="Where to write it; by default, FILE's name without its suffix.",
 )
 @click.option("--module", is_flag=True, help="Make a module that Python can import.")
+@click.option(
+    "--depfile",
+    type=click.Path(readable=False, path_type=Path),
+    metavar="F",
+    help="Write to F the sources that OUT depends on, as rules for make.",
+)
 @click.option("--timings", is_flag=True, help="Print how long each step took.")
 @build_flags
-def build_command(file: Path, output: Path | None, timings: bool, **flags: Any) -> None:
+def build_command(
+    file: Path, output: Path | None, depfile: Path | None, timings: bool, **flags: Any
+) -> None:
     """Compile FILE to a native executable, or to a Python module."""
     options = to_options(**flags)
     output = output or default_output(file, options.module)
     check_output(output, [file])
+    if depfile:
+        check_output(depfile, [file], "--depfile")
+        if os.path.realpath(depfile) == os.path.realpath(output):
+            raise click.UsageError(f"--depfile and -o both name {output}")
     product = _build(file, options, timings, import_name(output) if options.module else None)
     # Only the build can tell which libraries and included files are sources too.
     check_output(output, product.inputs)
+    if depfile:
+        from schemeopt.cli.depfile import make_rules
+
+        check_output(depfile, product.inputs, "--depfile")
+        write_output(depfile, make_rules(output, product.inputs), 0o666)
     write_output(output, product.content)
 
 
@@ -75,6 +92,22 @@ def build_command(file: Path, output: Path | None, timings: bool, **flags: Any) 
 def run_command(file: str, arguments: tuple[str, ...], **flags: Any) -> None:
     """Compile FILE, unless that was done before, and run it."""
     launch(_build(Path(file), to_options(**flags)), [file, *arguments])
+
+
+@commands.command("check")
+@click.argument("files", type=_FILE, nargs=-1, required=True, metavar="FILE...")
+@click.option("--json", "as_json", is_flag=True, help="Print the messages as JSON.")
+@build_flags
+def check_command(files: tuple[Path, ...], as_json: bool, **flags: Any) -> None:
+    """Report the errors and warnings in programs and libraries."""
+    from schemeopt.cli import check
+
+    messages = check.check(files, to_options(**flags))
+    if as_json:
+        _print(check.as_json(messages))
+    elif messages:
+        click.echo("\n".join([message.text for message in messages]), err=True)
+    sys.exit(int(any(message.severity == "error" for message in messages)))
 
 
 @commands.command("show", epilog=f"PASS is one of: {', '.join(PASS_NAMES)}.")

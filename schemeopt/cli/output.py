@@ -1,4 +1,4 @@
-"""Putting a binary where the user asked for it, without harming anything else."""
+"""Putting a file where the user asked for it, without harming anything else."""
 
 from __future__ import annotations
 
@@ -23,25 +23,25 @@ def import_name(output: Path) -> str:
     return name
 
 
-def check_output(output: Path, sources: Iterable[Path]) -> None:
+def check_output(output: Path, sources: Iterable[Path], flag: str = "-o") -> None:
     """Refuse an output that is a folder, lies in no folder, or is one of the sources."""
     if output.is_dir():
-        raise click.UsageError(f"the output {output} is a folder; name a file with -o")
+        raise click.UsageError(f"the output {output} is a folder; name a file with {flag}")
     if not output.parent.is_dir():
         raise click.UsageError(f"cannot write {output}: there is no folder {output.parent}")
     for source in sources:
         if output.is_file() and os.path.isfile(source) and output.samefile(source):
             raise click.UsageError(
-                f"the output would overwrite the source {source}; name another file with -o"
+                f"the output would overwrite the source {source}; name another file with {flag}"
             )
 
 
-def write_output(output: Path, content: bytes) -> None:
+def write_output(output: Path, content: bytes, mode: int = 0o777) -> None:
     try:
         if output.exists() and not output.is_file():
             # Write into a device or a pipe, rather than replacing it by a file.
             output.write_bytes(content)
         else:
-            replace_file(Path(os.path.realpath(output)), content, 0o777)
+            replace_file(Path(os.path.realpath(output)), content, mode)
     except OSError as fault:
         raise BuildError(f"cannot write {output}: {fault.strerror}") from None

@@ -38,13 +38,18 @@ _DESCRIPTIONS = (
 
 
 def warn(program: Expr, build: Build) -> Expr:
+    build.warnings += [show_warning(*found, build) for found in find_warnings(program)]
+    return program
+
+
+def find_warnings(program: Expr) -> list[tuple[Position, str]]:
     checker = _Checker(program)
     checker.visit(program, in_test=False)
-    for position, cause in sorted(checker.faults):
-        if not position.library:
-            lines = [f"{position}: warning: {cause}", excerpt(position, build.sources)]
-            build.warnings.append("\n".join(lines))
-    return program
+    return [(position, cause) for position, cause in sorted(checker.faults) if not position.library]
+
+
+def show_warning(position: Position, cause: str, build: Build) -> str:
+    return f"{position}: warning: {cause}\n{excerpt(position, build.sources)}"
 
 
 class _Checker:

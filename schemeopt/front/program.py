@@ -33,7 +33,7 @@ from schemeopt.front.expander.environment import Binding, Environment
 from schemeopt.front.expander.expander import Expander, make_sequence
 from schemeopt.front.expander.faults import fault
 from schemeopt.front.expander.recovery import Abandoned
-from schemeopt.front.libraries.files import Files
+from schemeopt.front.libraries.files import Files, library_root
 from schemeopt.front.libraries.loader import BUILT_IN, Libraries
 from schemeopt.front.libraries.reporting import gathering_faults
 from schemeopt.front.reader.syntax import Form, Syntax, head_name, list_of
@@ -42,12 +42,14 @@ from schemeopt.primitives.row import Primitive
 _EXPRESSION_FILE = "<expression>"
 
 
-def expand_program(source: Source, build: Build) -> Expr:
+def expand_program(source: Source, build: Build, as_imported: bool = False) -> Expr:
     """A program with no `import` sees the implicit libraries, which libraries/catalog.py lists.
 
     With `options.module`, the program ends by handing its exports to the host. If the source holds
     libraries and no other code, those are the last library's exports. Otherwise they are all the
     source's own definitions, apart from those whose names a macro introduced.
+
+    With `as_imported`, a library's file finds other libraries as it does when a program imports it.
     """
     libraries = Libraries(Files(build, [source.path.parent, *build.options.include]))
     with gathering_faults(libraries):
@@ -55,7 +57,9 @@ def expand_program(source: Source, build: Build) -> Expr:
         declared = [form for form in declarations if head_name(form) == "define-library"]
         imports = [form for form in declarations if head_name(form) == "import"]
         for form in declared:
-            libraries.declare(form)
+            name = libraries.declare(form)
+            if as_imported and not code and (root := library_root(source.path, name)):
+                libraries.files.folders = list(dict.fromkeys([root, *build.options.include]))
         # Load every declared library, so that its faults are reported even if nothing imports it.
         for form in declared:
             with suppress(Abandoned):

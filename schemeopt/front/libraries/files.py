@@ -10,7 +10,8 @@ from schemeopt.base.datum import String
 from schemeopt.base.options import Build
 from schemeopt.base.source import CompileError, Position, Source
 from schemeopt.front.expander.faults import fault
-from schemeopt.front.libraries.catalog import SHIPPED
+from schemeopt.front.libraries.catalog import SHIPPED, file_name
+from schemeopt.front.libraries.library import LibraryName
 from schemeopt.front.reader.parser import normalize_text, read
 from schemeopt.front.reader.syntax import Form, Literal, Syntax
 
@@ -98,6 +99,13 @@ class Files:
     def _record(self, path: Path) -> None:
         if path not in self.build.inputs:
             self.build.inputs.append(path)
+
+
+def library_root(path: Path, name: LibraryName) -> Path | None:
+    """The folder in which an import of `name` would find the file at `path`, if there is one."""
+    if not os.path.abspath(path).endswith("/" + file_name(name)):
+        return None
+    return Path(os.path.normpath(path.joinpath(*[".."] * len(name))))
 
 
 def searched(folders: Sequence[Path]) -> str:

@@ -79,11 +79,12 @@ class Libraries:
         self._indexes: dict[LibraryName, Index] = {}
         self._advice: dict[tuple[str, Environment], Advice] = {}
 
-    def declare(self, form: Form) -> None:
+    def declare(self, form: Form) -> LibraryName:
         """Make a `define-library` in the program's own file available for import."""
         name = _declared_name(form)
         if self._declared.setdefault(name, form) is not form:
             raise fault(form, f"the library {show_library_name(name)} is defined twice")
+        return name
 
     def exists(self, syntax: Syntax) -> bool:
         name = parse_library_name(syntax)
