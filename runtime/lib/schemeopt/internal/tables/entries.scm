@@ -1,0 +1,111 @@
+;; Tables and their entries.
+;;
+;; Entries lie in one vector in the order of their insertion, four slots each, and are chained
+;; from buckets by their offsets. So a table is two objects, and is always walked in that order.
+;; A deleted entry leaves a gap until the table is next rebuilt.
+
+(define-record-type hash-table
+  (table-of same? hash-function hasher buckets entries start end size)
+  hash-table?
+  (same? table-same?)
+  (hash-function table-hash-function)
+  (hasher table-hasher)
+  (buckets table-buckets set-table-buckets!)
+  (entries table-entries set-table-entries!)
+  (start table-start set-table-start!) ; there are only gaps before this offset
+  (end table-end set-table-end!)
+  (size table-size set-table-size!))
+
+(define-syntax define-slot
+  (syntax-rules ()
+    ((_ offset getter setter)
+     (begin
+       (define (getter entries at) (vector-ref entries (+ at offset)))
+       (define (setter entries at item) (vector-set! entries (+ at offset) item))))))
+
+(define-slot 0 code-at set-code-at!) ; #f in a gap
+(define-slot 1 key-at set-key-at!)
+(define-slot 2 value-at set-value-at!)
+(define-slot 3 next-at set-next-at!)
+(define entry-size 4)
+(define least-capacity 4)
+
+(define (check-table who table) (check-type who hash-table? "a hash table" table))
+
+(define (bucket-index buckets code) (bitwise-and code (- (vector-length buckets) 1)))
+
+;; Evaluates `found`, with `at` bound to the offset of the key's entry, or else `missing`.
+;; In both, `code` is the key's hash code.
+(define-syntax with-entry
+  (syntax-rules ()
+    ((_ who (table key) (code at) found missing)
+     (begin
+       (check-table who table)
+       (let* ((hasher (table-hasher table))
+              (code (cond ((eq? hasher 'equal) (%hash-equal key))
+                          ((eq? hasher 'eqv) (%hash-eqv key))
+                          (else (hasher key))))
+              (buckets (table-buckets table))
+              (entries (table-entries table)))
+         (let search ((at (vector-ref buckets (bucket-index buckets code))))
+           (cond ((not at) missing)
+                 ((and (eq? code (code-at entries at))
+                       (let ((other (key-at entries at)))
+                         (or (eq? key other) ((table-same? table) key other))))
+                  found)
+                 (else (search (next-at entries at))))))))))
+
+;; Evaluates `present`, with the key and value of the entry at this offset, or `absent` in a gap.
+(define-syntax with-contents
+  (syntax-rules ()
+    ((_ (table entries at) (key value) present absent)
+     (if (code-at entries at)
+         (let ((key (key-at entries at)) (value (value-at entries at))) present)
+         absent))))
+
+(define (write-entry! buckets entries at code key value)
+  (let ((index (bucket-index buckets code)))
+    (set-code-at! entries at code)
+    (set-key-at! entries at key)
+    (set-value-at! entries at value)
+    (set-next-at! entries at (vector-ref buckets index))
+    (vector-set! buckets index at)))
+
+;; Closes the gaps, and leaves room for at least half as many entries again.
+(define (rebuild! table)
+  (let* ((capacity (do ((capacity least-capacity (* 2 capacity)))
+                       ((>= (* 2 capacity) (* 3 (table-size table))) capacity)))
+         (buckets (make-vector (* 2 capacity) #f))
+         (entries (make-vector (* entry-size capacity) #f))
+         (old (table-entries table))
+         (old-end (table-end table)))
+    (let move ((from 0) (to 0))
+      (cond ((>= from old-end)
+             (set-table-buckets! table buckets)
+             (set-table-entries! table entries)
+             (set-table-start! table 0)
+             (set-table-end! table to))
+            ((code-at old from)
+             => (lambda (code)
+                  (write-entry! buckets entries to code (key-at old from) (value-at old from))
+                  (move (+ from entry-size) (+ to entry-size))))
+            (else (move (+ from entry-size) to))))))
+
+(define (add! table code key value)
+  (when (eq? (table-end table) (vector-length (table-entries table))) (rebuild! table))
+  (let ((at (table-end table)))
+    (write-entry! (table-buckets table) (table-entries table) at code key value)
+    (set-table-end! table (+ at entry-size))
+    (set-table-size! table (+ (table-size table) 1))))
+
+(define (remove! table code at)
+  (let* ((buckets (table-buckets table))
+         (entries (table-entries table))
+         (index (bucket-index buckets code)))
+    (if (eq? (vector-ref buckets index) at)
+        (vector-set! buckets index (next-at entries at))
+        (do ((before (vector-ref buckets index) (next-at entries before)))
+            ((eq? (next-at entries before) at)
+             (set-next-at! entries before (next-at entries at)))))
+    (vector-fill! entries #f at (+ at entry-size))
+    (set-table-size! table (- (table-size table) 1))))

@@ -1,0 +1,1 @@
+(export box box? unbox set-box!)

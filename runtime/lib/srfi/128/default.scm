@@ -1,0 +1,90 @@
+;; The default comparator. It puts the types in a fixed order, and then compares within each.
+
+;; The newest comes first.
+(define registered '())
+
+(define (comparator-register-default! comparator)
+  (check-comparator 'comparator-register-default! comparator)
+  (set! registered (cons comparator registered)))
+
+;; The tail of `registered` that starts with the value's comparator, or ().
+(define (registration value)
+  (let search ((rest registered))
+    (if (or (null? rest) (accepts? (car rest) value)) rest (search (cdr rest)))))
+
+(define first-other-rank 9)
+
+(define (type-rank value)
+  (cond ((null? value) 0)
+        ((pair? value) 1)
+        ((boolean? value) 2)
+        ((char? value) 3)
+        ((string? value) 4)
+        ((symbol? value) 5)
+        ((number? value) 6)
+        ((vector? value) 7)
+        ((bytevector? value) 8)
+        (else (+ first-other-rank (length (registration value))))))
+
+(define (registered-comparator value)
+  (and (pair? registered)
+       (> (type-rank value) first-other-rank)
+       (car (registration value))))
+
+(define (default=? left right)
+  (cond ((number? left) (and (number? right) (= left right)))
+        ((pair? left)
+         (and (pair? right) (default=? (car left) (car right)) (default=? (cdr left) (cdr right))))
+        ((vector? left)
+         (and (vector? right) (same-sequences? default=? vector-length vector-ref left right)))
+        ((registered-comparator left)
+         => (lambda (by) (and (eq? by (registered-comparator right)) (same? by left right))))
+        (else (equal? left right))))
+
+(define (default<? left right)
+  (cond ((and (real? left) (real? right)) (< left right))
+        ((not (= (type-rank left) (type-rank right))) (< (type-rank left) (type-rank right)))
+        ((pair? left)
+         (if (default=? (car left) (car right))
+             (default<? (cdr left) (cdr right))
+             (default<? (car left) (car right))))
+        ((boolean? left) (and (not left) right))
+        ((char? left) (char<? left right))
+        ((string? left) (string<? left right))
+        ((symbol? left) (string<? (symbol->string left) (symbol->string right)))
+        ((number? left)
+         (if (= (real-part left) (real-part right))
+             (< (imag-part left) (imag-part right))
+             (< (real-part left) (real-part right))))
+        ((vector? left) (lesser-sequence? default=? default<? vector-length vector-ref left right))
+        ((bytevector? left) (lesser-sequence? = < bytevector-length bytevector-u8-ref left right))
+        ((registered-comparator left) => (lambda (by) (<? by left right)))
+        ;; Other values have no natural order, but their hashes give one that never changes.
+        (else (< (hash left) (hash right)))))
+
+(define (hash-leaf value)
+  (cond ((number? value) (number-hash value))
+        ((registered-comparator value)
+         => (lambda (by) (if (comparator-hashable? by) (hash-by by value) 0)))
+        (else (hash value))))
+
+;; Like `hash`, it reads only so many parts of a key, which may be circular.
+(define (hash-tree tree)
+  (define steps-left 65536)
+  (let add ((code 1) (value tree))
+    (set! steps-left (- steps-left 1))
+    (cond ((< steps-left 0) code)
+          ((pair? value) (add (add (mix code 1) (car value)) (cdr value)))
+          ((vector? value)
+           (do ((index 0 (+ index 1))
+                (code (mix code (vector-length value)) (add code (vector-ref value index))))
+               ((or (= index (vector-length value)) (< steps-left 0)) code)))
+          (else (mix code (hash-leaf value))))))
+
+(define-hash (default-hash value)
+  (if (or (pair? value) (vector? value)) (hash-tree value) (hash-leaf value)))
+
+(define (make-default-comparator) (new-comparator anything? default=? default<? default-hash))
+(define (make-eq-comparator) (new-comparator anything? eq? default<? default-hash))
+(define (make-eqv-comparator) (new-comparator anything? eqv? default<? default-hash))
+(define (make-equal-comparator) (new-comparator anything? equal? default<? default-hash))
