@@ -198,6 +198,14 @@ SORTING_HELPERS = """
                   (lset= equal? sorted (scrambled n))
                   (= n (length sorted)))))
          (cons 500 (iota 30))))
+(define (comparisons items)
+  (let* ((count 0)
+         (sorted (list-sort (lambda (a b) (set! count (+ count 1)) (< a b)) items)))
+    (and (list-sorted? < sorted) count)))
+(define (selects-every-rank? n)
+  (let ((items (map car (scrambled n))))
+    (equal? (list-tabulate n (lambda (rank) (vector-select! < (list->vector items) rank)))
+            (list-sort < items))))
 (define (on-vector sort)
   (lambda (less? items) (vector->list (sort less? (list->vector items)))))
 (define (in-place sort!)
@@ -223,6 +231,24 @@ SRFI_132 = table("""
 (let ((v (make-vector 3 0))) (vector-merge! < v #(2) #(1)) v) => #(1 2 0)
 (let ((v (make-vector 3 0))) (vector-merge! < v #(9 2) #(1) 1 1) v) => #(0 1 2)
 (vector-merge! < (vector 0) #(1) #(2)) => error
+(list-sort by-car '((3 . a) (2 . b) (2 . c) (1 . d))) => ((1 . d) (2 . b) (2 . c) (3 . a))
+(map comparisons (list (iota 1000) (iota 1000 0 -1))) => (999 999)
+(< (comparisons (cons 500 (iota 1000))) 1600) => #t
+(< (comparisons (append (iota 5000) (map car (scrambled 60)))) 11000) => #t
+(let ((items (list 1 1 2 1))) (list (list-delete-neighbor-dups = items) items)) => ((1 2 1) (1 1 2 1))
+(map (lambda (items) (list-delete-neighbor-dups! = items)) (list '() (list 1 1.0 2 2))) => (() (1 2))
+(vector-delete-neighbor-dups = #(1 1 2 2 3 3) 1 4) => #(1 2)
+(let* ((v (vector 0 0 1 1 2)) (end (vector-delete-neighbor-dups! = v 1))) (list end v)) => (4 #(0 0 1 2 2))
+(list-delete-neighbor-dups = 1) => error
+(map (lambda (v) (vector-find-median < v 'none)) '(#() #(3 1 2) #(4 1 3 2))) => (none 2 5/2)
+(let* ((v (vector 4 1 3 2)) (median (vector-find-median! < v #f list))) (list median v)) => ((2 3) #(1 2 3 4))
+(every selects-every-rank? (cons 200 (iota 20))) => #t
+(let* ((v (vector 9 5 7 6 0)) (item (vector-select! < v 2 1 4))) (list item (vector-ref v 0))) => (7 9)
+(vector-select! <= (make-vector 50 1) 7) => 1
+(vector-select! < (vector 1) 1) => error
+(let ((v (vector 9 5 1 7 2))) (vector-separate! < v 2 1) (vector-sort < v 0 3)) => #(1 2 9)
+(let ((v (vector 2 1))) (vector-separate! < v 2) (vector-sort < v)) => #(1 2)
+(vector-separate! < (vector 1) 2) => error
 """)  # noqa: E501
 
 
@@ -231,9 +257,9 @@ def test_srfis():
     check_expressions([*SRFI_1, *SRFI_132], imports + HELPERS + SORTING_HELPERS)
 
 
-@pytest.mark.parametrize(("number", "count"), [(1, 149), (132, 14)])
+@pytest.mark.parametrize(("number", "count"), [(1, 149), (132, 22)])
 def test_every_export_is_checked(number, count):
-    source = (ROOT / f"runtime/lib/srfi/{number}.sld").read_text()
+    source = (ROOT / f"runtime/lib/srfi/{number}/exports.scm").read_text()
     exports = re.sub(";.*", "", re.search(r"\(export([^)]*)\)", source)[1]).split()
     checks = " ".join(expression for expression, _ in [*R7RS, *SRFI_1, *SRFI_132])
     checked = set(re.split(r"[\s()]+", checks))

@@ -10,9 +10,13 @@
         ((_ who valid? expected value ...)
          (begin (unless (valid? value) (%fail-type who expected value)) ...))))
 
+    (define (fail-procedure who value) (%fail-type who "a procedure" value))
+
+    (define (fail-list who value) (%fail-type who "a list" value))
+
     (define-syntax check-procedures
       (syntax-rules ()
-        ((_ who value ...) (check-type who procedure? "a procedure" value ...))))
+        ((_ who value ...) (begin (unless (procedure? value) (fail-procedure who value)) ...))))
 
     (define (check-count who count)
       (unless (and (%fixnum? count) (>= count 0))
@@ -24,7 +28,7 @@
     (define (check-list who items)
       (unless (list? items)
         (check-finite who items)
-        (%fail-type who "a list" items)))
+        (fail-list who items)))
 
     ;; Is there another element? A list that ends in anything but () is an error.
     (define-syntax more?
@@ -32,7 +36,7 @@
         ((_ who rest)
          (cond ((pair? rest) #t)
                ((null? rest) #f)
-               (else (%fail-type who "a list" rest))))))
+               (else (fail-list who rest))))))
 
     (define (vector-size who items)
       (if (vector? items) (vector-length items) (%fail-type who "a vector" items)))
