@@ -1,6 +1,10 @@
 """Tables of checks for `check_expressions`: of results, and of whom an error names."""
 
+import re
+
 from calculator import table
+
+from support import ROOT
 
 BLAMED = """
 (define (blamed thunk)
@@ -24,3 +28,15 @@ def blames(calls):
         (f"(blamed (lambda () {call}))", f'"{call[1:].split()[0]}"')
         for call in calls.strip().splitlines()
     ]
+
+
+def unchecked_exports(srfis, checks):
+    """The names in these SRFIs' lists of exports that neither `checks` nor R7RS has."""
+
+    def words(text):
+        return set(re.split(r"[\s()']+", text))
+
+    libraries = ROOT / "runtime/lib"
+    lists = "".join((libraries / f"srfi/{number}/exports.scm").read_text() for number in srfis)
+    exports = words(" ".join(re.findall(r"\(export([^)]*)\)", re.sub(";.*", "", lists))))
+    return exports - words(checks + (libraries / "scheme/base.sld").read_text())

@@ -3,4 +3,4 @@
   (include-library-declarations "128/exports.scm")
   (import (schemeopt primitives) (schemeopt syntax)
           (schemeopt internal arguments) (schemeopt internal hashes))
-  (include "128/comparators.scm" "128/default.scm"))
+  (include "128/comparators.scm" "128/default.scm" "128/ready-made.scm"))

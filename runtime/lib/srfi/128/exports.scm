@@ -8,3 +8,7 @@
         comparator-ordering-predicate comparator-hash-function
         comparator-test-type comparator-check-type comparator-hash
         =? <? >? <=? >=? comparator-if<=>)
+(export comparator-max comparator-min comparator-max-in-list comparator-min-in-list
+        default-comparator boolean-comparator real-comparator char-comparator char-ci-comparator
+        string-comparator string-ci-comparator pair-comparator list-comparator vector-comparator
+        eq-comparator eqv-comparator equal-comparator)
