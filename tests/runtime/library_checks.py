@@ -37,6 +37,6 @@ def unchecked_exports(srfis, checks):
         return set(re.split(r"[\s()']+", text))
 
     libraries = ROOT / "runtime/lib"
-    lists = "".join((libraries / f"srfi/{number}/exports.scm").read_text() for number in srfis)
+    lists = "".join((libraries / f"srfi/{number}.sld").read_text() for number in srfis)
     exports = words(" ".join(re.findall(r"\(export([^)]*)\)", re.sub(";.*", "", lists))))
     return exports - words(checks + (libraries / "scheme/base.sld").read_text())

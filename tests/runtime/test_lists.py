@@ -259,7 +259,7 @@ def test_srfis():
 
 @pytest.mark.parametrize(("number", "count"), [(1, 149), (132, 22)])
 def test_every_export_is_checked(number, count):
-    source = (ROOT / f"runtime/lib/srfi/{number}/exports.scm").read_text()
+    source = (ROOT / f"runtime/lib/srfi/{number}.sld").read_text()
     exports = re.sub(";.*", "", re.search(r"\(export([^)]*)\)", source)[1]).split()
     checks = " ".join(expression for expression, _ in [*R7RS, *SRFI_1, *SRFI_132])
     checked = set(re.split(r"[\s()]+", checks))

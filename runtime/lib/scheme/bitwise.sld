@@ -1,3 +1,2 @@
 (define-library (scheme bitwise)
-  (import (srfi 151))
-  (include-library-declarations "../srfi/151/exports.scm"))
+  (re-export (srfi 151)))

@@ -1,3 +1,2 @@
 (define-library (scheme hash-table)
-  (import (srfi 125))
-  (include-library-declarations "../srfi/125/exports.scm"))
+  (re-export (srfi 125)))

@@ -1,7 +1,13 @@
 ;; SRFI 125: hash tables, to John Cowan's and Will Clinger's specification.
 ;; These are the procedures that SRFI 69 lacks.
 (define-library (srfi 125)
-  (include-library-declarations "125/exports.scm")
+  (include-library-declarations "../schemeopt/internal/tables/shared-exports.scm")
+  (export hash-table hash-table-unfold hash-table-contains? hash-table-empty? hash-table=?
+          hash-table-mutable? hash-table-intern! hash-table-pop! hash-table-clear!
+          hash-table-entries hash-table-find hash-table-count
+          hash-table-map hash-table-for-each hash-table-map! hash-table-map->list hash-table-prune!
+          hash-table-empty-copy hash-table-union! hash-table-merge! hash-table-intersection!
+          hash-table-difference! hash-table-xor!)
   (import (schemeopt primitives) (schemeopt syntax)
           (schemeopt internal arguments) (schemeopt internal tables)
           (only (srfi 128) comparator? comparator-equality-predicate))

@@ -1,6 +1,13 @@
 ;; SRFI 151: bitwise operations. A field is the bits from `start` up to, but not including, `end`.
 (define-library (srfi 151)
-  (include-library-declarations "151/exports.scm")
+  (export bitwise-not bitwise-and bitwise-ior bitwise-xor bitwise-eqv bitwise-nand bitwise-nor
+          bitwise-andc1 bitwise-andc2 bitwise-orc1 bitwise-orc2
+          arithmetic-shift bit-count integer-length bitwise-if
+          bit-set? copy-bit bit-swap any-bit-set? every-bit-set? first-set-bit
+          bit-field bit-field-any? bit-field-every? bit-field-clear bit-field-set
+          bit-field-replace bit-field-replace-same bit-field-rotate bit-field-reverse
+          bits->list list->bits bits->vector vector->bits bits
+          bitwise-fold bitwise-for-each bitwise-unfold make-bitwise-generator)
   (import (schemeopt primitives) (schemeopt syntax))
   (begin
     (define (bitwise-nand a b) (bitwise-not (bitwise-and a b)))

@@ -1,1 +1,0 @@
-(export box box? unbox set-box!)
