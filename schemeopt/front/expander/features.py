@@ -14,6 +14,7 @@ SRFI_NUMBERS = sorted([int(path.stem) for path in RUNTIME.glob("lib/srfi/*.sld")
 FEATURES = (
     *("r7rs", "exact-closed", "exact-complex", "ieee-float", "full-unicode", "ratios"),
     *("schemeopt", *[f"srfi-{number}" for number in SRFI_NUMBERS]),
+    *("regexp-non-greedy", "regexp-look-around", "regexp-backrefs", "regexp-unicode"),
     *("posix", "unix", "gnu-linux" if sys.platform == "linux" else sys.platform),
     *(os.uname().machine.replace("_", "-"), "lp64", f"{sys.byteorder}-endian"),
 )

@@ -1,0 +1,2 @@
+(define-library (scheme regex)
+  (re-export (srfi 115)))

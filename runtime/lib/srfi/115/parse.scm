@@ -1,0 +1,201 @@
+;; Parsing an SRE into a tree:
+;;
+;;   tree = character | char-set | (seq tree ...) | (or tree ...)
+;;        | (repeat least most-or-#f greedy? tree) | (group number tree)
+;;        | (assert name word-set-or-#f) | (look ahead-or-behind wanted? tree)
+;;        | (backref number-or-name fold? ascii?)
+
+;; It keeps a circular SRE from recurring for ever.
+(define deepest-sre 10000)
+
+(define (one-character? tree) (or (char? tree) (char-set? tree)))
+
+(define (tree->set tree)
+  (if (char? tree) (codes->set (list (char->integer tree))) tree))
+
+(define (sequence trees)
+  (if (and (pair? trees) (null? (cdr trees))) (car trees) (cons 'seq trees)))
+
+(define (alternatives trees)
+  (let check ((rest trees))
+    (cond ((null? rest) (unite-all (map tree->set trees)))
+          ((one-character? (car rest)) (check (cdr rest)))
+          (else (cons 'or trees)))))
+
+;; Gives the tree, the number of groups, and an association list from their names to their numbers.
+(define (parse-sre who sre)
+  (define groups 0)
+  (define names '())
+  ;; The case variants of the letters met so far, which are slow to find.
+  (define variants '())
+
+  (define (parse sre depth fold? ascii? capture?)
+    (define (fail cause) (%fail who cause sre))
+    (define (inner sre) (parse sre (+ depth 1) fold? ascii? capture?))
+
+    (define (each sres fold? ascii? capture?)
+      (do ((sres sres (cdr sres))
+           (trees '() (cons (parse (car sres) (+ depth 1) fold? ascii? capture?) trees)))
+          ((null? sres) (reverse trees))))
+
+    (define (body sres) (sequence (each sres fold? ascii? capture?)))
+
+    (define (sets sres)
+      (map (lambda (sre)
+             (let ((tree (inner sre)))
+               (if (one-character? tree)
+                   (tree->set tree)
+                   (%fail who "not an SRE for a set of characters" sre))))
+           sres))
+
+    (define (operand index)
+      (if (< index (length sre)) (list-ref sre index) (fail "the SRE lacks an operand")))
+
+    (define (count index)
+      (let ((count (operand index)))
+        (if (and (%fixnum? count) (>= count 0)) count (fail "the SRE needs a count"))))
+
+    (define (repeat least most greedy? sres)
+      (when (and most (< most least)) (fail "the SRE's counts are out of order"))
+      (list 'repeat least most greedy? (body sres)))
+
+    (define (repeat-between greedy?)
+      (let* ((least (count 1)) (most (and (operand 2) (count 2))))
+        (repeat least most greedy? (list-tail sre 3))))
+
+    (define (group name sres)
+      (if capture?
+          (let ((number (+ groups 1)))
+            (set! groups number)
+            (when name (set! names (cons (cons name number) names)))
+            (list 'group number (body sres)))
+          (body sres)))
+
+    (define (literal-set set) (if fold? (with-case-variants set ascii?) set))
+
+    (define (literal c)
+      (cond ((not fold?) c)
+            (ascii? (literal-set (tree->set c)))
+            ((assv c variants) => cdr)
+            (else (set! variants (cons (cons c (literal-set (tree->set c))) variants))
+                  (cdar variants))))
+
+    (define (listed-set strings)
+      (if (and (pair? strings) (string? (car strings)) (null? (cdr strings)))
+          (literal-set (string->set (car strings)))
+          (fail "the SRE needs one string")))
+
+    (define (ranges specs)
+      (let next ((ends '()) (specs specs) (sets '()))
+        (cond ((and (pair? ends) (pair? (cdr ends)))
+               (when (char>? (car ends) (cadr ends)) (fail "the SRE has a backward range"))
+               (next (cddr ends) specs
+                     (cons (range-set (char->integer (car ends)) (+ (char->integer (cadr ends)) 1))
+                           sets)))
+              ((null? specs)
+               (if (null? ends) (unite-all sets) (fail "the SRE has a range with no end")))
+              ((char? (car specs)) (next (append ends (list (car specs))) (cdr specs) sets))
+              ((string? (car specs))
+               (next (append ends (string->list (car specs))) (cdr specs) sets))
+              (else (fail "the SRE's ranges must be strings and characters")))))
+
+    (define (word-characters) (if ascii? (intersect (word-set) char-set:ascii) (word-set)))
+    (define (word tree) (list 'seq (inner 'bow) tree (inner 'eow)))
+    (define (any-character) (named-set 'any #f ascii?))
+    (define (exactly sre) (parse sre (+ depth 1) #f #f #f))
+    (define (cluster-edge) `(neg-look-ahead ,(cluster-continuation)))
+
+    (define (parse-name)
+      (case sre
+        ((bos eos bol eol) (list 'assert sre #f))
+        ((bow eow nwb) (list 'assert sre (word-characters)))
+        ((word) (inner '(word+ any)))
+        ((bog) (if ascii? '(seq) (exactly `(: (look-ahead any) ,(cluster-edge)))))
+        ((eog) (if ascii? '(seq) (exactly `(: (look-behind any) ,(cluster-edge)))))
+        ((grapheme)
+         (if ascii? (any-character) (exactly `(: any (* ,(cluster-continuation)) ,(cluster-edge)))))
+        (else (or (named-set sre fold? ascii?) (fail "unknown name in an SRE")))))
+
+    (define (parse-form rest)
+      (case (car sre)
+        ((: seq) (body rest))
+        ((or |\||) (alternatives (each rest fold? ascii? capture?)))
+        ((* zero-or-more) (repeat 0 #f #t rest))
+        ((+ one-or-more) (repeat 1 #f #t rest))
+        ((? optional) (repeat 0 1 #t rest))
+        ((*? non-greedy-zero-or-more) (repeat 0 #f #f rest))
+        ((?? non-greedy-optional) (repeat 0 1 #f rest))
+        ((= exactly) (let ((n (count 1))) (repeat n n #t (cdr rest))))
+        ((>= at-least) (let ((n (count 1))) (repeat n #f #t (cdr rest))))
+        ((** repeated) (repeat-between #t))
+        ((**? non-greedy-repeated) (repeat-between #f))
+        (($ submatch) (group #f rest))
+        ((-> => submatch-named)
+         (if (symbol? (operand 1)) (group (car rest) (cdr rest)) (fail "the SRE needs a name")))
+        ((backref)
+         (if (= (length rest) 1)
+             (list 'backref (car rest) fold? ascii?)
+             (fail "the SRE needs one number or name")))
+        ((w/case) (sequence (each rest #f ascii? capture?)))
+        ((w/nocase) (sequence (each rest #t ascii? capture?)))
+        ((w/unicode) (sequence (each rest fold? #f capture?)))
+        ((w/ascii) (sequence (each rest fold? #t capture?)))
+        ((w/nocapture) (sequence (each rest fold? ascii? #f)))
+        ((look-ahead) (list 'look 'ahead #t (body rest)))
+        ((look-behind) (list 'look 'behind #t (body rest)))
+        ((neg-look-ahead) (list 'look 'ahead #f (body rest)))
+        ((neg-look-behind) (list 'look 'behind #f (body rest)))
+        ((word) (word (body rest)))
+        ((word+)
+         (word (list 'repeat 1 #f #t (intersect (word-characters) (unite-all (sets rest))))))
+        ((char-set) (listed-set rest))
+        ((/ char-range) (literal-set (ranges rest)))
+        ((~ complement) (subtract (any-character) (unite-all (sets rest))))
+        ((- difference) (let ((base (car (sets (list (operand 1))))))
+                          (subtract base (unite-all (sets (cdr rest))))))
+        ((& and) (do ((sets (sets rest) (cdr sets))
+                      (common (if (null? rest) (any-character) char-set:full)
+                              (intersect common (car sets))))
+                     ((null? sets) common)))
+        (else (if (string? (car sre)) (listed-set sre) (fail "unknown operator in an SRE")))))
+
+    (cond ((> depth deepest-sre) (%fail who "the SRE is nested too deeply"))
+          ((char? sre) (literal sre))
+          ((string? sre) (sequence (map literal (string->list sre))))
+          ((char-set? sre) (literal-set sre))
+          ((symbol? sre) (parse-name))
+          ((and (pair? sre) (list? sre)) (parse-form (cdr sre)))
+          (else (%fail-type who "an SRE" sre))))
+
+  (let ((tree (parse sre 0 #f #f #t)))
+    (values tree groups (reverse names))))
+
+;; The numbers of the groups that a number or a name stands for.
+(define (groups-of field count names)
+  (if (%fixnum? field)
+      (if (<= 0 field count) (list field) '())
+      (let next ((names names))
+        (cond ((null? names) '())
+              ((eq? (caar names) field) (cons (cdar names) (next (cdr names))))
+              (else (next (cdr names)))))))
+
+;; Calls `visit` on the tree and all that it holds.
+(define (for-each-subtree visit tree)
+  (visit tree)
+  (when (pair? tree)
+    (for-each (lambda (part) (for-each-subtree visit part))
+              (case (car tree)
+                ((seq or) (cdr tree))
+                ((repeat) (list-tail tree 4))
+                ((group) (cddr tree))
+                ((look) (list-tail tree 3))
+                (else '())))))
+
+;; Does the tree hold a form for which (wanted? form) is true?
+(define (has-form? wanted? tree)
+  (let ((found? #f))
+    (for-each-subtree (lambda (part) (when (and (pair? part) (wanted? part)) (set! found? #t)))
+                      tree)
+    found?))
+
+(define (has-kind? kind tree) (has-form? (lambda (form) (eq? (car form) kind)) tree))
