@@ -13,8 +13,8 @@ from collections.abc import Sequence
 
 from schemeopt.base.options import Build
 from schemeopt.base.source import Position, excerpt
-from schemeopt.core.forms import children, let_clause, subexpressions
-from schemeopt.core.ir import Call, Const, Expr, If, Lambda, Letrec, PrimRef, Ref, Set, Variable
+from schemeopt.core.forms import assigned_in, children, let_clause
+from schemeopt.core.ir import Call, Const, Expr, If, Lambda, Letrec, PrimRef, Ref, Variable
 from schemeopt.primitives import types
 from schemeopt.primitives.row import Primitive
 from schemeopt.primitives.types import Type
@@ -43,9 +43,23 @@ def warn(program: Expr, build: Build) -> Expr:
 
 
 def find_warnings(program: Expr) -> list[tuple[Position, str]]:
-    checker = _Checker(program)
-    checker.visit(program, in_test=False)
+    """Shipped procedures are not walked: there are many, and they get no warnings.
+
+    What they assign is thus unseen, which is safe while no library exports such a variable.
+    """
+    assert type(program) is Letrec
+    code = [value for _, value in program.bindings if not _is_shipped_procedure(value)]
+    code.append(program.body)
+    checker = _Checker({variable for expr in code for variable in assigned_in(expr)})
+    for variable, value in program.bindings:
+        checker.bind(variable, value)
+    for expr in code:
+        checker.visit(expr, in_test=False)
     return [(position, cause) for position, cause in sorted(checker.faults) if not position.library]
+
+
+def _is_shipped_procedure(value: Expr) -> bool:
+    return type(value) is Lambda and value.position.library
 
 
 def show_warning(position: Position, cause: str, build: Build) -> str:
@@ -55,8 +69,8 @@ def show_warning(position: Position, cause: str, build: Build) -> str:
 class _Checker:
     """One walk in the order of the text, which collects the `faults`."""
 
-    def __init__(self, program: Expr) -> None:
-        self.assigned = {node.variable for node in subexpressions(program) if type(node) is Set}
+    def __init__(self, assigned: set[Variable]) -> None:
+        self.assigned = assigned
         # The initializer of each unassigned `let` or `letrec` variable.
         self.values: dict[Variable, Expr] = {}
         # The variables seen so far in the test of an `if`. The test may keep a variable's value
