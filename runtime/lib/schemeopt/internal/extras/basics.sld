@@ -3,7 +3,9 @@
   (export true false nil (rename nothing void) atom?
           1+ 1- -1+ add1 sub1 inc dec cube div mod exact-nonnegative-integer? exact-rational?
           exact-floor exact-ceiling exact-round exact-truncate
-          identity const compose
+          (rename exact-floor floor->exact) (rename exact-ceiling ceiling->exact)
+          (rename exact-round round->exact) (rename exact-truncate truncate->exact)
+          identity const compose negate and=>
           (rename get-environment-variable getenv))
   (import (schemeopt primitives) (schemeopt syntax) (schemeopt internal arguments))
   (begin
@@ -65,6 +67,14 @@
 
     (define (identity value) value)
     (define (const value) (lambda ignored value))
+
+    (define (and=> value procedure) (and value (procedure value)))
+
+    (define (negate predicate)
+      (check-procedures 'negate predicate)
+      (case-lambda
+        ((x) (not (predicate x)))
+        (arguments (not (apply predicate arguments)))))
 
     (define compose
       (case-lambda

@@ -4,10 +4,11 @@
           (rename error-object-message condition-message)
           (rename error-object-irritants condition-irritants)
           fluid-let named-lambda define-syntax-rule (rename define define-integrable)
-          (rename lambda λ) begin0 let/cc (rename let/cc let/ec)
+          (rename lambda λ) declare while begin0 let/cc (rename let/cc let/ec)
           (rename call/cc call/ec) (rename call/cc call/1cc)
           (rename call/cc call-with-escape-continuation))
-  (import (schemeopt primitives) (schemeopt syntax) (schemeopt internal arguments))
+  (import (schemeopt primitives) (schemeopt syntax) (schemeopt internal arguments)
+          (only (schemeopt internal extras printing) conc))
   (begin
     (define-syntax assert
       (syntax-rules ()
@@ -16,7 +17,7 @@
 
     (define (assertion-violation who message . irritants)
       (check-type 'assertion-violation string? "a string" message)
-      (apply error (if who (string-append (displayed who) ": " message) message) irritants))
+      (apply error (if who (conc who ": " message) message) irritants))
 
     (define (error? value) (error-object? value))
 
@@ -28,11 +29,6 @@
                     (write-char #\space port)
                     (write irritant port))
                   (error-object-irritants condition))
-        (get-output-string port)))
-
-    (define (displayed value)
-      (let ((port (open-output-string)))
-        (display value port)
         (get-output-string port)))
 
     (define-syntax fluid-let
@@ -67,6 +63,15 @@
          (define-syntax name (syntax-rules () ((name . pattern) template))))
         ((_ (name . pattern) documentation template)
          (define-syntax-rule (name . pattern) template))))
+
+    ;; Advice to other compilers.
+    (define-syntax declare
+      (syntax-rules ()
+        ((_ declaration ...) (begin))))
+
+    (define-syntax while
+      (syntax-rules ()
+        ((_ test form ...) (do () ((not test)) (let () form ... #f)))))
 
     (define-syntax begin0
       (syntax-rules ()

@@ -1,12 +1,12 @@
-;; The procedures on lists and association lists that SRFI 1 lacks, or spells otherwise.
+;; The procedures on lists that SRFI 1 lacks, or spells otherwise.
 (define-library (schemeopt internal extras lists)
-  (export fold-left reduce-left list-head sublist except-last-pair flatten
-          remq remv delq delv memp assp del-assq del-assv del-assoc assq-ref assv-ref assoc-ref
+  (export fold-left reduce-left list-head sublist except-last-pair (rename except-last-pair butlast)
+          flatten remq remv delq delv memp list-search-positive
           (rename every andmap) (rename every for-all) (rename any ormap) (rename any exists)
-          (rename remove remp) (rename cons* list*) (rename alist-cons acons)
+          (rename remove remp) (rename cons* list*)
           (rename list-tabulate make-initialized-list) (rename list-tabulate build-list))
   (import (schemeopt primitives) (schemeopt syntax) (schemeopt internal arguments)
-          (only (srfi 1) every any remove cons* alist-cons list-tabulate))
+          (only (srfi 1) every any remove cons* list-tabulate))
   (begin
     (define (fold-one who combine total items)
       (let walk ((total total) (rest items))
@@ -61,48 +61,23 @@
     ;;; Searching and removing
 
     (define (first-tail who wanted? items)
+      (check-procedures who wanted?)
       (let walk ((rest items))
         (and (more? who rest) (if (wanted? (car rest)) rest (walk (cdr rest))))))
 
-    (define (without who unwanted? items)
-      (check-list who items)
-      (remove unwanted? items))
+    (define (memp wanted? items) (first-tail 'memp wanted? items))
 
-    (define (key-of who entry)
-      (check-type who pair? "a pair" entry)
-      (car entry))
-
-    (define (memp wanted? items)
-      (check-procedures 'memp wanted?)
-      (first-tail 'memp wanted? items))
-
-    (define (first-entry who wanted? entries)
-      (let ((tail (first-tail who (lambda (entry) (wanted? (key-of who entry))) entries)))
+    (define (list-search-positive items wanted?)
+      (let ((tail (first-tail 'list-search-positive wanted? items)))
         (and tail (car tail))))
-
-    (define (assp wanted? entries)
-      (check-procedures 'assp wanted?)
-      (first-entry 'assp wanted? entries))
 
     (define-syntax define-removers
       (syntax-rules ()
         ((_ (name same?) ...)
          (begin
-           (define (name item items) (without 'name (lambda (other) (same? item other)) items))
+           (define (name item items)
+             (check-list 'name items)
+             (remove (lambda (other) (same? item other)) items))
            ...))))
 
-    (define-removers (remq eq?) (remv eqv?) (delq eq?) (delv eqv?))
-
-    (define-syntax define-by-key
-      (syntax-rules ()
-        ((_ (delete ref same?) ...)
-         (begin
-           (define (delete key entries)
-             (without 'delete (lambda (entry) (same? key (key-of 'delete entry))) entries))
-           ...
-           (define (ref entries key)
-             (let ((entry (first-entry 'ref (lambda (other) (same? key other)) entries)))
-               (and entry (cdr entry))))
-           ...))))
-
-    (define-by-key (del-assq assq-ref eq?) (del-assv assv-ref eqv?) (del-assoc assoc-ref equal?))))
+    (define-removers (remq eq?) (remv eqv?) (delq eq?) (delv eqv?))))

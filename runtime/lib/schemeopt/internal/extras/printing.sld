@@ -1,11 +1,13 @@
-;; Printing whole lines, and ports on strings.
+;; Printing whole lines, and printing to or reading from a string.
 (define-library (schemeopt internal extras printing)
-  (export print (rename print println) displayln write-line
+  (export print (rename print println) print* displayln write-line conc ->string object->string
           (rename flush-output-port flush-output) (rename flush-output-port force-output)
           call-with-output-string with-output-to-string
           call-with-input-string with-input-from-string)
   (import (schemeopt primitives) (schemeopt syntax) (schemeopt internal arguments))
   (begin
+    (define (print* . items) (for-each display items))
+
     (define (print . items)
       (for-each display items)
       (newline))
@@ -29,6 +31,13 @@
       (let ((port (open-output-string)))
         (procedure port)
         (get-output-string port)))
+
+    (define (conc . items)
+      (call-with-output-string
+       (lambda (port) (for-each (lambda (item) (display item port)) items))))
+
+    (define (->string value) (conc value))
+    (define (object->string value) (call-with-output-string (lambda (port) (write value port))))
 
     (define (with-output-to-string thunk)
       (check-procedures 'with-output-to-string thunk)

@@ -2,7 +2,8 @@
 (define-library (schemeopt internal extras strings)
   (export string-split string-head string-tail string-search-forward string-search-backward
           string-search-all char->digit digit->char char-ascii?
-          symbol-append symbol<? gensym (rename gensym generate-uninterned-symbol))
+          symbol-append symbol<? (rename %gensym gensym)
+          (rename %gensym generate-uninterned-symbol))
   (import (schemeopt primitives) (schemeopt syntax) (schemeopt internal arguments)
           (schemeopt internal char-sets) (schemeopt internal string-search))
   (begin
@@ -119,12 +120,4 @@
       (string->symbol
        (apply string-append (map (lambda (symbol) (name-of 'symbol-append symbol)) symbols))))
 
-    (define (symbol<? one other) (string<? (name-of 'symbol<? one) (name-of 'symbol<? other)))
-
-    (define symbols-made 0)
-
-    ;; The count comes after a mark, so that the prefixes g and g1 cannot give the same symbol.
-    (define-optional (gensym) ((prefix "g"))
-      (let ((prefix (if (string? prefix) prefix (name-of 'gensym prefix))))
-        (set! symbols-made (+ symbols-made 1))
-        (string->symbol (string-append prefix "%" (number->string symbols-made)))))))
+    (define (symbol<? one other) (string<? (name-of 'symbol<? one) (name-of 'symbol<? other)))))
