@@ -4,10 +4,11 @@ import pytest
 
 import schemeopt as api
 from schemeopt.base.options import Build
+from schemeopt.core.forms import assigned_in
 from schemeopt.front.expander.environment import Environment
 from schemeopt.front.expander.expander import Expander
 from schemeopt.front.libraries import loader, stored
-from schemeopt.front.libraries.catalog import BASIC_LIBRARIES, public_libraries
+from schemeopt.front.libraries.catalog import BASIC_LIBRARIES, IMPLICIT_LIBRARIES, public_libraries
 from schemeopt.front.libraries.files import Files
 from schemeopt.front.libraries.loader import Libraries
 from schemeopt.front.reader.parser import read
@@ -33,6 +34,38 @@ def test_a_library_is_loaded_only_for_a_name_that_is_really_its_own():
     )
     assert ("srfi", "151") in loaded_by("(bit-count 1)")
     assert ("srfi", "69") not in loaded_by("(bit-count 1)")
+
+
+def test_a_name_of_the_extras_loads_only_its_own_part():
+    parts = {name[3] for name in loaded_by("(1+ 1)") if name[1:3] == ("internal", "extras")}
+    assert parts == {"basics"}
+
+
+def test_every_library_of_r7rs_small_is_implicit():
+    small = {("scheme", name) for name in ("eval", "load", "repl", "r5rs")}
+    assert small & set(public_libraries()) <= set(IMPLICIT_LIBRARIES) <= set(public_libraries())
+
+
+def test_the_extras_can_be_imported_beside_any_library_but_the_other_streams():
+    libraries = new_libraries()
+    extras = libraries.load_shipped(("schemeopt", "extras")).exports
+    clashing = {
+        name
+        for name in public_libraries()
+        for key, binding in libraries.load_shipped(name).exports.items()
+        if extras.get(key, binding) is not binding
+    }
+    assert clashing == {("srfi", "41"), ("scheme", "stream")}
+
+
+def test_no_library_assigns_a_variable_that_it_exports():
+    """The `warn` pass would take such a variable to keep its first value."""
+    libraries = new_libraries()
+    public = [libraries.load_shipped(name) for name in public_libraries()]
+    exported = {binding for library in public for binding in library.exports.values()}
+    for library in libraries.loaded:
+        for _, value in library.definitions:
+            assert not assigned_in(value) & exported
 
 
 def test_the_index_agrees_with_the_libraries():

@@ -8,6 +8,10 @@ import pytest
 
 from schemeopt.base.options import Build
 from schemeopt.base.source import CompileError, Source
+from schemeopt.front.libraries import other_systems
+from schemeopt.front.libraries.catalog import public_libraries
+from schemeopt.front.libraries.files import Files
+from schemeopt.front.libraries.loader import Libraries
 from schemeopt.pipeline import run_passes
 
 
@@ -130,10 +134,15 @@ def test_a_library_with_the_name_comes_before_a_near_spelling():
         ("(define-module (a) #:export (f))", "(define-library (name ...)"),
         ("(define (f #!optional x) x)", "case-lambda"),
         ("(require racket/list)", "(import (scheme base)"),
-        ("(declare (standard-bindings) (block))", "leave this out"),
+        ("(declaim (optimize speed))", "leave this out"),
+        ("(use-modules (ice-9 match))", "(ice-9 match): it belongs to Guile; the nearest here is"),
+        ("(use-modules (ice-9 popen) (srfi srfi-1))", "the equivalent here is (srfi 1)"),
+        ("(require racket/list)", "the nearest here is (srfi 1)"),
+        ("(use srfi-69)", "the equivalent here is (srfi 69)"),
         ("(module a (f) (import scheme) (define (f) 1))", "(define-library (name ...)"),
         ("(library (a) (export f) (import (rnrs)) (define f 1))", "(define-library (name ...)"),
         ("(struct point (x y)) (point-x (point 1 2))", "(define-record-type "),
+        ("(define* (f x) x) (f 1)", "(case-lambda "),
         ("(hash-ref 1 2)", "(hash-table-ref/default table key default)"),
         ("(import (scheme base)) (make-hash)", "use (import (scheme base) (srfi 69))"),
         ("(import (rnrs))", "R6RS; the nearest here are (scheme base)"),
@@ -150,3 +159,10 @@ def test_a_library_with_the_name_comes_before_a_near_spelling():
 def test_another_system_gets_our_equivalent(text, advice):
     [error] = faults(text)
     assert advice in "\n".join(error.notes)
+
+
+def test_hints_are_for_names_that_we_lack():
+    libraries = Libraries(Files(Build(), ()))
+    ours = {name for library in public_libraries() for name in libraries.index(library)}
+    names = " ".join([*other_systems.SYNTAX, *other_systems.PROCEDURES]).split()
+    assert set(names) & ours == set()

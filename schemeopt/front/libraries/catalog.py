@@ -23,7 +23,7 @@ STANDARD_LIBRARIES = [*BASIC_LIBRARIES, ("scheme", "r5rs")]
 # Such a program also sees these, but loads one only when it uses one of its names. If two
 # libraries export a name, the earlier one gives it its meaning.
 IMPLICIT_LIBRARIES: list[LibraryName] = [
-    *[("scheme", name) for name in ("eval", "load", "repl", "r5rs")],
+    ("scheme", "r5rs"),
     ("schemeopt", "extras"),
     ("schemeopt", "match"),
     *[("srfi", str(number)) for number in (0, 2, 6, 8, 9, 11, 16, 23, 26, 31, 39, 87)],

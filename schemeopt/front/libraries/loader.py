@@ -138,9 +138,9 @@ class Libraries:
 
     def index(self, name: LibraryName) -> Index:
         """The names that a shipped library exports, found without expanding or loading it."""
-        if name not in self._indexes and is_shipped(name):
+        if name not in self._indexes:
             self._indexes[name] = stored.index(name, lambda: self._read_index(name))
-        return self._indexes.get(name, {})
+        return self._indexes[name]
 
     def _read_index(self, name: LibraryName) -> Index:
         index = {}
@@ -294,7 +294,8 @@ class Libraries:
                     imports.append(import_)
                 case "re-export", Form(items) if declaration.position.library:
                     for other in items[1:]:
-                        library.exports.update(self.exports_of(other))
+                        for name, binding in self.exports_of(other).items():
+                            _add_export(library, name, binding, other)
                 case "begin", Form(items):
                     code += items[1:]
                 case ("include" | "include-ci") as kind, Form() as include:
@@ -319,9 +320,12 @@ class Libraries:
 
 def _export(library: Library, specification: Syntax, expander: Expander) -> None:
     internal, external = _parse_export(specification)
-    binding = expander.resolve(internal)
-    if library.exports.setdefault(external.name, binding) is not binding:
-        raise fault(external, f"`{external.name}` is exported twice, with two meanings")
+    _add_export(library, external.name, expander.resolve(internal), external)
+
+
+def _add_export(library: Library, name: str, binding: Binding, written: Syntax) -> None:
+    if library.exports.setdefault(name, binding) is not binding:
+        raise fault(written, f"`{name}` is exported twice, with two meanings")
 
 
 def _declared_name(form: Form) -> LibraryName:

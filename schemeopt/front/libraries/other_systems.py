@@ -8,36 +8,39 @@ from __future__ import annotations
 
 import re
 
-from schemeopt.front.expander.recovery import Advice
+from schemeopt.front.expander.recovery import Advice, spellings
 from schemeopt.front.libraries.catalog import is_shipped
 from schemeopt.front.libraries.library import LibraryName
+from schemeopt.front.reader.syntax import Form, show
 
 _IMPORT = "(import (scheme base) (srfi 1) ...)"
 _LIBRARY = "(define-library (name ...) (export name ...) (import ...) (begin ...))"
 _NO_IMPORT = "a program with no `import` sees the common libraries"
 
+IMPORT_FORMS = ("use-modules", "require", "require-extension", "require-library", "use")
+
 # Each key holds names that share an entry. An entry in parentheses shows the equivalent form.
 SYNTAX = {
-    "use-modules require require-extension require-library use load-option": (
-        f"libraries are imported with {_IMPORT}; {_NO_IMPORT}"
-    ),
+    " ".join(IMPORT_FORMS): f"libraries are imported with {_IMPORT}; {_NO_IMPORT}",
+    "load-option": f"leave this out: {_NO_IMPORT}",
     "define-module module library": f"a library is written {_LIBRARY}",
     "provide export re-export": f"exports are listed in a library: {_LIBRARY}",
     "module+ module*": "there are no submodules: put this code in a program of its own",
-    "declare declaim optimize-level": "schemeopt needs no declarations: leave this out",
+    "declaim optimize-level": "schemeopt needs no declarations: leave this out",
     "eval-when begin-for-syntax": "(begin form ...)",
     "define-struct struct define-structure define-record defstruct define-type define-class": (
         "(define-record-type point (make-point x y) point? (x point-x set-point-x!) ...)"
     ),
-    "define-public define-inline define-inlinable define-integrable define-constant defun": (
+    "define-public define-inline define-inlinable define-constant defun": (
         "(define (name parameter ...) body ...)"
     ),
     "define/contract define/public def defn defvar": "(define name expression)",
-    "define* lambda* opt-lambda let-optionals let-optionals* optional": (
+    "define*": "(define name (case-lambda ((x) body ...) ((x y) body ...)))",
+    "lambda* opt-lambda let-optionals let-optionals* optional": (
         "(case-lambda ((x) body ...) ((x y) body ...))"
     ),
-    "λ fn": "(lambda (parameter ...) body ...)",
-    "define-syntax-rule define-simple-macro define-macro defmacro": (
+    "fn": "(lambda (parameter ...) body ...)",
+    "define-simple-macro define-macro defmacro": (
         "(define-syntax name (syntax-rules () ((_ pattern ...) template)))"
     ),
     "syntax-case syntax-parse with-syntax er-macro-transformer ir-macro-transformer"
@@ -45,15 +48,14 @@ SYNTAX = {
     "for for* dolist": "(for-each (lambda (item) body ...) items)",
     "for/list for*/list for/vector": "(map (lambda (item) body ...) items)",
     "for/fold for/sum": "(fold (lambda (item total) body ...) start items)",
-    "while until dotimes": "(do ((name start step) ...) (test result ...) body ...)",
+    "until dotimes": "(do ((name start step) ...) (test result ...) body ...)",
     "with-handlers handle-exceptions condition-case false-if-exception ignore-errors try": (
         "(guard (condition (test result ...) ...) body ...)"
     ),
-    "let/cc let/ec": "(call/cc (lambda (k) body ...))",
     "match-define": "(match-let ((pattern expression)) body ...)",
     "match* define/match": "(match-lambda* ((pattern ...) body ...) ...)",
     "local": "(let () definition ... body ...)",
-    "begin0 prog1": "(let ((result expression)) body ... result)",
+    "prog1": "(let ((result expression)) body ... result)",
     "progn": "(begin form ...)",
     "setq setf": "(set! name expression)",
     "with-fluids": "(parameterize ((parameter value) ...) body ...)",
@@ -62,44 +64,41 @@ SYNTAX = {
     "check-true": "(test-assert expression)",
 }
 PROCEDURES = {
-    "make-hash make-hasheq make-hasheqv make-table make-hashtable make-eq-hashtable"
-    " make-eqv-hashtable make-equal-hashtable hasheq": "(make-hash-table)",
-    "hash-ref hashq-ref hashv-ref hashtable-ref table-ref hash-table/get dict-ref": (
+    "make-hash make-hasheq make-hasheqv make-table make-equal-hashtable hasheq": (
+        "(make-hash-table)"
+    ),
+    "hash-ref hashq-ref hashv-ref table-ref hash-table/get dict-ref": (
         "(hash-table-ref/default table key default)"
     ),
-    "hash-set! hashq-set! hashv-set! hashtable-set! table-set! hash-table/put! hash-set": (
+    "hash-set! hashq-set! hashv-set! table-set! hash-table/put! hash-set": (
         "(hash-table-set! table key value)"
     ),
-    "hash-remove! hashq-remove! hashv-remove! hashtable-delete! hash-table/remove!": (
+    "hash-remove! hashq-remove! hashv-remove! hash-table/remove!": (
         "(hash-table-delete! table key)"
     ),
-    "hash-has-key? hashtable-contains?": "(hash-table-exists? table key)",
-    "hash-update! hashtable-update!": "(hash-table-update!/default table key procedure default)",
-    "hash-count hashtable-size table-length hash-table/count": "(hash-table-size table)",
-    "hash-keys hashtable-keys hash-table/key-list": "(hash-table-keys table)",
-    "hash-values hashtable-values hash-table/datum-list": "(hash-table-values table)",
+    "hash-has-key?": "(hash-table-exists? table key)",
+    "hash-update!": "(hash-table-update!/default table key procedure default)",
+    "hash-count table-length hash-table/count": "(hash-table-size table)",
+    "hash-keys hash-table/key-list": "(hash-table-keys table)",
+    "hash-values hash-table/datum-list": "(hash-table-values table)",
     "hash->list hash-map->list table->list hashtable-cells": "(hash-table->alist table)",
     "hash-for-each table-for-each": "(hash-table-walk table procedure)",
+    "2d-put!": "(hash-table-set! table (cons one other) value)",
+    "2d-get": "(hash-table-ref/default table (cons one other) #f)",
     "hash-fold": "(hash-table-fold table procedure start)",
-    "hash? hashtable? table?": "(hash-table? value)",
+    "hash? table?": "(hash-table? value)",
     "list->table": "(alist->hash-table pairs)",
     "foldl": "(fold procedure start items)",
     "foldr": "(fold-right procedure start items)",
-    "andmap for-all and-map": "(every predicate items)",
-    "ormap exists or-map": "(any predicate items)",
-    "filter-not remp remove-if": "(remove predicate items)",
-    "remq remv delq delv": "(delete item items)",
+    "and-map": "(every predicate items)",
+    "or-map": "(any predicate items)",
+    "filter-not remove-if": "(remove predicate items)",
     "findf": "(find predicate items)",
-    "memf memp": "(find-tail predicate items)",
+    "memf": "(find-tail predicate items)",
     "remove-duplicates": "(delete-duplicates items)",
     "index-of": "(list-index predicate items)",
-    "build-list make-initialized-list": "(list-tabulate count procedure)",
-    "build-vector make-initialized-vector": "(vector-unfold procedure count)",
     "range in-range": "(iota count start step)",
     "append*": "(concatenate lists)",
-    "list*": "(cons* item ... tail)",
-    "except-last-pair butlast": "(drop-right items 1)",
-    "assoc-ref assq-ref assv-ref alist-ref": "(assoc key pairs)",
     "rest mcdr": "(cdr pair)",
     "mcar": "(car pair)",
     "mcons": "(cons first rest)",
@@ -107,48 +106,31 @@ PROCEDURES = {
     "set-mcdr!": "(set-cdr! pair value)",
     "empty?": "(null? value)",
     "cons?": "(pair? value)",
-    "empty null nil": "the empty list is written '()",
-    "subvector vector-head vector-tail": "(vector-copy vector start end)",
-    "string-search-forward string-contains? substring-index substring?": (
-        "(string-contains text part)"
-    ),
-    "string-intersperse": "(string-join strings separator)",
-    "string-head": "(string-take text count)",
-    "string-tail": "(string-drop text count)",
-    "~a ~s ->string object->string": '(format #f "~a" value)',
-    "fprintf eprintf sprintf simple-format": '(format port-or-#f "~a" value ...)',
-    "displayln println writeln write-line": "(print value ...)",
-    "pretty-print": "(pp value)",
-    "flush-output force-output": "(flush-output-port)",
+    "empty null": "the empty list is written '()",
+    "string-contains? substring-index substring?": "(string-contains text part)",
+    "~a ~s": '(format #f "~a" value)',
+    "eprintf": '(fprintf (current-error-port) "~a" value ...)',
+    "writeln": "(write-line value)",
     "get-line": "(read-line port)",
     "put-string": "(write-string text port)",
     "regexp-match string-match irregex-search pregexp-match": "(regexp-search pattern text)",
-    "logand": "(bitwise-and a b)",
-    "logior logor bitwise-or": "(bitwise-ior a b)",
-    "logxor": "(bitwise-xor a b)",
-    "lognot": "(bitwise-not a)",
-    "ash bitwise-arithmetic-shift": "(arithmetic-shift integer count)",
+    "pi": "(acos -1)",
+    "fresh-line": "(newline)",
+    "o compose1": "(compose procedure ...)",
+    "but-last": "(butlast items)",
+    "string-capitalize": "(string-titlecase text)",
     "sqr": "(square number)",
-    "div": "(floor-quotient a b)",
-    "mod": "(modulo a b)",
-    "exact-round exact-floor": "(exact (round number))",
-    "call/ec call/1cc call-with-escape-continuation": "(call/cc procedure)",
     "throw abort signal": "(raise value)",
-    "errorf assertion-violation raise-user-error raise-argument-error": (
-        '(error "message" irritant ...)'
-    ),
+    "errorf raise-user-error raise-argument-error": '(error "message" irritant ...)',
     "catch with-exception-catcher": "(guard (condition (test result ...) ...) body ...)",
-    "exn-message condition-message condition/report-string": "(error-object-message condition)",
-    "exn? exn:fail? error? condition?": "(error-object? value)",
+    "exn-message access-condition": "(error-object-message condition)",
+    "exn? exn:fail? condition?": "(error-object? value)",
     "make-fluid": "(make-parameter value)",
-    "getenv": "(get-environment-variable name)",
     "program-arguments command-line-arguments current-command-line-arguments argv": (
         "(command-line)"
     ),
-    "current-seconds current-milliseconds current-inexact-milliseconds real-time": (
-        "(current-second)"
-    ),
-    "get-internal-real-time cpu-time": "(current-jiffy)",
+    "current-seconds current-inexact-milliseconds": "(current-second)",
+    "cpu-time": "(current-jiffy)",
     "quit": "(exit)",
 }
 
@@ -230,6 +212,17 @@ def advise_on_library(name: LibraryName) -> list[str]:
         return [f"it belongs to {system}; the nearest here is {equivalent}"]
     nearest = "(scheme base), (scheme write) and (schemeopt extras)"
     return [f"it belongs to {system}; the nearest here are {nearest}", _NO_IMPORT]
+
+
+def advise_on_import(form: Form) -> list[str]:
+    """Notes on each library in another system's import, such as (use-modules (ice-9 match))."""
+    notes = []
+    for operand in form.items[1:]:
+        # Racket has racket/list, but also srfi/1.
+        name = tuple(re.split(r" |/(?!\d)", " ".join(spellings([operand]))))
+        if advice := advise_on_library(name):
+            notes.append(f"{show(operand)}: {advice[0]}")
+    return notes
 
 
 def advise_on_notation(text: str) -> list[str]:

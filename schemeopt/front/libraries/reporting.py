@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from schemeopt.base.source import CompileError, excerpt
 from schemeopt.front.expander.recovery import MAX_FAULTS, Abandoned, Stopped, Unbound, spellings
 from schemeopt.front.libraries.loader import Libraries
+from schemeopt.front.reader.syntax import Form
 
 
 @contextmanager
@@ -30,12 +31,16 @@ def gathering_faults(libraries: Libraries) -> Iterator[None]:
 
 def _combine(errors: Sequence[CompileError], libraries: Libraries) -> CompileError:
     from schemeopt.front.libraries.hints import add_import_line
+    from schemeopt.front.libraries.other_systems import IMPORT_FORMS, advise_on_import
 
     unbound = [error for error in errors if isinstance(error, Unbound)]
     mentioned = list(dict.fromkeys(spellings(libraries.files.forms_read)))
     for home in dict.fromkeys([error.home for error in unbound]):
         faults = [error for error in unbound if error.home is home]
         add_import_line(faults, libraries.import_sets.get(home, []), mentioned, libraries)
+    for fault in unbound:
+        if fault.name in IMPORT_FORMS and (form := _form_headed_at(fault, libraries)):
+            fault.notes = [*fault.notes, *advise_on_import(form)]
     # Plain copies, which keep no part of the expander alive.
     plain = [CompileError(error.position, error.cause, error.notes) for error in errors]
     plain = _with_advice_on_notation(plain, libraries.files.build.sources)
@@ -46,6 +51,12 @@ def _combine(errors: Sequence[CompileError], libraries: Libraries) -> CompileErr
         others[-1].notes = [*others[-1].notes, f"the build stops here, after {MAX_FAULTS} errors"]
     first.others = others
     return first
+
+
+def _form_headed_at(error: CompileError, libraries: Libraries) -> Form | None:
+    """The top-level form whose first name has the fault."""
+    forms = [form for form in libraries.files.forms_read if type(form) is Form and form.items]
+    return next((form for form in forms if form.items[0].position == error.position), None)
 
 
 def _with_advice_on_notation(
