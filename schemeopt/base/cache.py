@@ -13,6 +13,7 @@ from __future__ import annotations
 import fcntl
 import hashlib
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -24,13 +25,18 @@ _SHELVES = "0123456789abcdef"
 _SEAL_SIZE = hashlib.sha256().digest_size
 # Matches entries and their half-written drafts. No other file is ever deleted, since the user may
 # have put the cache in a folder that holds other things.
-_OUR_FILES = "*" + "[0-9a-f]" * 64 + "*"
+_OUR_FILES = "[0-9a-f]{64}"
 
 
 def folder() -> Path:
+    return Path(_folder_name())
+
+
+def _folder_name() -> str:
+    """A build reads about a hundred entries, and making a Path takes longer than reading one."""
     if chosen := os.environ.get("SCHEMEOPT_CACHE"):
-        return Path(chosen).absolute()
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "schemeopt")
+        return chosen if os.path.isabs(chosen) else os.path.join(os.getcwd(), chosen)
+    return f"{os.environ.get('XDG_CACHE_HOME') or os.path.expanduser('~/.cache')}/schemeopt"
 
 
 def key(*parts: str | bytes) -> str:
@@ -45,13 +51,18 @@ def key(*parts: str | bytes) -> str:
 
 def path(key: str) -> Path:
     """The entry's file. An executable can be run from there: the seal at its end does no harm."""
-    return folder() / key[0] / key
+    return Path(_file_name(key))
+
+
+def _file_name(key: str) -> str:
+    return f"{_folder_name()}/{key[0]}/{key}"
 
 
 def read(key: str) -> bytes | None:
-    entry = path(key)
+    entry = _file_name(key)
     try:
-        stored = entry.read_bytes()
+        with open(entry, "rb", buffering=0) as file:
+            stored = file.readall()
     except OSError:
         return None
     content = stored[:-_SEAL_SIZE]
@@ -68,7 +79,7 @@ def write(key: str, content: bytes) -> None:
     with _writing():
         entry.parent.mkdir(exist_ok=True)
         replace_file(entry, content + _seal(key, content), 0o700)
-        _trim(entry.parent, LIMIT // len(_SHELVES), keep=entry)
+        _trim(entry.parent, LIMIT // len(_SHELVES), keep=key)
 
 
 @contextmanager
@@ -112,20 +123,21 @@ def _writing() -> Iterator[None]:
         ) from None
 
 
-def _entries(shelf: Path) -> list[tuple[int, int, Path]]:
-    """Each entry's time of last use, estimated bytes on disk, and file; the newest first."""
+def _entries(shelf: Path) -> list[tuple[int, int, str]]:
+    """Each entry's time of last use, estimated bytes on disk, and name; the newest first."""
     found = []
-    for entry in shelf.glob(_OUR_FILES):
+    names = os.listdir(shelf) if shelf.is_dir() else []
+    for name in filter(re.compile(_OUR_FILES).search, names):
         with suppress(FileNotFoundError):
-            status = entry.stat()
-            found.append((status.st_mtime_ns, max(status.st_size, 4096), entry))
+            status = os.stat(f"{shelf}/{name}")
+            found.append((status.st_mtime_ns, max(status.st_size, 4096), name))
     return sorted(found, reverse=True)
 
 
-def _trim(shelf: Path, limit: int, keep: Path | None) -> None:
+def _trim(shelf: Path, limit: int, keep: str | None) -> None:
     """Keep the most recently used entries that fit in `limit`, and `keep`. Delete the rest."""
     total = 0
-    for _, used, entry in _entries(shelf):
+    for _, used, name in _entries(shelf):
         total += used
-        if total > limit and entry != keep:
-            entry.unlink(missing_ok=True)
+        if total > limit and name != keep:
+            (shelf / name).unlink(missing_ok=True)
