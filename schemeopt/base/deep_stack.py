@@ -11,6 +11,8 @@ from typing import TypeVar
 
 Result = TypeVar("Result")
 
+_RECURSION_LIMIT = 10_000_000
+
 
 def _call(function: Callable[[], Result]) -> Result:
     return function()
@@ -21,6 +23,14 @@ def _call(function: Callable[[], Result]) -> Result:
 # CPython rounds the chunk for it up to 64 MB, and the frames of the calls that follow use the rest.
 _call_in_one_chunk = FunctionType(_call.__code__.replace(co_stacksize=(1 << 22) + 1024), globals())
 _deep_stack_lock = threading.RLock()
+
+
+def allow_deep_recursion() -> None:
+    """For a process that must stay on its main thread, to be interrupted or called back there.
+
+    Calls between Python functions take no room on the C stack, so the limit alone is enough.
+    """
+    sys.setrecursionlimit(_RECURSION_LIMIT)
 
 
 def with_deep_stack(function: Callable[[], Result]) -> Result:
@@ -44,7 +54,7 @@ def with_deep_stack(function: Callable[[], Result]) -> Result:
     with _deep_stack_lock:
         limit, collecting = sys.getrecursionlimit(), gc.isenabled()
         size = threading.stack_size(256 << 20)
-        sys.setrecursionlimit(10_000_000)
+        sys.setrecursionlimit(_RECURSION_LIMIT)
         # The passes leave little cyclic garbage, and looking for it triples their time.
         gc.disable()
         thread = threading.Thread(target=work, name="schemeopt", daemon=True)

@@ -37,6 +37,8 @@ class Options:
     unroll_limit: int = 0
     # The program's value goes to a host, which may call any procedure in it with anything.
     module: bool = False
+    # The program ends by printing the values of its last expression.
+    print_result: bool = False
     # Check the IR after every pass.
     check: bool = False
 
@@ -57,3 +59,5 @@ class Build:
     inputs: list[Path] = field(default_factory=list)
     # The text of each of the user's files, by the name that positions give it.
     sources: dict[str, str] = field(default_factory=dict)
+    # False once a macro may have read something else, such as a data file or a clock.
+    is_repeatable: bool = True

@@ -11,6 +11,8 @@ and the subcommands when the cache has no answer.
     progress.py   the progress line, and `--timings`
     check.py      the `check` command
     explain.py    the `explain` command
+    interpret.py  `run --interpret`
+    repl/         the `repl` command
     residual.py   the `optimize` command
 """
 

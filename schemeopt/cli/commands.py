@@ -74,7 +74,8 @@ def build_command(
         check_output(depfile, [file], "--depfile")
         if os.path.realpath(depfile) == os.path.realpath(output):
             raise click.UsageError(f"--depfile and -o both name {output}")
-    product = _build(file, options, timings, import_name(output) if options.module else None)
+    name = import_name(output) if options.module else None
+    product = _build(Source(file), options, timings, name)
     # Only the build can tell which libraries and included files are sources too.
     check_output(output, product.inputs)
     if depfile:
@@ -86,12 +87,37 @@ def build_command(
 
 
 @commands.command("run", context_settings={"allow_interspersed_args": False})
-@click.argument("file", type=click.Path(exists=True, dir_okay=False))
-@click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[ARG]...")
+@click.argument("words", nargs=-1, type=click.UNPROCESSED, metavar="FILE [ARG]...")
+@click.option("-e", "text", metavar="EXPR", help="Run this in place of FILE, and print its value.")
+@click.option("--interpret", is_flag=True, help="Start at once, with no C compiler.")
 @build_flags
-def run_command(file: str, arguments: tuple[str, ...], **flags: Any) -> None:
-    """Compile FILE, unless that was done before, and run it."""
-    launch(_build(Path(file), to_options(**flags)), [file, *arguments])
+def run_command(words: tuple[str, ...], text: str | None, interpret: bool, **flags: Any) -> None:
+    """Compile FILE, unless that was done before, and run it. `-` is standard input."""
+    options = to_options(print_result=text is not None, **flags)
+    if text is not None:
+        source, words = Source(Path("<expression>"), text), ("-e", *words)
+    elif not words:
+        raise click.UsageError("give either FILE or -e EXPR")
+    elif words[0] == "-":
+        source = Source(Path("<stdin>"), sys.stdin.buffer.read().decode(errors="surrogateescape"))
+    else:
+        source = Source(_FILE(words[0]))
+    if interpret:
+        from schemeopt.cli.interpret import run_interpreted
+
+        with _reporting(options) as build:
+            run_interpreted(source, build, words)
+    launch(_build(source, options), list(words))
+
+
+@commands.command("repl")
+@click.argument("file", type=_FILE, required=False)
+@build_flags
+def repl_command(file: Path | None, **flags: Any) -> None:
+    """Evaluate what you type, after loading FILE."""
+    from schemeopt.cli.repl.loop import run_repl
+
+    sys.exit(run_repl(file, Build(to_options(**flags))))
 
 
 @commands.command("check")
@@ -163,14 +189,16 @@ def cache_command(clear: bool) -> None:
     _print(f"{cache.folder()}: {cache.size() / 2**20:.1f} MB of {cache.LIMIT >> 20} MB")
 
 
-def _build(file: Path, options: Options, timings: bool = False, name: str | None = None) -> Product:
-    """Build `file`, or find it in the cache. `name` is a module's name for Python's `import`.
+def _build(
+    source: Source, options: Options, timings: bool = False, name: str | None = None
+) -> Product:
+    """Build `source`, or find it in the cache. `name` is a module's name for Python's `import`.
 
     With `timings` an earlier build is not reused, since there would be nothing to time.
     """
     with _reporting(options) as build, Progress() as progress:
         product = build_product(
-            Source(file), build, progress.starting, reuse=not timings, import_name=name
+            source, build, progress.starting, reuse=not timings, import_name=name
         )
         build.warnings = product.warnings
     if timings:

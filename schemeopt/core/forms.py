@@ -158,6 +158,15 @@ def mentioned_in(expr: Expr) -> set[Variable]:
     return {node.variable for node in subexpressions(expr) if isinstance(node, Ref | Set)}
 
 
+def free_variables(expr: Expr) -> list[Variable]:
+    """Those that `expr` mentions and does not bind, in the order of the text."""
+    nodes = list(subexpressions(expr))
+    binders = [node for node in nodes if isinstance(node, Lambda | Letrec)]
+    bound = {variable for node in binders for group, _ in scopes(node) for variable in group}
+    mentioned = [node.variable for node in nodes if isinstance(node, Ref | Set)]
+    return [variable for variable in dict.fromkeys(mentioned) if variable not in bound]
+
+
 def assigned_in(expr: Expr) -> set[Variable]:
     return {node.variable for node in subexpressions(expr) if type(node) is Set}
 

@@ -6,4 +6,5 @@ In reading order, each importing only those before it:
     expander/    syntax objects to the core tree: scopes, macros and the special forms
     libraries/   finding, expanding, importing and caching libraries
     program.py   the `expand` pass, which puts a program and its libraries together
+    interactive/ top levels that run their forms one at a time, for the REPL and the interpreter
 """

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from schemeopt.base.datum import RecordType, Symbol
 from schemeopt.base.options import Build
@@ -37,9 +38,18 @@ from schemeopt.front.libraries.files import Files, library_root
 from schemeopt.front.libraries.loader import BUILT_IN, Libraries
 from schemeopt.front.libraries.reporting import gathering_faults
 from schemeopt.front.reader.syntax import Form, Syntax, head_name, list_of
+from schemeopt.primitives import primitive
 from schemeopt.primitives.row import Primitive
 
 _EXPRESSION_FILE = "<expression>"
+
+
+class OwnCode(NamedTuple):
+    environment: Environment
+    definitions: list[Definition]
+    # Those after the last definition.
+    expressions: list[Expr]
+    exports: Mapping[str, Binding]
 
 
 def expand_program(source: Source, build: Build, as_imported: bool = False) -> Expr:
@@ -51,15 +61,30 @@ def expand_program(source: Source, build: Build, as_imported: bool = False) -> E
 
     With `as_imported`, a library's file finds other libraries as it does when a program imports it.
     """
-    libraries = Libraries(Files(build, [source.path.parent, *build.options.include]))
+    libraries = libraries_for(source, build)
+    _, definitions, expressions, exports = expand_source(source, libraries, as_imported)
+    definitions = _imported(libraries) + definitions
+    if build.options.module:
+        definitions += statements(expressions)
+        expressions = [_export(exports, definitions)]
+    return Letrec(tuple(definitions), make_sequence(expressions), ordered=True)
+
+
+def libraries_for(source: Source, build: Build) -> Libraries:
+    return Libraries(Files(build, [source.path.parent, *build.options.include]))
+
+
+def expand_source(source: Source, libraries: Libraries, as_imported: bool = False) -> OwnCode:
+    """The source's own code. That of the libraries which it needs is left in `libraries`."""
+    options = libraries.files.build.options
     with gathering_faults(libraries):
-        declarations, code = _split_declarations(libraries.files.read_source(source), libraries)
+        declarations, code = split_declarations(libraries.files.read_source(source), libraries)
         declared = [form for form in declarations if head_name(form) == "define-library"]
         imports = [form for form in declarations if head_name(form) == "import"]
         for form in declared:
             name = libraries.declare(form)
             if as_imported and not code and (root := library_root(source.path, name)):
-                libraries.files.folders = list(dict.fromkeys([root, *build.options.include]))
+                libraries.files.folders = list(dict.fromkeys([root, *options.include]))
         # Load every declared library, so that its faults are reported even if nothing imports it.
         for form in declared:
             with suppress(Abandoned):
@@ -71,13 +96,16 @@ def expand_program(source: Source, build: Build, as_imported: bool = False) -> E
             libraries.import_implicitly(environment)
         definitions, expressions = Expander(environment, libraries).top_level(code)
 
-    definitions = _imported(libraries) + definitions
-    if build.options.module:
-        own = {key: value for key, value in environment.definitions.items() if type(key) is str}
-        exports = library_exports if declared and not code else own
-        definitions += statements(expressions)
-        expressions = [_export(exports, definitions)]
-    return Letrec(tuple(definitions), make_sequence(expressions), ordered=True)
+    if options.print_result and expressions:
+        expressions[-1] = _printing(expressions[-1])
+    own = {key: value for key, value in environment.definitions.items() if type(key) is str}
+    exports = library_exports if declared and not code else own
+    return OwnCode(environment, definitions, expressions, exports)
+
+
+def _printing(expr: Expr) -> Expr:
+    thunk = Lambda((Clause((), None, expr),), "", NOWHERE.position, inner=True)
+    return call_primitive("call-with-values", [thunk, PrimRef(primitive("%write-values"))], NOWHERE)
 
 
 def expand_expression(text: str, build: Build) -> Expr:
@@ -102,7 +130,7 @@ def _imported(libraries: Libraries) -> list[Definition]:
     return [definition for library in libraries.loaded for definition in library.definitions]
 
 
-def _split_declarations(
+def split_declarations(
     forms: Sequence[Syntax], libraries: Libraries
 ) -> tuple[list[Form], list[Syntax]]:
     """The `import` and `define-library` forms, and the code."""

@@ -25,6 +25,9 @@ ROWS = (
               c_name="scm_exit_with"),
     Primitive("%exit", (ANY,), NOTHING, Flag.OPAQUE, c_name="scm_exit_with"),
     Primitive("%exit-to-host", (ANY,), UNSPECIFIED, Flag.OPAQUE, c_name="scm_exit_to_host"),
+    Primitive("%own-process!", (ANY,), UNSPECIFIED, Flag.SIMPLE, c_name="scm_own_process"),
+    # Prints each value on a line, as the REPL does.
+    Primitive("%write-values", (), UNSPECIFIED, rest=ANY, library="system"),
     # Reading a clock counts as an effect, so that it never moves across the work being timed.
     Primitive("current-second", (), FLONUM, Flag.OPAQUE, c_name="scm_current_second"),
     Primitive("current-jiffy", (), FIXNUM, Flag.SIMPLE, c_name="scm_current_jiffy"),

@@ -47,7 +47,8 @@ def build_product(
     inputs = list(dict.fromkeys(own_file + build.inputs))
     product = Product(cache.key(content), content, inputs, build.warnings)
     cache.write(product.key, content)
-    receipts.leave(receipt_key, product, shop.compiler.programs, began)
+    if build.is_repeatable:
+        receipts.leave(receipt_key, product, shop.compiler.programs, began)
     return product
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from schemeopt.base import cache
-from schemeopt.base.files import fingerprint
+from schemeopt.base.files import RUNTIME, fingerprint
 from schemeopt.toolchain import COMPILER_SETTINGS, stamp
 
 
@@ -32,10 +32,11 @@ def key(source: Path, *particulars: str) -> str:
 
     `particulars` describe the options. A build of a file with the default ones has none.
     """
-    settings = [
-        os.environ.get(name, "") for name in (*COMPILER_SETTINGS, "PATH", "SCHEMEOPT_CHECK")
-    ]
-    return cache.key(fingerprint(), sys.version, *settings, os.getcwd(), str(source), *particulars)
+    settings = [os.environ.get(name, "") for name in (*COMPILER_SETTINGS, "SCHEMEOPT_CHECK")]
+    # The interpreter's own module serves in any folder, and where there is no C compiler.
+    if not str(source).startswith(str(RUNTIME)):
+        settings += [os.getcwd(), os.environ.get("PATH", "")]
+    return cache.key(fingerprint(), sys.version, *settings, str(source), *particulars)
 
 
 def leave(key: str, product: Product, tools: Iterable[str], began: int) -> None:

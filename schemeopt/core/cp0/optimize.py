@@ -10,6 +10,8 @@ from schemeopt.core.cp0.simplify import RULES
 from schemeopt.core.cp0.state import VALUE, Round, Scope, Usage
 from schemeopt.core.forms import clause_variables, subexpressions
 from schemeopt.core.ir import Expr, Lambda, Letrec, Ref, Set, Variable
+from schemeopt.core.letrec import split_letrec
+from schemeopt.core.validate import guard_letrec
 
 
 def optimize(program: Expr, build: Build) -> Expr:
@@ -59,3 +61,13 @@ def _take_census(program: Expr) -> dict[Variable, Usage]:
         elif type(node) is Letrec:
             usages.update({variable: Usage(variable) for variable, _ in node.bindings})
     return usages
+
+
+def both_rounds(expr: Expr, build: Build) -> Expr:
+    """The passes from `validate` to the second `letrec`, as pipeline.py orders them."""
+    expr = guard_letrec(expr, build)
+    for _ in range(2):
+        if build.options.optimize and "cp0" not in build.options.disable:
+            expr = optimize(expr, build)
+        expr = split_letrec(expr, build)
+    return expr

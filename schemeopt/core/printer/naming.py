@@ -11,6 +11,7 @@ from schemeopt.core.forms import (
     NOWHERE,
     call_primitive,
     children,
+    free_variables,
     make_let,
     map_children,
     scopes,
@@ -32,7 +33,7 @@ def choose_names(program: Expr, top_level: Sequence[Variable]) -> dict[Variable,
     `top_level` lists the variables that will be printed as definitions, in one scope.
     """
     clashes = _Clashes(program, top_level)
-    clashes.visit(program)
+    clashes.visit_scope(free_variables(program), [program])
     taken = {variable.name for variable in clashes.variables}
     suffixes: Counter[str] = Counter()
     names = {}
@@ -64,7 +65,7 @@ class _Clashes:
     def visit(self, expr: Expr) -> None:
         if type(expr) is Lambda or type(expr) is Letrec:
             for variables, scope in scopes(expr):
-                self._visit_scope(variables, scope)
+                self.visit_scope(variables, scope)
             return
         if (type(expr) is Ref or type(expr) is Set) and expr.variable not in self.to_rename:
             holders = self._holders[expr.variable.name]
@@ -73,7 +74,7 @@ class _Clashes:
         for child in children(expr):
             self.visit(child)
 
-    def _visit_scope(self, variables: Sequence[Variable], scope: Sequence[Expr]) -> None:
+    def visit_scope(self, variables: Sequence[Variable], scope: Sequence[Expr]) -> None:
         self.variables += variables
         self.to_rename.update(_duplicates(variables))
         self.to_rename.update([each for each in variables if each.name in self._reserved])

@@ -9,6 +9,7 @@ budget.py         the limit that stops an endless macro
 macros.py         the interface between the expander and a macro's transformer
 expander.py       the expander itself
 patterns.py, templates.py, syntax_rules.py    the `syntax-rules` transformer
+procedural/       transformers that are Scheme procedures
 features.py       the requirements of `cond-expand`
 forms/            the special forms
 """

@@ -47,6 +47,9 @@ class Body:
     def __init__(self, environment: Environment, top_level: bool) -> None:
         self.environment = environment
         self.top_level = top_level
+        self.scope = environment.here()
+        # What to do once all the body's names are bound.
+        self.after_scan: list[Callable[[], object]] = []
         self._steps: list[_Step | _Redefinition] = []
         self._first_bindings: dict[Key, Binding] = {}
 
@@ -55,6 +58,11 @@ class Body:
 
     def define(self, name: Identifier, value: Deferred) -> None:
         earlier = self.environment.definitions.get(name.key) if self.top_level else None
+        if type(earlier) is Variable and name.key not in self._first_bindings:
+            # An interactive top level is many bodies, and an earlier one has made the variable.
+            self._steps.append(_Step(earlier, value))
+            self.bind(name, earlier)
+            return
         if type(earlier) is Variable:
             self.add_expression(lambda: Set(earlier, value(), Site(name.position)))
             return
@@ -82,8 +90,15 @@ class Body:
             raise fault(name, f"`{name.name}` is defined twice in one body")
         self.environment.bind(name.key, binding)
 
+    def values(self) -> dict[Variable, Deferred]:
+        """The variables that have been defined so far, in order."""
+        steps = [step for step in self._steps if isinstance(step, _Step)]
+        return {variable: value for variable, value in steps if variable}
+
     def expand(self) -> tuple[list[Definition], list[Expr]]:
         """The definitions, and the expressions after the last of them."""
+        for action in self.after_scan:
+            action()
         if self.top_level:
             # The scan left each name with its last meaning. Go back, and replay the changes.
             self.environment.definitions.update(self._first_bindings)

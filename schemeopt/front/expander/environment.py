@@ -31,6 +31,9 @@ from schemeopt.primitives.row import Primitive
 class Keyword:
     """The meaning of a name that is syntax rather than a value: a `Macro`, or else built in."""
 
+    # What a message calls it, where a variable was expected.
+    description = "syntax, and has no value"
+
     def __init__(self, name: str) -> None:
         self.name = name
 
@@ -60,6 +63,8 @@ class Alias(UniqueKey):
     scope: Scope
     # The macro's name, for messages.
     macro: str
+    # All that the same use has renamed, by original key. `datum->syntax` may add to it.
+    siblings: dict[Key, Identifier]
 
 
 class Environment:
@@ -98,6 +103,21 @@ class Environment:
                 stack.pop()
                 if not stack:
                     del self._locals[key]
+
+    @contextmanager
+    def back_in(self, depth: int) -> Iterator[None]:
+        """Hide all but the outermost `depth` scopes for a while."""
+        saved = self._locals, self._open_scopes
+        self._open_scopes = self._open_scopes[:depth]
+        self._locals = {
+            key: [local for local in stack if local[0] <= depth]
+            for key, stack in self._locals.items()
+            if stack[0][0] <= depth
+        }
+        try:
+            yield
+        finally:
+            self._locals, self._open_scopes = saved
 
     def bind(self, key: Key, binding: Binding) -> None:
         """Bind `key` in the innermost open scope, or at the top level if none is open."""

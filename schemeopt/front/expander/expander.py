@@ -35,7 +35,7 @@ from schemeopt.front.expander.environment import (
 )
 from schemeopt.front.expander.faults import Malformed, expect_identifier, fault
 from schemeopt.front.expander.formals import Formals
-from schemeopt.front.expander.macros import Macro, MacroUse, Transformer
+from schemeopt.front.expander.macros import Macro, MacroUse, ProceduralTransformer, Transformer
 from schemeopt.front.expander.recovery import Advice, FaultLog, Unbound, spellings
 from schemeopt.front.reader.syntax import Form, Identifier, Reference, Syntax, show, to_datum
 from schemeopt.primitives.row import Primitive
@@ -72,10 +72,23 @@ class TransformerForm(SpecialForm[Callable[[Form, Scope], Transformer]]):
     """Like `syntax-rules`: it gives the transformer of a macro that is defined in the scope."""
 
 
+class Stage(Protocol):
+    """What runs the procedural macros of a build."""
+
+    def transformer(self, expander: Expander, code: Syntax, scope: Scope) -> ProceduralTransformer:
+        """The transformer that is written in `scope` as the expression `code`."""
+
+    def token(self, name: Identifier, scope: Scope) -> int:
+        """The number by which expanded code refers to an identifier in a template."""
+
+
 class Loader(Protocol):
     """What expansion needs to know about files and other libraries."""
 
     faults: FaultLog
+
+    @property
+    def stage(self) -> Stage: ...
 
     def exists(self, syntax: Syntax) -> bool:
         """Can the library that `syntax` names be found?"""
@@ -123,6 +136,10 @@ class Expander:
         self.procedure = ""
         # The `name` given to `expression`, for the special form that it has just entered.
         self.defined_name = ""
+        # While a transformer or its helper is expanded, the scope in which that stands.
+        self.transformer_scope: Scope | None = None
+        # The bodies that are being scanned or expanded, outermost first.
+        self.open_bodies: list[Body] = []
         self._budgets = Budgets()
         # The references to datum labels that are being expanded, to detect circular code.
         self._open_labels: set[Reference] = set()
@@ -138,7 +155,7 @@ class Expander:
         try:
             syntax, keyword = self._expand_head(syntax)
             if type(syntax) is Identifier:
-                return self._reference(syntax)
+                return self.reference(syntax)
             if type(syntax) is Reference:
                 return self._labelled(syntax)
             if type(syntax) is not Form:
@@ -202,15 +219,16 @@ class Expander:
             head, binding = syntax.items[0], None
             if type(head) is Identifier:
                 binding = self.environment.lookup(head.key)
-                if binding is None and (not scanning or head.name.startswith("define")):
+                if binding is None and (not scanning or head.name.startswith("def")):
                     binding = self._implicit(head) or _UNKNOWN
             if type(binding) is not Macro:
                 self._budgets.charge_form(syntax)
                 return syntax, binding if isinstance(binding, Keyword) else None
-            budget = self._budgets.charge_step(syntax, binding.name)
-            use = MacroUse(binding, syntax, self.environment, budget)
-            syntax = binding.transformer.transform(syntax, use)
+            syntax = binding.transformer.transform(syntax, self._use(binding, syntax))
         return syntax, None
+
+    def _use(self, macro: Macro, form: Form) -> MacroUse:
+        return MacroUse(macro, form, self.environment, self._budgets.charge_step(form, macro.name))
 
     def _call(self, form: Form) -> Expr:
         if not form.items:
@@ -220,7 +238,7 @@ class Expander:
         operator, *operands = self.expressions(form.items)
         return Call(operator, tuple(operands), self.site(form))
 
-    def _reference(self, name: Identifier) -> Expr:
+    def reference(self, name: Identifier) -> Expr:
         binding = self.resolve(name)
         if type(binding) is Variable and not self.procedure:
             # Top-level code that runs before a definition still sees the import that it hides.
@@ -230,7 +248,21 @@ class Expander:
             return Ref(binding, self.site(name))
         if type(binding) is Primitive:
             return PrimRef(binding)
-        raise fault(name, f"`{name.name}` is syntax, and has no value")
+        assert isinstance(binding, Keyword)
+        if rewritten := self.rewrite_as_variable(binding, name, name, ("plain", "variable")):
+            return self.expression(rewritten)
+        raise fault(name, f"`{name.name}` is {binding.description}")
+
+    def rewrite_as_variable(
+        self, macro: Keyword, name: Identifier, syntax: Syntax, kinds: Sequence[str]
+    ) -> Syntax | None:
+        """Apply an identifier macro of one of these `kinds` to a reference or an assignment."""
+        if type(macro) is not Macro or not isinstance(macro.transformer, ProceduralTransformer):
+            return None
+        use = self._use(macro, Form([name], None, syntax.position))
+        if macro.transformer.kind(use) not in kinds:
+            return None
+        return macro.transformer.transform_any(syntax, name, use)
 
     def _labelled(self, reference: Reference) -> Expr:
         if reference in self._open_labels:
@@ -269,16 +301,22 @@ class Expander:
 
     def top_level(self, forms: Sequence[Syntax]) -> tuple[list[Definition], list[Expr]]:
         """The definitions of a program or library, and the expressions after the last of them."""
-        body = Body(self.environment, top_level=True)
-        self._scan(forms, body)
-        return body.expand()
+        return self._expand_body(forms, Body(self.environment, top_level=True))
+
+    def _expand_body(
+        self, forms: Sequence[Syntax], body: Body
+    ) -> tuple[list[Definition], list[Expr]]:
+        self.open_bodies.append(body)
+        try:
+            self._scan(forms, body)
+            return body.expand()
+        finally:
+            self.open_bodies.pop()
 
     def body(self, forms: Sequence[Syntax], owner: Form) -> Expr:
         """Expand the body of the form `owner`, in a scope of its own."""
         with self.environment.scope():
-            body = Body(self.environment, top_level=False)
-            self._scan(forms, body)
-            bindings, results = body.expand()
+            bindings, results = self._expand_body(forms, Body(self.environment, top_level=False))
         if not results:
             raise fault(owner, "a body must end with an expression")
         result = make_sequence(results)
@@ -356,8 +394,17 @@ class Expander:
             raise self._unbound(expect_identifier(syntax.items[0]))
         if type(syntax) is Identifier and isinstance(same := self.resolve(syntax), Keyword):
             return same
-        cause = f"expected `syntax-rules`, the only kind of macro in R7RS, not {show(syntax)}"
-        raise fault(syntax, cause)
+        if not isinstance(syntax, Form | Identifier):
+            raise fault(syntax, f"expected `syntax-rules` or a procedure, not {show(syntax)}")
+        return Macro(name, scope, self.loader.stage.transformer(self, syntax, scope))
+
+    def check_transformer(self, keyword: Keyword) -> None:
+        """Log the faults in a procedural macro's transformer, even if nothing uses the macro."""
+        if type(keyword) is Macro and isinstance(keyword.transformer, ProceduralTransformer):
+            try:
+                keyword.transformer.prepare(keyword.name)
+            except CompileError as error:
+                self.loader.faults.add(error)
 
     # Pieces of the core tree, placed at `origin`
 

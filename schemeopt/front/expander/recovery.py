@@ -68,6 +68,8 @@ class FaultLog:
     def __init__(self) -> None:
         self.collecting = False
         self.errors: list[CompileError] = []
+        # The last fault that was added, even if it was a repeat.
+        self.latest: CompileError | None = None
         self._excused: set[str] = set()
         # The names of record types whose procedures, such as make-point, are excused too.
         self._excused_types: set[str] = set()
@@ -75,6 +77,7 @@ class FaultLog:
     def add(self, error: CompileError) -> None:
         if not self.collecting:
             raise error
+        self.latest = error
         if isinstance(error, Unbound) and self.is_excused(error.name):
             return
         if not any(_is_repeat(error, earlier) for earlier in self.errors):

@@ -33,22 +33,22 @@ class Files:
         self._includers: dict[str, frozenset[str]] = {}
 
     def read_source(self, source: Source) -> list[Syntax]:
+        if source.path.is_relative_to(SHIPPED / "schemeopt/internal"):
+            return self.read_shipped(str(source.path.relative_to(SHIPPED)))
         if source.text is None:
             return self.read(source.path, Position(str(source.path), 1, 1))
-        return self._parse(source.text, str(source.path), fold_case=False)
+        # Python keeps a byte that is not UTF-8, in an argument for example, as a surrogate.
+        data = source.text.encode(errors="surrogatepass")
+        return self._parse(_decode(data, source.path), str(source.path), fold_case=False)
 
     def read(self, path: Path, wanted_at: Position, fold_case: bool = False) -> list[Syntax]:
         """Read one of the user's files. A failure to open it is reported at `wanted_at`."""
         self._record(path)
         try:
             data = path.read_bytes()
-            return self._parse(data.decode("utf-8"), str(path), fold_case)
         except OSError as error:
             raise CompileError(wanted_at, f"cannot read {path}: {error.strerror}") from None
-        except UnicodeDecodeError as error:
-            lines = normalize_text(data[: error.start].decode("utf-8")).split("\n")
-            position = Position(str(path), len(lines), len(lines[-1]) + 1)
-            raise CompileError(position, "this file is not UTF-8 text") from None
+        return self._parse(_decode(data, path), str(path), fold_case)
 
     def read_shipped(self, relative: str) -> list[Syntax]:
         return read((SHIPPED / relative).read_text("utf-8"), relative, library=True)
@@ -106,6 +106,15 @@ def library_root(path: Path, name: LibraryName) -> Path | None:
     if not os.path.abspath(path).endswith("/" + file_name(name)):
         return None
     return Path(os.path.normpath(path.joinpath(*[".."] * len(name))))
+
+
+def _decode(data: bytes, path: Path) -> str:
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError as error:
+        lines = normalize_text(data[: error.start].decode("utf-8")).split("\n")
+        position = Position(str(path), len(lines), len(lines[-1]) + 1)
+        raise CompileError(position, "this file is not UTF-8 text") from None
 
 
 def searched(folders: Sequence[Path]) -> str:

@@ -15,9 +15,10 @@ program with no `import` then loads only the one that has the name it uses.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from schemeopt.base.source import CompileError
 from schemeopt.front.expander.body import statements
@@ -49,6 +50,9 @@ from schemeopt.front.libraries.library import (
 from schemeopt.front.reader.syntax import Form, Identifier, Syntax, head_name, list_of, show
 from schemeopt.primitives import PRIMITIVES
 
+if TYPE_CHECKING:
+    from schemeopt.front.expander.procedural.stage import Stage
+
 BUILT_IN: dict[LibraryName, Exports] = {
     ("schemeopt", "primitives"): {**PRIMITIVES, "void": PRIMITIVES["%void"]},
     ("schemeopt", "syntax"): KEYWORDS,
@@ -78,6 +82,21 @@ class Libraries:
         self._abandoned: set[LibraryName] = set()
         self._indexes: dict[LibraryName, Index] = {}
         self._advice: dict[tuple[str, Environment], Advice] = {}
+
+    @cached_property
+    def stage(self) -> Stage:
+        from schemeopt.front.expander.procedural.stage import Stage
+
+        return Stage(self.files.build, lambda: [library.definitions for library in self.loaded])
+
+    def forget(self, names: Iterable[LibraryName]) -> None:
+        """Let these libraries of the user's be read again, and also those that failed to load."""
+        for name in list(names):
+            self.user_libraries.pop(name, None)
+        self._abandoned.clear()
+        self._declared = {
+            name: form for name, form in self._declared.items() if name in self.user_libraries
+        }
 
     def declare(self, form: Form) -> LibraryName:
         """Make a `define-library` in the program's own file available for import."""
@@ -124,11 +143,11 @@ class Libraries:
         environment.implicit = self._implicit_binding
 
     def _implicit_binding(self, name: str) -> Binding | None:
-        library = self._implicit_index.get(name)
+        library = self.implicit_index.get(name)
         return self.load_shipped(library).exports[name] if library else None
 
     @cached_property
-    def _implicit_index(self) -> Index:
+    def implicit_index(self) -> Index:
         def merge() -> Index:
             indexes = [self.index(library) for library in reversed(IMPLICIT_LIBRARIES)]
             return {name: library for index in indexes for name, library in index.items()}

@@ -40,11 +40,11 @@ SYNTAX = {
         "(case-lambda ((x) body ...) ((x y) body ...))"
     ),
     "fn": "(lambda (parameter ...) body ...)",
-    "define-simple-macro define-macro defmacro": (
-        "(define-syntax name (syntax-rules () ((_ pattern ...) template)))"
+    "define-simple-macro": ("(define-syntax name (syntax-rules () ((_ pattern ...) template)))"),
+    "syntax-parse": "(syntax-case form () ((_ pattern ...) #'template))",
+    "ir-macro-transformer sc-macro-transformer rsc-macro-transformer": (
+        "(er-macro-transformer (lambda (form rename compare) ...))"
     ),
-    "syntax-case syntax-parse with-syntax er-macro-transformer ir-macro-transformer"
-    " sc-macro-transformer rsc-macro-transformer": "(syntax-rules () ((_ pattern ...) template))",
     "for for* dolist": "(for-each (lambda (item) body ...) items)",
     "for/list for*/list for/vector": "(map (lambda (item) body ...) items)",
     "for/fold for/sum": "(fold (lambda (item total) body ...) start items)",

@@ -68,6 +68,10 @@ _ESCAPE = re.compile(
 )
 
 
+class Unfinished(CompileError):
+    """The text ends in the middle of a datum, so more of it might mend the fault."""
+
+
 class _Marker(NamedTuple):
     """A token that is not a datum: a prefix, a dot, or "" for a block comment or a directive."""
 
@@ -139,7 +143,7 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
         self.depth -= 1
         self.end_datum()
         if end == len(self.text):
-            raise CompileError(position, f"this `{opener}` is never closed")
+            raise Unfinished(position, f"this `{opener}` is never closed")
         if self.text[end] != _CLOSERS[opener]:
             closer = f"`{self.text[end]}` on line {self.position(end).line}"
             raise CompileError(position, f"this `{opener}` is closed by the {closer}")
@@ -300,7 +304,7 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
             depth += 1 if bracket[0] == "#|" else -1
             if depth == 0:
                 return bracket.end()
-        raise self.fault(start, "this comment is never closed")
+        raise Unfinished(self.position(start), "this comment is never closed")
 
     def character(self, name: str, start: int) -> Char | Unreadable:
         if len(name) == 1:
@@ -326,7 +330,7 @@ class _Reader(sexpdata.Parser):  # type: ignore[misc]
         mark = self.text[start]
         whole = _DELIMITED[mark].match(self.text, start)
         if whole is None:
-            raise self.fault(start, f"this {what} is never closed")
+            raise Unfinished(self.position(start), f"this {what} is never closed")
         faults: list[Unreadable] = []
 
         def unescape(escape: re.Match[str]) -> str:

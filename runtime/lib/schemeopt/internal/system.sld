@@ -1,7 +1,10 @@
 (define-library (schemeopt internal system)
   (import (schemeopt primitives) (schemeopt syntax))
-  (export $exit)
+  (export $exit $%write-values)
   (begin
+    (define ($%write-values . values)
+      (for-each (lambda (value) (unless (eq? value (if #f #f)) (write value) (newline))) values))
+
     (define $exit
       (case-lambda
         (() ($exit #t))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from schemeopt.base.datum import Symbol, make_list
 from schemeopt.base.source import CompileError
-from schemeopt.core.ir import Const, Expr, Set, Variable
+from schemeopt.core.ir import Const, Expr, PrimRef, Set, Variable
 from schemeopt.front.expander.body import Body
 from schemeopt.front.expander.expander import Expander
 from schemeopt.front.expander.faults import (
@@ -67,6 +67,8 @@ def _set(expander: Expander, form: Form) -> Expr:
     name = expect_identifier(form.items[1])
     binding = expander.resolve(name)
     if not isinstance(binding, Variable | Primitive):
+        if rewritten := expander.rewrite_as_variable(binding, name, form, ("variable",)):
+            return expander.expression(rewritten)
         raise fault(name, f"`{name.name}` is syntax, and cannot be assigned")
     if isinstance(binding, Primitive) or expander.environment.is_imported(name.key):
         start = name.name if expander.environment.lookup(name.key) else "..."
@@ -102,6 +104,16 @@ def _cond_expand(expander: Expander, form: Form) -> list[Syntax]:
 def _features(expander: Expander, form: Form) -> Expr:
     """The constant list that the procedure `features` copies."""
     return Const(make_list([Symbol(feature) for feature in FEATURES]))
+
+
+@expression_form("(%primitive-values)")
+def _primitive_values(expander: Expander, form: Form) -> Expr:
+    """The name and value of each primitive that the interpreter offers to the code it runs."""
+    from schemeopt.front.evaluation.values import value_rows
+
+    rows = [row for row in value_rows() if row.library != "embed"]
+    parts = [part for row in rows for part in (Const(Symbol(row.name)), PrimRef(row))]
+    return expander.primitive_call("vector", parts, form)
 
 
 @splicing_form('(include "file" ...)')

@@ -1,4 +1,4 @@
-"""The forms that define macros, and `syntax-error`, with which a macro reports its misuse."""
+"""The forms that define macros and write transformers, and `syntax-error`."""
 
 from __future__ import annotations
 
@@ -36,7 +36,10 @@ def _define_syntax(expander: Expander, body: Body, form: Form) -> None:
     if len(form.items) != 3:
         raise Malformed(form)
     name = expect_identifier(form.items[1])
-    body.bind(name, expander.keyword(name, form.items[2], expander.environment.here()))
+    keyword = expander.keyword(name, form.items[2], expander.environment.here())
+    body.bind(name, keyword)
+    # A transformer's helper may be defined after the macro, as long as it comes before the uses.
+    body.after_scan.append(lambda: expander.check_transformer(keyword))
 
 
 @expression_form("(let-syntax ((keyword (syntax-rules ...)) ...) body ...)")
@@ -64,7 +67,33 @@ def _with_macros(expander: Expander, form: Form, recursive: bool) -> Expr:
         macros = [(name, expander.keyword(name, rules, scope)) for name, rules in pairs]
         for name, macro in macros:
             environment.bind(name.key, macro)
+        for _, macro in macros:
+            expander.check_transformer(macro)
         return expander.body(body, form)
+
+
+# These three import their code on first use, so that other builds do not wait for it.
+
+
+@expression_form("(syntax-case expression (literal ...) (pattern [fender] expression) ...)")
+def _syntax_case(expander: Expander, form: Form) -> Expr:
+    from schemeopt.front.expander.procedural.forms import syntax_case
+
+    return syntax_case(expander, form)
+
+
+@expression_form("(syntax template)")
+def _syntax(expander: Expander, form: Form) -> Expr:
+    from schemeopt.front.expander.procedural.forms import syntax
+
+    return syntax(expander, form)
+
+
+@expression_form("(quasisyntax template)")
+def _quasisyntax(expander: Expander, form: Form) -> Expr:
+    from schemeopt.front.expander.procedural.forms import syntax
+
+    return syntax(expander, form, quasi=True)
 
 
 @splicing_form('(syntax-error "message" datum ...)')

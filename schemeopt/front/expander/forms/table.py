@@ -19,7 +19,16 @@ from schemeopt.front.expander.expander import (
 
 Handler = TypeVar("Handler")
 
-_AUXILIARY = ("else", "=>", "_", "...", "unquote", "unquote-splicing")
+_AUXILIARY = (
+    "else",
+    "=>",
+    "_",
+    "...",
+    "unquote",
+    "unquote-splicing",
+    "unsyntax",
+    "unsyntax-splicing",
+)
 
 KEYWORDS = {name: BuiltInKeyword(name) for name in _AUXILIARY}
 

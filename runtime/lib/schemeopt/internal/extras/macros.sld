@@ -25,7 +25,8 @@
 
     (define-syntax define-macro
       (syntax-rules ()
-        ((_ (name . formals) first rest ...) (define-macro name (lambda formals first rest ...)))
+        ((_ (name . formals) first rest ...)
+         (define-macro name (let ((name (lambda formals first rest ...))) name)))
         ((_ name procedure)
          (define-syntax name (%make-transformer 'define-macro 'unhygienic procedure)))))
 

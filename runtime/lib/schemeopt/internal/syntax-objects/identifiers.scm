@@ -94,7 +94,7 @@
 
 (define gensym-count 0)
 
-;; A name that starts with # is one that a program can spell only between bars.
+;; The % keeps the name apart from those that people write.
 (define $%gensym
   (case-lambda
     (() ($%gensym "g"))
@@ -103,7 +103,7 @@
                        ((symbol? prefix) (symbol->string prefix))
                        (else (%fail-type 'gensym "a string or a symbol" prefix)))))
        (set! gensym-count (+ gensym-count 1))
-       (string->symbol (string-append "#:" text "." (number->string gensym-count)))))))
+       (string->symbol (string-append text "%" (number->string gensym-count)))))))
 
 ;; A transformer's `kind` says how to call it:
 ;;   plain       (procedure form), and also for the keyword alone. A bare procedure has this kind.
