@@ -35,6 +35,8 @@ CHECKS = r"""
 (char-set->sre (string->char-set "abcx")) => (/ "ac" "xx")
 (let ((sre (string #\a))) (found sre "ab") (string-set! sre 0 #\b) (found sre "ab")) => ("b")
 (do ((i 0 (+ i 1))) ((or (= i 999) (not (found (number->string i) (number->string i)))) i)) => 999
+(let ((letters (do ((i 0 (+ i 1)) (all '() (cons (string (integer->char (+ i 20000)) #\a) all)))
+  ((= i 600) all)))) (count `(or "😀" ,@letters) (apply string-append "😀😁" letters))) => 601
 (list (regexp-matches? "b" "abc" 1 2) (regexp-matches? "b" "abc" 1) (regexp-match? "b"))
   => (#t #f #f)
 (list (found '(or "a" "ab") "ab") (found '(: (or "a" "ab") (?? "b")) "ab")) => (("ab") ("a"))

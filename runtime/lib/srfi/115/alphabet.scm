@@ -2,15 +2,14 @@
 ;; a table needs only a column for each class. Class 0 stands for the edge of the text.
 
 (define-record-type alphabet
-  (make-alphabet size edges classes latin pages)
+  (make-alphabet size edges classes table)
   alphabet?
   (size alphabet-size)
   ;; The edges of all the pattern's sets, and the class of the codes with each rank among them.
   (edges alphabet-edges)
   (classes alphabet-classes)
-  ;; The classes of the first 256 codes, and of each later page of 256 that the text has used.
-  (latin alphabet-latin)
-  (pages alphabet-pages set-alphabet-pages!))
+  ;; The class of each code below some limit, which rises to suit the text; or 0 if it is no byte.
+  (table alphabet-table set-alphabet-table!))
 
 (define edge-class 0)
 
@@ -56,36 +55,56 @@
     (let ((numbers (make-vector (vector-length classes) 0)))
       (let number ((i 0) (size 1))
         (cond ((= i (vector-length classes))
-               (make-alphabet size edges numbers (page-of-classes edges numbers 0) #f))
+               (make-alphabet size edges numbers (class-table edges numbers 128)))
               ((%fixnum? (car (vector-ref classes i)))
                (vector-set! numbers i (car (vector-ref classes i)))
                (number (+ i 1) size))
               (else (set-car! (vector-ref classes i) size)
                     (number i (+ size 1))))))))
 
-(define (page-of-classes edges classes page)
-  (let ((table (make-vector 256 0)))
-    (do ((i 0 (+ i 1)))
-        ((= i 256) table)
-      (vector-set! table i (vector-ref classes (rank edges (+ (* 256 page) i)))))))
+(define (class-table edges classes size)
+  (let ((table (make-bytevector size 0)))
+    (let fill ((code 0) (passed 0))
+      (cond ((= code size) table)
+            ((and (< passed (vector-length edges)) (= (vector-ref edges passed) code))
+             (fill code (+ passed 1)))
+            (else (when (< (vector-ref classes passed) 256)
+                    (bytevector-u8-set! table code (vector-ref classes passed)))
+                  (fill (+ code 1) passed))))))
 
-(define (class-beyond-latin alphabet code)
-  (unless (alphabet-pages alphabet) (set-alphabet-pages! alphabet (make-vector #x1100 #f)))
-  (let ((pages (alphabet-pages alphabet)) (page (quotient code 256)))
-    (unless (vector-ref pages page)
-      (vector-set! pages page
-                   (page-of-classes (alphabet-edges alphabet) (alphabet-classes alphabet) page)))
-    (vector-ref (vector-ref pages page) (remainder code 256))))
-
-;; A macro, because it is in every inner loop. `latin` is the alphabet's, which a loop fetches once.
-(define-syntax char-class
+;; A macro, because it is in every inner loop.
+(define-syntax class-in-table
   (syntax-rules ()
-    ((_ alphabet latin c)
-     (let ((code (char->integer c)))
-       (if (< code (vector-length latin))
-           (vector-ref latin code)
-           (class-beyond-latin alphabet code))))))
+    ((_ table c) (let ((code (char->integer c)))
+                   (if (< code (bytevector-length table)) (bytevector-u8-ref table code) 0)))))
 
 ;; `c` is #f at the edge of the text.
 (define (class-of alphabet c)
-  (if c (char-class alphabet (alphabet-latin alphabet) c) edge-class))
+  (if c
+      (let* ((table (alphabet-table alphabet)) (class (class-in-table table c)))
+        (if (= class 0) (class-beyond-table alphabet (char->integer c)) class))
+      edge-class))
+
+(define (class-beyond-table alphabet code)
+  (let ((edges (alphabet-edges alphabet)) (classes (alphabet-classes alphabet)))
+    (when (<= (bytevector-length (alphabet-table alphabet)) code #xffff)
+      (set-alphabet-table! alphabet (class-table edges classes (min (* 2 code) #x10000))))
+    (vector-ref classes (rank edges code))))
+
+;; Tells type inference what it cannot find out, so that a loop needs no generic arithmetic.
+(define-syntax assume-fixnums
+  (syntax-rules ()
+    ((_ value ...) (check-type 'regexp %fixnum? "an index" value ...))))
+
+;; The first place from `at` whose character's class does not have `value` among the bytes. Class 0
+;; must not, so it also stops at a character that is not in the table.
+(define (skip-classes alphabet bytes value text at end)
+  (assume-fixnums at end value)
+  (check-type 'regexp string? "a string" text)
+  (check-type 'regexp bytevector? "a bytevector" bytes)
+  (let ((table (alphabet-table alphabet)))
+    (let skip ((at at))
+      (if (and (< at end)
+               (= (bytevector-u8-ref bytes (class-in-table table (string-ref text at))) value))
+          (skip (+ at 1))
+          at))))

@@ -29,6 +29,7 @@
 
 ;; Counts the steps, and tells whether they are still in proportion to the text before `at`.
 (define (affordable? searcher steps at)
+  (assume-fixnums steps at)
   (let ((work (+ (searcher-work searcher) steps)))
     (set-searcher-work! searcher work)
     (< work (+ 256 (* 16 (- at (searcher-origin searcher)))))))
@@ -82,19 +83,22 @@
 (define by-looping 5)
 
 (define (choice alphabet split c)
-  (unless (node-datum split) (set-node-datum! split (make-bytevector (alphabet-size alphabet) 0)))
-  (let ((choices (node-datum split)) (class (class-of alphabet c)) (next (node-next split)))
-    (when (= (bytevector-u8-ref choices class) 0)
-      (bytevector-u8-set!
-       choices class
-       (let ((other? (could-go-on? alphabet (node-other split) c)))
-         (cond ((not (could-go-on? alphabet next c)) (if other? by-other by-neither))
-               (other? by-both)
-               ((and (eq? (node-kind next) 'take) (eq? (node-next next) split)
-                     (not (eq? (node-side split) 'behind)))
-                by-looping)
-               (else by-next)))))
-    (bytevector-u8-ref choices class)))
+  (let* ((choices (node-datum split))
+         (known (if (bytevector? choices) (bytevector-u8-ref choices (class-of alphabet c)) 0)))
+    (if (= known 0) (learn-choice! alphabet split c) known)))
+
+(define (learn-choice! alphabet split c)
+  (let* ((next (node-next split))
+         (other? (could-go-on? alphabet (node-other split) c))
+         (way (cond ((not (could-go-on? alphabet next c)) (if other? by-other by-neither))
+                    (other? by-both)
+                    ((and (eq? (node-kind next) 'take) (eq? (node-next next) split)
+                          (not (eq? (node-side split) 'behind)))
+                     by-looping)
+                    (else by-next))))
+    (unless (node-datum split) (set-node-datum! split (make-bytevector (alphabet-size alphabet) 0)))
+    (bytevector-u8-set! (node-datum split) (class-of alphabet c) way)
+    way))
 
 (define (could-go-on? alphabet node c)
   (case (node-kind node)
@@ -128,6 +132,7 @@
   (define (backward? node) (eq? (node-side node) 'behind))
 
   (define (walk node at trail)
+    (assume-fixnums at start end limit)
     (case (node-kind node)
       ((take) (if (backward? node)
                   (and (takes? node (char-before at)) (walk (node-next node) (- at 1) trail))
@@ -148,16 +153,9 @@
       (else (if (node-side node) trail (accept at (cons (cons 1 at) trail))))))
 
   (define (skip-loop split at)
-    (let ((choices (node-datum split))
-          (latin (alphabet-latin alphabet))
-          (stop (if (node-side split) end limit)))
-      (if (bytevector? choices)
-          (let skip ((at at))
-            (if (and (< at stop)
-                     (= (bytevector-u8-ref choices (char-class alphabet latin (string-ref text at)))
-                        by-looping))
-                (skip (+ at 1))
-                at))
+    (let ((choices (node-datum split)))
+      (if (and (bytevector? choices) (eq? (node-next (node-next split)) split))
+          (skip-classes alphabet choices by-looping text at (if (node-side split) end limit))
           at)))
 
   (define (branch split at trail)

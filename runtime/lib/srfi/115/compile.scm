@@ -1,8 +1,8 @@
 ;; Regexps, and the cache that makes it cheap to pass an SRE in place of one.
 
 (define-record-type regexp-type
-  (make-regexp sre entry group-count names marks alphabet prefix anchored? longest? refers-back?
-               scanner finder whole)
+  (make-regexp sre entry group-count names marks alphabet prefix openers anchored? longest?
+               refers-back? scanner finder whole)
   regexp?
   (sre regexp-sre)
   (entry regexp-entry)
@@ -11,6 +11,8 @@
   (marks regexp-marks)
   (alphabet regexp-alphabet)
   (prefix regexp-prefix)
+  ;; For each class, whether a match can begin with it: `opens`, `opens-none`, or 0 if not known.
+  (openers regexp-openers)
   (anchored? regexp-anchored?)
   ;; Does a search prefer the longest match, and not the first in Perl's order?
   (longest? regexp-longest?)
@@ -38,6 +40,7 @@
            (automaton (lambda (aim) (and regular? (new-dfa aim entry alphabet asserts?))))
            (whole (automaton 'longest)))
       (make-regexp (copy-sre sre) entry group-count names marks alphabet (literal-prefix entry)
+                   (make-bytevector (alphabet-size alphabet) 0)
                    (begins-with-bos? entry) longest? refers-back?
                    (automaton 'scan) (if longest? whole (automaton 'first)) whole))))
 

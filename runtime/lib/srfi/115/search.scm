@@ -42,33 +42,50 @@
   (let* ((re (searcher-regexp searcher)) (prefix (regexp-prefix re)) (end (searcher-end searcher)))
     (cond ((> from end) #f)
           ((regexp-anchored? re) (and (= from (searcher-start searcher)) from))
-          ((= (string-length prefix) 0) from)
+          ((= (string-length prefix) 0) (next-opener re (searcher-text searcher) from end))
           (else (search-string (searcher-text searcher) from end prefix)))))
+
+(define opens 1)
+(define opens-none 2)
+
+(define (next-opener re text from end)
+  (let* ((alphabet (regexp-alphabet re))
+         (openers (regexp-openers re))
+         (at (skip-classes alphabet openers opens-none text from end)))
+    (if (= at end)
+        at
+        (let* ((c (string-ref text at)) (class (class-of alphabet c)))
+          (when (= (bytevector-u8-ref openers class) 0)
+            (bytevector-u8-set! openers class
+                                (if (could-go-on? alphabet (regexp-entry re) c) opens opens-none)))
+          (if (= (bytevector-u8-ref openers class) opens) at (next-opener re text (+ at 1) end))))))
 
 ;; The leftmost match that begins at `from` or later, or #f.
 (define (search searcher from)
-  (let ((re (searcher-regexp searcher)))
-    (cond ((not (searcher-by-dfa? searcher)) (search-by-backtracking searcher from))
-          ((or (regexp-anchored? re) (> (string-length (regexp-prefix re)) 0))
-           (search-by-dfa searcher from))
-          (else (let-values (((earliest stopped)
-                              (run-dfa (regexp-scanner re) (searcher-text searcher)
-                                       (searcher-start searcher) from (searcher-end searcher))))
-                  (and earliest (search-by-dfa searcher earliest)))))))
+  (if (searcher-by-dfa? searcher)
+      (search-by-dfa searcher from)
+      (search-by-backtracking searcher from)))
 
-;; Tries each candidate in turn. That reads some text again, as (: (* "a") "b") does in "aaa...",
-;; and if it comes to cost too much then the backtracker, with its memo, takes over.
+;; Tries each candidate in turn. If the first fails, and no prefix picks them out, one scan passes
+;; over the text that has no match. The tries read some text again, as (: (* "a") "b") does in
+;; "aaa...", and if that comes to cost too much then the backtracker, with its memo, takes over.
 (define (search-by-dfa searcher from)
-  (let ((from (next-candidate searcher from)))
-    (and from
-         (let-values (((to stopped)
-                       (run-dfa (regexp-finder (searcher-regexp searcher)) (searcher-text searcher)
-                                (searcher-start searcher) from (searcher-end searcher))))
-           (unless (affordable? searcher (- stopped (or to from)) stopped)
-             (set-searcher-by-dfa! searcher #f))
-           (cond (to (make-match searcher from to #f))
-                 ((searcher-by-dfa? searcher) (search-by-dfa searcher (+ from 1)))
-                 (else (search-by-backtracking searcher (+ from 1))))))))
+  (define re (searcher-regexp searcher))
+  (define (run dfa from)
+    (run-dfa dfa (searcher-text searcher) (searcher-start searcher) from (searcher-end searcher)))
+  (let try ((from from)
+            (scan? (and (not (regexp-anchored? re)) (= (string-length (regexp-prefix re)) 0))))
+    (let ((from (next-candidate searcher from)))
+      (and from
+           (let-values (((to stopped) (run (regexp-finder re) from)))
+             (unless (affordable? searcher (- stopped (or to from)) stopped)
+               (set-searcher-by-dfa! searcher #f))
+             (cond (to (make-match searcher from to #f))
+                   ((not (searcher-by-dfa? searcher)) (search-by-backtracking searcher (+ from 1)))
+                   ((and scan? (< from (searcher-end searcher)))
+                    (let-values (((earliest stopped) (run (regexp-scanner re) (+ from 1))))
+                      (and earliest (try earliest #f))))
+                   (else (try (+ from 1) #f))))))))
 
 ;; The memo takes the splits along the last match for failures. Only those at its end can be met
 ;; again, unless a continuation has gone back to an earlier search.
