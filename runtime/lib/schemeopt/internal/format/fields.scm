@@ -38,8 +38,8 @@
          (point (- (string-length digits) decimals)))
     (string-append (substring digits 0 point) "." (string-copy digits point))))
 
-;; x >= 0 as "3.14e+2", with at least `exponent-width` digits in the exponent.
-(define (scientific x decimals exponent-width)
+;; x >= 0 as "3.14e2". `plus` marks an exponent that is not negative.
+(define (scientific x decimals plus exponent-width)
   (let* ((ratio (exact x))
          (guess (- (string-length (number->string (numerator ratio)))
                    (string-length (number->string (denominator ratio)))))
@@ -50,9 +50,15 @@
         (cond ((not (or decimals (= (inexact (* digits (expt 10 (- exponent count)))) x)))
                (try floor-log (+ count 1)))
               ((>= digits (expt 10 (+ count 1))) (try (+ exponent 1) count))
-              (else (string-append (with-point digits count 1) (if (< exponent 0) "e-" "e+")
+              (else (string-append (with-point digits count 1) "e" (if (< exponent 0) "-" plus)
                                    (pad-left (number->string (abs exponent))
                                              exponent-width #\0))))))))
+
+;; x >= 0 times 10^scale. From 1e21 on, most of the digits would be noise.
+(define (fixed x decimals scale)
+  (if (< x 1e21)
+      (with-point (scaled x (+ decimals scale)) decimals 1)
+      (scientific (* (exact x) (expt 10 scale)) decimals "" 1)))
 
 ;; Any number, with (magnitude-text x) for the magnitude of each finite part.
 (define (inexact-text number plus? magnitude-text)
