@@ -24,9 +24,11 @@ def results(text):
 
 def blames(calls):
     """Each line must fail, and name the procedure that it calls. The prelude needs BLAMED."""
+    lines = calls.strip().splitlines()
+    names = [line.strip("()").split()[0] for line in lines]
     return [
-        (f"(blamed (lambda () {call}))", f'"{call[1:].split()[0]}"')
-        for call in calls.strip().splitlines()
+        (f"(blamed (lambda () {line}))", f'"{name}"')
+        for line, name in zip(lines, names, strict=True)
     ]
 
 

@@ -1,0 +1,2 @@
+(define-library (scheme generator)
+  (re-export (srfi 158)))
