@@ -40,7 +40,7 @@ void scm_raise_here(Value condition)
 
 SCM_INLINE bool is_error_of(ScmErrorKind kind, Value value)
 {
-    return scm_is_error(value) && scm_error_kind(value) == scm_fixnum(kind);
+    return scm_is_error(value) && (uint8_t)scm_fixnum_value(scm_error_kind(value)) == kind;
 }
 
 void (*scm_die_hook)(Value condition, uint32_t origin);

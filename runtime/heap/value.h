@@ -145,6 +145,10 @@ typedef enum {
     SCM_PROGRAM_ERROR, /* made by `error` */
 } ScmErrorKind;
 
+/* The kind of an error that the system reported has its errno above the lowest byte. */
+#define SCM_WITH_ERRNO(kind, code) ((ScmErrorKind)((kind) | (code) << 8))
+#define scm_error_errno(error) (scm_fixnum_value(scm_error_kind(error)) >> 8)
+
 #define SCM_ERROR_FIELDS 4
 #define scm_is_error(value) scm_is_kind(value, SCM_ERROR)
 #define scm_error_kind(error) (scm_fields(error)[0]) /* a fixnum */

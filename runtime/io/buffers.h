@@ -58,6 +58,13 @@ void scm_file_abandon(ScmPort *port);
 void scm_salvage_output(void);
 SCM_NORETURN void scm_fail_file(const char *action, const char *name, int error);
 
+/* file_system.c */
+
+/* A file's name as a C string, which lasts until the next collection. */
+const char *scm_checked_path(Value name);
+/* A port that has no descriptor or buffer yet. */
+Value scm_make_file_port(const char *name, ScmPortUse use);
+
 /* input.c. Offsets count from the cursor, since filling moves the buffer. */
 
 /* Like scm_port_check, and skips a byte order mark before a file's first text. */

@@ -28,7 +28,7 @@ static const char *path_of(Value name)
     return strlen(path) == scm_length(bytes) ? path : NULL;
 }
 
-static const char *checked_path(Value name)
+const char *scm_checked_path(Value name)
 {
     const char *path = path_of(name);
     if (path) return path;
@@ -62,11 +62,10 @@ static bool is_crowded(int latest)
 
 /* The descriptor, or else an errno, negated. It is never 0, 1 or 2: if the program was started with
  * one of those closed, a standard port would read or write this file. */
-static int open_descriptor(const char *path, ScmPortUse use)
+static int open_descriptor(const char *path, int flags, mode_t mode)
 {
-    int flags = use < SCM_WRITE_TEXT ? O_RDONLY : O_WRONLY | O_CREAT | O_TRUNC;
     int descriptor;
-    while ((descriptor = open(path, flags | O_CLOEXEC, 0666)) < 0)
+    while ((descriptor = open(path, flags | O_CLOEXEC, mode)) < 0)
         if (errno != EINTR) return -errno;
     struct stat status;
     bool is_directory = fstat(descriptor, &status) == 0 && S_ISDIR(status.st_mode);
@@ -76,24 +75,29 @@ static int open_descriptor(const char *path, ScmPortUse use)
     return is_directory || result >= 0 ? result : -EMFILE;
 }
 
-/* Opens a file as a port that has no buffer yet. */
-static Value open_file(Value name, ScmPortUse use)
+/* The room after the ScmPort holds the name, and the real buffer comes with the first use. */
+Value scm_make_file_port(const char *name, ScmPortUse use)
 {
-    const char *path = checked_path(name);
-    /* The port comes first, so that no descriptor leaks if it cannot be made. The room after
-     * it then holds the name, and the real buffer comes with the first use. */
-    Value object = scm_make_port(use, strlen(path) + 1);
+    Value object = scm_make_port(use, strlen(name) + 1);
     ScmPort *port = scm_port_state(object);
-    port->name = strcpy((char *)port->buffer, path);
+    port->name = strcpy((char *)port->buffer, name);
     scm_note_external(-(ptrdiff_t)port->capacity);
     port->buffer = port->cursor = port->end = port->limits[use] = NULL;
     port->capacity = 0;
+    return object;
+}
 
+static Value open_file(Value name, ScmPortUse use, int flags, mode_t mode)
+{
+    /* The port comes first, so that no descriptor leaks if it cannot be made. */
+    Value object = scm_make_file_port(scm_checked_path(name), use);
+    ScmPort *port = scm_port_state(object);
+    flags |= use < SCM_WRITE_TEXT ? O_RDONLY : O_WRONLY;
     if (files_in_use > scm_open_file_count) files_in_use = scm_open_file_count;
-    int descriptor = open_descriptor(port->name, use);
+    int descriptor = open_descriptor(port->name, flags, mode);
     if (descriptor == -EMFILE || descriptor == -ENFILE) {
         object = close_dead_ports(object);
-        descriptor = open_descriptor(port->name, use);
+        descriptor = open_descriptor(port->name, flags, mode);
     }
     if (descriptor < 0) scm_fail_file("open", port->name, -descriptor);
     port->descriptor = descriptor;
@@ -102,10 +106,24 @@ static Value open_file(Value name, ScmPortUse use)
     return is_crowded(descriptor) ? close_dead_ports(object) : scm_polled(object);
 }
 
-Value scm_open_input_file(Value name) { return open_file(name, SCM_READ_TEXT); }
-Value scm_open_output_file(Value name) { return open_file(name, SCM_WRITE_TEXT); }
-Value scm_open_binary_input_file(Value name) { return open_file(name, SCM_READ_BYTES); }
-Value scm_open_binary_output_file(Value name) { return open_file(name, SCM_WRITE_BYTES); }
+static Value create_file(Value name, ScmPortUse use)
+{
+    return open_file(name, use, O_CREAT | O_TRUNC, 0666);
+}
+
+Value scm_open_input_file(Value name) { return open_file(name, SCM_READ_TEXT, 0, 0); }
+Value scm_open_output_file(Value name) { return create_file(name, SCM_WRITE_TEXT); }
+Value scm_open_binary_input_file(Value name) { return open_file(name, SCM_READ_BYTES, 0, 0); }
+Value scm_open_binary_output_file(Value name) { return create_file(name, SCM_WRITE_BYTES); }
+
+Value scm_open_file(Value name, Value use, Value options, Value mode)
+{
+    static const int meanings[] = {O_APPEND, O_CREAT, O_EXCL, O_NOFOLLOW, O_TRUNC};
+    int flags = 0;
+    for (size_t bit = 0; bit < sizeof meanings / sizeof *meanings; bit++)
+        if (scm_fixnum_value(options) >> bit & 1) flags |= meanings[bit];
+    return open_file(name, scm_fixnum_value(use), flags, scm_fixnum_value(mode));
+}
 
 bool scm_file_exists(Value name)
 {
@@ -115,6 +133,6 @@ bool scm_file_exists(Value name)
 
 void scm_delete_file(Value name)
 {
-    const char *path = checked_path(name);
+    const char *path = scm_checked_path(name);
     if (unlink(path) < 0) scm_fail_file("delete", path, errno);
 }

@@ -42,7 +42,7 @@ void scm_fail_file(const char *action, const char *name, int error)
     snprintf(cause, sizeof cause, "cannot %s the file (%s)", action, strerror(error));
     Value irritants = scm_make_pair(scm_string_from_utf8(name, strlen(name)), SCM_NULL);
     ScmErrorKind kind = is_closed_pipe(name, error) ? SCM_CLOSED_PIPE_ERROR : SCM_FILE_ERROR;
-    scm_fail_as(kind, cause, irritants);
+    scm_fail_as(SCM_WITH_ERRNO(kind, error), cause, irritants);
 }
 
 void scm_file_enlist(ScmPort *port)

@@ -141,6 +141,10 @@ class Lowering:
         match row.name:
             case "%void":
                 return Return(Const(UNSPECIFIED))
+            case "%as-fixnum" | "%as-flonum":
+                [test] = row.requires
+                self.check(primitive(test.predicate), args, row.name, test.cause)
+                return Return(args[0])
             case "list":
                 return Return(self.make_list(args))
             case "values":

@@ -22,16 +22,18 @@ from schemeopt.primitives import (
     machine,
     numbers,
     ports,
+    posix,
     strings,
     syntax_objects,
     system,
+    typed_numbers,
     vectors,
 )
 from schemeopt.primitives.row import Primitive
 
 _FAMILIES = (
     *(bitwise, characters, control, embed, equivalence, errors, evaluation, lists),
-    *(machine, numbers, ports, strings, syntax_objects, system, vectors),
+    *(machine, numbers, ports, posix, strings, syntax_objects, system, typed_numbers, vectors),
 )
 PRIMITIVES: dict[str, Primitive] = {row.name: row for family in _FAMILIES for row in family.ROWS}
 

@@ -11,6 +11,7 @@
   (re-export (schemeopt internal extras lists))
   (re-export (schemeopt internal extras macros))
   (re-export (schemeopt internal extras printing))
+  (re-export (schemeopt internal extras processes))
   (re-export (schemeopt internal extras random))
   (re-export (schemeopt internal extras sorting))
   (re-export (schemeopt internal extras streams))

@@ -1,0 +1,2 @@
+(define-library (scheme fixnum)
+  (re-export (srfi 143)))

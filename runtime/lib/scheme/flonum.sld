@@ -1,0 +1,2 @@
+(define-library (scheme flonum)
+  (re-export (srfi 144)))
