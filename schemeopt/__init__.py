@@ -5,9 +5,29 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from schemeopt.embed import CompileError, SchemeError, Symbol, compile, load
+    from schemeopt.embed import (
+        CompileError,
+        Handle,
+        Module,
+        SchemeError,
+        Symbol,
+        compile,
+        enable_imports,
+        load,
+        to_python,
+    )
 
-__all__ = ["CompileError", "SchemeError", "Symbol", "compile", "load"]
+__all__ = [
+    "CompileError",
+    "Handle",
+    "Module",
+    "SchemeError",
+    "Symbol",
+    "compile",
+    "enable_imports",
+    "load",
+    "to_python",
+]
 __version__ = "0.1.0"
 
 

@@ -7,6 +7,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import numpy
 import pytest
 
 from support import ROOT, run
@@ -36,7 +37,8 @@ def test_shell_sessions(page, tmp_path):
 
 
 @pages_with("pycon")
-def test_python_sessions(page):
+def test_python_sessions(page, monkeypatch):
+    monkeypatch.chdir(ROOT)
     results = doctest.testfile(str(page), module_relative=False)
     assert results.attempted
     assert not results.failed
@@ -81,7 +83,31 @@ def test_the_readme_lists_every_page():
     ]
 
 
-def test_the_embedding_example():
+def test_the_rules_example():
+    assert run([sys.executable, "examples/rules.py"], cwd=ROOT).stdout.splitlines() == [
+        'yes {"approved": true, "fired-rules": ["bulk", "nordic"], "discount": 10}',
+        'no  {"approved": false, "fired-rules": ["in debt"], "discount": 0}',
+        'no  {"approved": false, "fired-rules": ["no address"], "discount": 0}',
+        "no such customer: 'eve'",
+    ]
+
+
+def test_the_heat_example():
+    """NumPy finds the same temperatures."""
+    plate = numpy.zeros((5, 7))
+    plate[0] = 100
+    for _ in range(200):
+        neighbours = plate[:-2, 1:-1] + plate[2:, 1:-1] + plate[1:-1, :-2] + plate[1:-1, 2:]
+        plate[1:-1, 1:-1] = neighbours / 4
+    assert run([sys.executable, "examples/heat.py"], cwd=ROOT).stdout.splitlines() == [
+        f"middle row: {plate[2].round(1).tolist()}",
+        f"row means: {plate.mean(axis=1).round(1).tolist()}",
+        f"column means: {plate.mean(axis=0).round(1).tolist()}",
+        "refused: f64vector-set!: the array is read-only",
+    ]
+
+
+def test_the_hull_example():
     assert run([sys.executable, ROOT / "examples/hull.py"]).stdout.splitlines() == [
         "hull: [(0, 0), (3, 0), (3, 2), (0, 1)]",
         "area: 9/2",

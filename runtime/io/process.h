@@ -26,6 +26,9 @@ Value scm_current_second(void);
 Value scm_current_jiffy(void);
 #define scm_jiffies_per_second() scm_fixnum(1000000000)
 
+/* Does the value stand for an object of the host's? */
+#define scm_is_foreign(value) scm_is_kind(value, SCM_FOREIGN)
+
 #pragma GCC visibility pop
 
 #endif

@@ -8,6 +8,14 @@
 #include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* A number that no other living thread has, and that stays the same in a forked child. */
+SCM_INLINE unsigned long scm_this_thread(void) { return (unsigned long)pthread_self(); }
+
+/* Did the process begin with this thread? In a forked child, that is the one which forked. */
+SCM_INLINE bool scm_is_first_thread(void) { return syscall(SYS_gettid) == getpid(); }
 
 /* The lowest address of this thread's C stack, or `guess` if the system cannot tell. */
 SCM_INLINE uintptr_t scm_find_c_stack_end(uintptr_t guess)

@@ -59,5 +59,7 @@ class Build:
     inputs: list[Path] = field(default_factory=list)
     # The text of each of the user's files, by the name that positions give it.
     sources: dict[str, str] = field(default_factory=dict)
+    # For a module: its Interface, as JSON.
+    interface: str = ""
     # False once a macro may have read something else, such as a data file or a clock.
     is_repeatable: bool = True

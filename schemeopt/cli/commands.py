@@ -17,7 +17,7 @@ from schemeopt.base.options import PASS_NAMES, Build, Options
 from schemeopt.base.source import CompileError, Source
 from schemeopt.cli.flags import build_flags, to_options
 from schemeopt.cli.launch import launch
-from schemeopt.cli.output import check_output, default_output, import_name, write_output
+from schemeopt.cli.output import check_output, default_output, import_name, write_output, write_stub
 from schemeopt.cli.progress import Progress
 from schemeopt.toolchain.products import build_product
 from schemeopt.toolchain.receipts import Product
@@ -84,6 +84,8 @@ def build_command(
         check_output(depfile, product.inputs, "--depfile")
         write_output(depfile, make_rules(output, product.inputs), 0o666)
     write_output(output, product.content)
+    if options.module:
+        write_stub(output, product.interface)
 
 
 @commands.command("run", context_settings={"allow_interspersed_args": False})
@@ -170,6 +172,7 @@ def optimize_command(file: Path | None, expression: str | None, **flags: Any) ->
 @commands.command("explain")
 @click.argument("file", type=_FILE)
 @click.option("--json", "as_json", is_flag=True, help="Print the remarks as JSON.")
+@click.option("--module", is_flag=True, help="Explain the build of a Python module.")
 @build_flags
 def explain_command(file: Path, as_json: bool, **flags: Any) -> None:
     """Report by line what was optimized, what was not, and why."""

@@ -36,6 +36,20 @@ def check_output(output: Path, sources: Iterable[Path], flag: str = "-o") -> Non
             )
 
 
+def write_stub(module: Path, interface: str) -> None:
+    """Write the module's `.pyi` beside it, unless a file of that name is the user's own."""
+    from schemeopt.base.interface import Interface
+    from schemeopt.embed.stubs import FIRST_LINE, stub_for
+
+    stub = module.with_name(f"{import_name(module)}.pyi")
+    if not module.is_file():
+        return
+    if stub.exists() and not (stub.is_file() and FIRST_LINE.encode() in stub.read_bytes()):
+        click.echo(f"warning: {stub} was not written by schemeopt, and is left as it is", err=True)
+    else:
+        write_output(stub, stub_for(Interface.from_json(interface)).encode(), 0o666)
+
+
 def write_output(output: Path, content: bytes, mode: int = 0o777) -> None:
     try:
         if output.exists() and not output.is_file():

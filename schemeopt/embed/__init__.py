@@ -1,62 +1,38 @@
-"""Compiled Scheme as Python modules: `compile`, `load`, and the import of a built module.
+"""Compiled Scheme as Python modules. The other side is the C of runtime/host/python/.
 
 In reading order:
 
-    settings.py   the keyword arguments of `compile` and `load`
-    module.py     the module object, which holds the exports
-    runtime.py    loads a copy of the binary, and serves its C, which is in runtime/host/python/
-    values.py     the Python classes for symbols and errors
+    loading.py          `compile`, `load`, `enable_imports`, and the import of a built module
+    settings.py         their keyword arguments
+    module.py           the module object, which holds the exports; pickling
+    runtime.py          one running copy of a binary, and what its C asks of Python
+    binary.py           loading that copy, and the part of the protocol that has never changed
+    first_protocol.py   the same for the modules that release 0.1.0 built
+    adapt.py            mappings, arrays and other objects on their way to Scheme
+    services.py         the operations of (schemeopt python)
+    handles.py          records, tables, vectors and procedures in Python's hands
+    signatures.py       a procedure's parameters and keyword arguments
+    plain.py            `to_python`
+    values.py           symbols and errors
+    stubs.py            the `.pyi` of a built module
 """
 
-from __future__ import annotations
-
-import os
-import warnings
-from importlib.machinery import ModuleSpec
-from pathlib import Path
-from typing import Unpack
-
-from schemeopt.base.options import Build
-from schemeopt.base.source import CompileError, Source
+from schemeopt.base.source import CompileError
+from schemeopt.embed.handles import Handle
+from schemeopt.embed.loading import compile, enable_imports, import_built, load
 from schemeopt.embed.module import Module
-from schemeopt.embed.settings import Settings, to_options
+from schemeopt.embed.plain import to_python
 from schemeopt.embed.values import SchemeError, Symbol
-from schemeopt.toolchain.products import build_product
 
-__all__ = ["CompileError", "SchemeError", "Symbol", "compile", "load"]
-
-# The version of the protocol between the Runtime class and the C of runtime/host/python/. A built
-# module carries its own copy of that C, and passes the version that it was built with.
-_PROTOCOL = 1
-
-
-def compile(text: str, **options: Unpack[Settings]) -> Module:
-    """A new module with the exports of a library, or with all of some plain definitions.
-
-    The keywords are the build's options: `optimize`, `include`, `unsafe`, `disable`,
-    `callee_saves`, `debug`, `effort_limit`, `score_limit` and `unroll_limit`.
-    """
-    if not isinstance(text, str):
-        raise TypeError(f"compile() takes Scheme source as a str, not {type(text).__name__}")
-    return _build(Source(Path("<string>"), text), options)
-
-
-def load(path: str | os.PathLike[str], **options: Unpack[Settings]) -> Module:
-    """Like `compile`, for the source in a file."""
-    # A missing file is an OSError, as anywhere in Python.
-    os.stat(path)
-    return _build(Source(Path(path)), options)
-
-
-def import_built(spec: ModuleSpec, protocol: int) -> Module:
-    """Called by a module from `schemeopt build --module` as it is imported."""
-    if protocol != _PROTOCOL or spec.origin is None:
-        raise ImportError(f"{spec.name} was built by another version of schemeopt: build it again")
-    return Module(spec.name, Path(spec.origin).read_bytes())
-
-
-def _build(source: Source, settings: Settings) -> Module:
-    product = build_product(source, Build(to_options(settings)))
-    for warning in product.warnings:
-        warnings.warn(warning, SyntaxWarning, stacklevel=3)
-    return Module(source.path.stem, product.content)
+__all__ = [
+    "CompileError",
+    "Handle",
+    "Module",
+    "SchemeError",
+    "Symbol",
+    "compile",
+    "enable_imports",
+    "import_built",
+    "load",
+    "to_python",
+]

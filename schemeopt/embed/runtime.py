@@ -2,133 +2,118 @@
 
 from __future__ import annotations
 
-import codecs
-import importlib.util
-import io
-import numbers
-import re
+import os
 import sys
-import tempfile
-import threading
 import weakref
+from array import array
 from collections.abc import Callable
-from fractions import Fraction
-from importlib.machinery import ExtensionFileLoader, ModuleSpec
+from functools import cached_property
 from typing import Any
 
-from schemeopt.embed.values import Frame, Place, SchemeError, Symbol
-from schemeopt.toolchain import NATIVE_MODULE
+from schemeopt.base.interface import Interface
+from schemeopt.embed import adapt, services
+from schemeopt.embed.binary import RuntimeBase, load_copy
+from schemeopt.embed.handles import KINDS
+from schemeopt.embed.settings import Limits
+from schemeopt.embed.values import to_frames
 
-# The `struct` formats that have a SRFI 4 vector.
-_NUMERIC_FORMAT = re.compile("[@=<]?[bhilqnBHILQNfd]")
+# The version of the protocol between the Runtime class and the C. A built module carries its own
+# copy of that C, and passes the version that it was built with.
+PROTOCOL = 2
+
+# The most types whose kinds are remembered, and so kept alive.
+_MOST_KINDS = 256
+_OPENED, _OUT_OF_MEMORY = 1, -1
+
+_running: weakref.WeakValueDictionary[int, Runtime] = weakref.WeakValueDictionary()
 
 
-class Runtime:
-    """One copy of a module's binary, with a heap of its own, which is freed when this object dies.
+class Runtime(RuntimeBase):
+    """One copy of a module's binary, with a heap of its own.
 
-    Every handle (a Python object that stands for a Scheme value) keeps it alive. The C calls the
-    methods below by name, and modules that were built earlier still do, so their names, arguments
-    and results are a protocol.
+    Every handle (a Python object that stands for a Scheme value) keeps the heap and this object
+    alive. The C calls the methods below by name, and modules that were built earlier still do, so
+    their names, arguments and results are a protocol.
     """
 
-    # scm_python_open sets this C function. It runs the top level, and returns each export as
-    # (name, is_fixed, procedure).
-    start: Callable[[], list[tuple[str, bool, Callable[..., Any]]]]
+    # scm_python_open sets these C functions, and `start`.
+    set_timeout: Callable[[float], None]  # for later calls; zero for none
+    before_fork: Callable[[], None]
+    after_fork_in_parent: Callable[[], None]
+    after_fork_in_child: Callable[[], None]
 
-    def __init__(self, binary: bytes) -> None:
-        # A buffer may end in the middle of a character.
-        decoder = codecs.getincrementaldecoder("utf-8")
-        self._decoders = {"stdout": decoder("replace"), "stderr": decoder("replace")}
-        native = _load_copy(binary)
-        if not native.lib.scm_python_open(native.ffi.cast("void *", id(self))):
-            raise RuntimeError("the Scheme runtime could not start; standard error says why")
-        # The heap is not freed at exit, when a daemon thread may still be in a call.
-        weakref.finalize(self, native.lib.scm_python_close).atexit = False
+    # One word, in which all modules keep the address of their reserve: see memory.c.
+    _reserve = array("Q", [0])
 
-    def facts(self) -> tuple[object, ...]:
-        """The types and the main thread's identity, in the order of the fields of C's ScmPython."""
+    def __init__(self, binary: bytes, limits: Limits) -> None:
+        super().__init__()
+        self._limits = limits
+        self._kinds: dict[type, int] = {}
+        self._native = native = load_copy(binary)
+        status = native.lib.scm_python_open(native.ffi.cast("void *", id(self)))
+        if status == _OUT_OF_MEMORY:
+            raise MemoryError("there is no room for a Scheme heap")
+        self.check_opened(status == _OPENED)
+        _running[id(self)] = self
 
-        class Escape(BaseException):
-            """Unwinds Python's frames for a continuation of this module."""
+    @cached_property
+    def interface(self) -> Interface:
+        text = self._native.ffi.string(self._native.lib.scm_python_interface())
+        return Interface.from_json(text.decode())
 
-        main_thread = threading.main_thread().ident
-        return Symbol, Fraction, SchemeError, Escape, main_thread
+    def describe(self) -> tuple[object, ...]:
+        """What C's ScmPython holds, in the order of its fields."""
+        *types, main_thread = self.facts()
+        return *types, self._kinds, main_thread, *self._limits, self._reserve.buffer_info()[0]
 
-    def write(self, descriptor: int, data: bytes) -> None:
-        """Passes what Scheme wrote to descriptor 1 or 2 on to sys.stdout or sys.stderr.
+    def handle_types(self, native: type, native_procedure: type) -> tuple[type, ...]:
+        self._native_type = native
+        return tuple([kind._combine(native, native_procedure) for kind in KINDS])
 
-        A file in UTF-8 gets the very bytes, which need not be text. Any other stream gets text.
-        """
-        name = "stdout" if descriptor == 1 else "stderr"
-        stream = getattr(sys, name)
-        if isinstance(stream, io.TextIOWrapper) and codecs.lookup(stream.encoding).name == "utf-8":
-            stream.flush()
-            # An unbuffered file may take only a part.
-            while data:
-                data = data[stream.buffer.write(data) :]
-            stream.buffer.flush()
-        elif stream is not None:
-            print(self._decoders[name].decode(data), end="", file=stream, flush=True)
+    def kind_of(self, type_: type, has_buffer: int) -> int:
+        if len(self._kinds) >= _MOST_KINDS:
+            self._kinds.clear()
+        kind = self._kinds[type_] = adapt.kind_of(type_, bool(has_buffer))
+        return kind
 
-    @staticmethod
-    def adapt(value: Any) -> int | float | complex | memoryview:
-        """Turns a value whose type the C does not know into one that it does, or raises TypeError.
+    entries_of = staticmethod(adapt.entries_of)
+    pins_buffer = staticmethod(adapt.pins_buffer)
+    adapt = staticmethod(adapt.adapt)
 
-        A number of another library, such as NumPy, becomes a plain one. A buffer becomes a view,
-        if Scheme can use its memory in place as a numeric vector.
-        """
-        kind = type(value).__name__
-        if (type(value).__module__, kind) == ("schemeopt", "Handle"):
-            raise TypeError("the handle belongs to another Scheme module")
-        if isinstance(value, numbers.Integral):
-            return int(value)
-        if isinstance(value, numbers.Complex):
-            return float(value) if isinstance(value, numbers.Real) else complex(value)
-        try:
-            view = memoryview(value)
-        except (TypeError, ValueError):
-            raise TypeError(f"a value of type {kind} cannot be passed to Scheme") from None
-        if view.ndim == 0 and view.format == "?":
-            return bool(value)
-        if view.readonly or not view.c_contiguous:
-            raise TypeError(f"this {kind} must be writable and contiguous to be passed to Scheme")
-        if not _NUMERIC_FORMAT.fullmatch(view.format):
-            raise TypeError(f"Scheme has no vector for the items of this {kind}: {view.format!r}")
-        return view
+    def service(self, name: object) -> Callable[..., object]:
+        """The function behind an operation of (schemeopt python)."""
+        if str(name) == "is-foreign":
+            return lambda procedure: not isinstance(procedure, self._native_type)
+        return services.BY_NAME[str(name)]
 
     @staticmethod
-    def message_of(exception: BaseException) -> str:
-        """The message of the error object that stands for `exception`. It has no surrogates."""
-        kind, text = type(exception).__name__, str(exception)
-        return (f"{kind}: {text}" if text else kind).encode(errors="backslashreplace").decode()
+    def task() -> int:
+        """A number for the current greenlet. That of a thread's first is 0, as if it were none."""
+        find_current = getattr(sys.modules.get("greenlet"), "getcurrent", None)
+        current = find_current and find_current()
+        return 0 if current is None or current.parent is None else id(current)
 
     @staticmethod
-    def error(condition: object, parts: list[Any]) -> SchemeError:
-        """The exception for an uncaught condition, whose `parts` come from scm_python_failure."""
-        report, position, backtrace, message, irritants = parts
-        error = SchemeError(
-            report.rstrip("\n"),
-            "uncaught exception" if message is None else str(message),
-            irritants if isinstance(irritants, list) else [irritants],
-            Place(*position) if position else None,
-            [Frame(procedure, Place(*place)) for procedure, *place in backtrace],
-        )
-        error._condition = condition
-        return error
+    def note_frames(exception: BaseException, backtrace: list[Any]) -> None:
+        """Tells of the Scheme calls that a callback's exception has passed through."""
+        lines = ["Scheme frames, innermost first:", *map(str, to_frames(backtrace))]
+        note = "\n  ".join(lines)
+        # One exception object may be raised again and again.
+        if backtrace and note not in getattr(exception, "__notes__", ()):
+            exception.add_note(note)
 
 
-def _load_copy(binary: bytes) -> Any:
-    """Loads the binary as an extension module that shares no static data with any other.
+def _tell_all(event: str) -> Callable[[], None]:
+    def tell() -> None:
+        for reference in _running.valuerefs():
+            if runtime := reference():
+                getattr(runtime, event)()
 
-    The system's loader maps a given file only once, so each copy is loaded from a new file.
-    """
-    with tempfile.NamedTemporaryFile(prefix="schemeopt-", suffix=".so") as copy:
-        copy.write(binary)
-        copy.flush()
-        loader = ExtensionFileLoader(NATIVE_MODULE, copy.name)
-        native = importlib.util.module_from_spec(
-            ModuleSpec(NATIVE_MODULE, loader, origin=copy.name)
-        )
-    for name in NATIVE_MODULE, f"{NATIVE_MODULE}.lib":
-        sys.modules.pop(name, None)
-    return native
+    return tell
+
+
+os.register_at_fork(
+    before=_tell_all("before_fork"),
+    after_in_parent=_tell_all("after_fork_in_parent"),
+    after_in_child=_tell_all("after_fork_in_child"),
+)

@@ -1,7 +1,8 @@
-"""Symbols and errors. The types of handles are native: see runtime/host/python/handles.c."""
+"""Symbols and errors."""
 
 from __future__ import annotations
 
+import reprlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
@@ -43,6 +44,11 @@ class Frame(NamedTuple):
         return f"{self.position}: {f'in {self.procedure}' if self.procedure else 'at top level'}"
 
 
+def to_frames(backtrace: list[Any]) -> list[Frame]:
+    """From what scm_backtrace made."""
+    return [Frame(procedure, Place(*place)) for procedure, *place in backtrace]
+
+
 class SchemeError(Exception):
     """A condition that no handler caught. Its text is what an executable would have printed.
 
@@ -66,5 +72,18 @@ class SchemeError(Exception):
         self.position = position
         self.backtrace = list(backtrace)
 
-    def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
-        return type(self), (str(self), self.message, self.irritants, self.position, self.backtrace)
+    def __reduce__(self) -> tuple[type[Self], tuple[Any, ...], dict[str, Any]]:
+        irritants = [_picklable(irritant) for irritant in self.irritants]
+        state = {name: value for name, value in vars(self).items() if name != "_condition"}
+        return type(self), (str(self),), {**state, "irritants": irritants}
+
+
+def _picklable(irritant: object) -> object:
+    """The irritant, or its `repr` if it cannot leave this process, as a handle cannot."""
+    import pickle
+
+    try:
+        pickle.loads(pickle.dumps(irritant))
+    except Exception:
+        return reprlib.repr(irritant) if isinstance(irritant, list | tuple) else repr(irritant)
+    return irritant

@@ -12,21 +12,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from schemeopt.base.datum import RecordType, Symbol
 from schemeopt.base.options import Build
 from schemeopt.base.source import CompileError, Position, Source
-from schemeopt.core.forms import NOWHERE, call_primitive, subexpressions
+from schemeopt.core.forms import NOWHERE, call_primitive
 from schemeopt.core.ir import (
     Clause,
-    Const,
     Definition,
     Expr,
     Lambda,
     Letrec,
     PrimRef,
-    Ref,
-    Set,
-    Variable,
 )
 from schemeopt.core.prune import prune
 from schemeopt.front.expander.body import statements
@@ -34,12 +29,12 @@ from schemeopt.front.expander.environment import Binding, Environment
 from schemeopt.front.expander.expander import Expander, make_sequence
 from schemeopt.front.expander.faults import fault
 from schemeopt.front.expander.recovery import Abandoned
+from schemeopt.front.exports import TABLES_FOR_HOST, hand_over
 from schemeopt.front.libraries.files import Files, library_root
 from schemeopt.front.libraries.loader import BUILT_IN, Libraries
 from schemeopt.front.libraries.reporting import gathering_faults
 from schemeopt.front.reader.syntax import Form, Syntax, head_name, list_of
 from schemeopt.primitives import primitive
-from schemeopt.primitives.row import Primitive
 
 _EXPRESSION_FILE = "<expression>"
 
@@ -63,10 +58,11 @@ def expand_program(source: Source, build: Build, as_imported: bool = False) -> E
     """
     libraries = libraries_for(source, build)
     _, definitions, expressions, exports = expand_source(source, libraries, as_imported)
+    tables = libraries.load_shipped(TABLES_FOR_HOST) if build.options.module else None
     definitions = _imported(libraries) + definitions
-    if build.options.module:
+    if tables:
         definitions += statements(expressions)
-        expressions = [_export(exports, definitions)]
+        expressions = [hand_over(exports, definitions, tables, build)]
     return Letrec(tuple(definitions), make_sequence(expressions), ordered=True)
 
 
@@ -155,27 +151,3 @@ def _declares(form: Syntax) -> bool:
         parts = [part for clause in form.items[1:] for part in list_of(clause) or ()]
         return True in [_declares(part) for part in parts]
     return head_name(form) in ("import", "define-library")
-
-
-def _export(exports: Mapping[str, Binding], definitions: Sequence[Definition]) -> Expr:
-    """The call that hands the exports to the host, all but the macros and record types.
-
-        (%embed (list (cons 'name (cons assigned? (lambda () variable))) ...))
-
-    The host reads each through a thunk, so that it can see a variable's current value.
-    """
-    nodes = [node for _, value in definitions for node in subexpressions(value)]
-    assigned = {node.variable for node in nodes if type(node) is Set}
-    record_types = {
-        variable
-        for variable, value in definitions
-        if type(value) is Const and type(value.value) is RecordType
-    }
-    entries = []
-    for name, binding in exports.items():
-        if isinstance(binding, Variable | Primitive) and binding not in record_types:
-            value = Ref(binding, NOWHERE) if isinstance(binding, Variable) else PrimRef(binding)
-            reader = Lambda((Clause((), None, value),), name, NOWHERE.position)
-            access = call_primitive("cons", [Const(binding in assigned), reader], NOWHERE)
-            entries.append(call_primitive("cons", [Const(Symbol(name)), access], NOWHERE))
-    return call_primitive("%embed", [call_primitive("list", entries, NOWHERE)], NOWHERE)

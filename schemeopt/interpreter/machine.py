@@ -23,7 +23,8 @@ MACRO_SECONDS = 10
 
 class Machine:
     def __init__(self, heap_limit: int | None = None) -> None:
-        self.module: Any = schemeopt.load(SOURCE)
+        self.module: Any = schemeopt.load(SOURCE, heap_limit=heap_limit)
+        self._seconds: float = 0
         self._numbers: dict[Global, int] = {}
 
     def has(self, variable: Variable) -> bool:
@@ -51,7 +52,15 @@ class Machine:
 
     @contextmanager
     def _limited(self) -> Iterator[None]:
-        yield
+        """A transformer's hooks may call another transformer, so these may nest."""
+        set_timeout, former = self.module.__exports__.runtime.set_timeout, self._seconds
+        self._seconds = MACRO_SECONDS
+        set_timeout(MACRO_SECONDS)
+        try:
+            yield
+        finally:
+            self._seconds = former
+            set_timeout(former)
 
     @staticmethod
     def describe(error: schemeopt.SchemeError) -> tuple[str, list[str]]:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import sysconfig
 from collections.abc import Sequence
 
-from schemeopt.base.files import RUNTIME, contents
+from schemeopt.base.files import RUNTIME, BuildError, contents
 from schemeopt.base.options import Build
 from schemeopt.base.source import Source
+from schemeopt.emit.text import c_string
 from schemeopt.pipeline import run_passes
 from schemeopt.toolchain import NATIVE_MODULE, flags
 from schemeopt.toolchain.jobs import run_job
@@ -34,8 +36,13 @@ def make_module(source: Source, build: Build, shop: Workshop, import_name: str |
 
     With an `import_name` it also gets the PyInit function that `import` of that name looks for.
     """
+    if sysconfig.get_config_var("Py_GIL_DISABLED"):
+        raise BuildError(
+            "Scheme modules do not support free-threaded Python: use a build that has the GIL"
+        )
     objects = _compile(source, build, flags.MODULE_UNIT, shop)
     glue = f'#include "{_MODULE_HEADER}"\n'
+    glue += f"const char *scm_python_interface(void) {{ return {c_string(build.interface)}; }}\n"
     if import_name:
         glue += f"PyMODINIT_FUNC PyInit_{import_name}(void) {{ return scm_python_definition(); }}\n"
     linker = flags.fit_for_module(shop.compiler.linker(flags.LINK_MODULE))

@@ -45,7 +45,7 @@ def build_product(
             content = make_executable(source, build, shop)
     own_file = [source.path] if source.text is None else []
     inputs = list(dict.fromkeys(own_file + build.inputs))
-    product = Product(cache.key(content), content, inputs, build.warnings)
+    product = Product(cache.key(content), content, inputs, build.warnings, build.interface)
     cache.write(product.key, content)
     if build.is_repeatable:
         receipts.leave(receipt_key, product, shop.compiler.programs, began)

@@ -25,6 +25,8 @@ class Product(NamedTuple):
     content: bytes
     inputs: list[Path]
     warnings: list[str]
+    # For a module: its Interface, as JSON.
+    interface: str = ""
 
 
 def key(source: Path, *particulars: str) -> str:
@@ -50,6 +52,7 @@ def leave(key: str, product: Product, tools: Iterable[str], began: int) -> None:
         "inputs": {str(path): _digest(path) for path in product.inputs},
         "tools": {tool: stamp(tool) for tool in tools},
         "warnings": product.warnings,
+        "interface": product.interface,
     }
     if all(_is_settled(path, began) for path in product.inputs):
         cache.write(key, json.dumps(receipt).encode())
@@ -69,7 +72,9 @@ def find(key: str) -> Product | None:
     content = cache.read(receipt["product"])
     if content is None:
         return None
-    return Product(receipt["product"], content, list(inputs), receipt["warnings"])
+    return Product(
+        receipt["product"], content, list(inputs), receipt["warnings"], receipt["interface"]
+    )
 
 
 def _digest(path: Path) -> str:

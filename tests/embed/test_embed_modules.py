@@ -105,7 +105,10 @@ def test_faulty_sources(tmp_path):
 def test_a_built_module_needs_no_compiler(library, tmp_path):
     built = command("build", "--module", library, cwd=tmp_path)
     assert built.returncode == 0, built.stderr
-    assert [path.name for path in tmp_path.iterdir()] == ["my_shapes.abi3.so"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == [
+        "my_shapes.abi3.so",
+        "my_shapes.pyi",
+    ]
     script = "import my_shapes as m; from my_shapes import *; print(area(2, 3), m['next-id!'](), m)"
     bare = {"PATH": "", "CC": "absent", "SCHEMEOPT_CACHE": str(tmp_path / "unused")}
     result = run([sys.executable, "-c", script], env=bare, cwd=tmp_path)

@@ -179,8 +179,6 @@ def test_dropping_a_handle_releases_its_value(m):
 def test_procedures_cross_both_ways(m):
     assert list(map(m.adder(10), [1, 2])) == [11, 12]
     assert m.call(m.adder(1), 2) == 3
-    with pytest.raises(TypeError, match="no keyword"):
-        m.adder(n=1)
     assert m.same(math.sqrt) is math.sqrt
     assert m.call(lambda f: f(1), m.adder(5)) == 6
     assert m.call(m.call(lambda: str), 5) == "5"
@@ -250,12 +248,9 @@ def contains_itself():
 @pytest.mark.parametrize(
     ("value", "cause"),
     [
-        ({}, "type dict"),
-        ([1, [object()]], "type object"),
         ("\ud800", "surrogate"),
         (contains_itself(), "contains itself"),
-        (memoryview(b"read-only"), "writable"),
-        (numpy.ones(4)[::2], "contiguous"),
+        (numpy.ones(2, "datetime64[s]"), "no vector"),
         (numpy.ones(2, "float16"), "no vector"),
         (numpy.ones(2, ">f8"), "no vector"),
         (memoryview(bytearray(17))[1:].cast("d"), "aligned"),

@@ -1,8 +1,15 @@
 """What procedural macros do at build time. tests/cases/language has the forms themselves."""
 
 import sys
+from pathlib import Path
 
 import pytest
+
+from schemeopt.base.options import Build
+from schemeopt.base.source import CompileError, Source
+from schemeopt.front.expander.procedural import stage
+from schemeopt.front.program import expand_program
+from schemeopt.interpreter import machine
 
 from support import run, schemeopt
 
@@ -108,3 +115,17 @@ print("schemeopt.interpreter.machine" in sys.modules)
     for transformer, loaded in ("(syntax-rules () ((_) 1))", False), ("(lambda (x) 1)", True):
         result = run([sys.executable, "-c", script, f"(define-syntax m {transformer}) (m)"])
         assert result.stdout == f"{loaded}\n", result.stderr
+
+
+@pytest.mark.parametrize(
+    ("body", "module", "limit", "value", "cause"),
+    [
+        ("(guard (c (#t (f))) (let loop () (loop)))", machine, "MACRO_SECONDS", 1, "has run for"),
+        ("(+ 1 (f))", stage, "_MAX_HEAP", 8 << 20, "has run out of memory"),
+    ],
+)
+def test_a_transformer_that_never_stops(monkeypatch, body, module, limit, value, cause):
+    monkeypatch.setattr(module, limit, value)
+    text = f"(define-macro (m) (define (f) {body}) (f))\n(m)"
+    with pytest.raises(CompileError, match=f"p.scm:2:1: the macro `m` {cause}"):
+        expand_program(Source(Path("p.scm"), text), Build())

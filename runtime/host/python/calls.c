@@ -4,236 +4,262 @@
  * request, and is entered again with the answer. lib/schemeopt/internal/embed.sld is the other
  * side.
  */
-#include "host/python/embed.h"
+#include "host/python/guests.h"
 
-#include "control/compiled.h"
-#include "error/error.h"
 #include "host/python/callable.h"
-#include "io/ports.h"
-#include "io/process.h"
 
 /* As lib/schemeopt/internal/embed.sld numbers them. */
-typedef enum { RETURNED, ABORTED, CALLING_BACK, ESCAPING } Outcome;
+typedef enum { RETURNED, ABORTED, CALLING_BACK, ESCAPING, FORGOTTEN } Outcome;
 
-/* Why scm_run ended, if it was one of the hooks that ended it. */
-typedef enum { NOT_STOPPED, UNCAUGHT, EXITED, INTERRUPTED } Stop;
+typedef struct {
+    size_t number;
+    double deadline;
+    /* The greenlet that made it. That is looked up only once two calls can be under way. */
+    size_t task;
+    bool knows_task;
+    /* The exception to raise once Scheme has unwound. If it is for a broken limit it is final:
+     * nothing that Scheme does afterwards takes its place. */
+    PyObject *failure;
+    bool is_final;
+    /* Its callback returned while another greenlet's call was busy, so it must touch nothing. */
+    bool is_shut_out;
+} Call;
 
-static Stop stop;
-/* Raised by a signal handler or by sys.stdout while Scheme was running. */
-static PyObject *pending_exception;
-/* The calls under way. Each but the last is waiting for a callback. */
-static size_t depth;
+static size_t table_inspector;
 
-static SCM_NORETURN void leave(Stop reason, Value subject)
+static double deadline_from_now(void)
 {
-    stop = reason;
-    scm_leave(subject);
+    return scm_python.timeout == 0 ? 0 : scm_python_now() + scm_python.timeout;
 }
 
-static void on_uncaught(Value condition, uint32_t origin)
+/* Every entry takes the call's number first. */
+static bool run_entry(Call *call, ScmEntry entry, Value subject, Value *outcome)
 {
-    leave(UNCAUGHT, scm_python_failure(condition, origin));
+    Value arguments[] = {scm_fixnum(call->number), subject, scm_python_take_new_tables()};
+    size_t count = entry == SCM_ANSWER ? 3 : entry == SCM_ANSWER_RAISING ? 2 : 1;
+    return scm_python_run(scm_entries[entry], count, arguments, call->deadline, outcome);
 }
 
-static void on_exit_request(int status) { leave(EXITED, scm_fixnum(status)); }
-
-static void check_signals(void)
+static bool learn_task(Call *call)
 {
-    PyGILState_STATE gil = PyGILState_Ensure();
-    if (!pending_exception && PyErr_CheckSignals() < 0)
-        pending_exception = scm_python_take_exception();
-    PyGILState_Release(gil);
+    return call->knows_task || (call->knows_task = scm_python_find_task(&call->task));
 }
 
-/* No handler sees an interrupt: a `guard` that catches everything would defeat Ctrl-C. */
-static Value on_interrupt(void)
+static void raise_forgotten(void)
 {
-    scm_call_host(check_signals);
-    if (pending_exception) leave(INTERRUPTED, SCM_FALSE);
-    return SCM_FALSE;
+    PyErr_SetString(PyExc_RuntimeError,
+                    "this Scheme call cannot go on: its callback returned while another greenlet "
+                    "was suspended inside the module, in writing output or converting a value");
 }
 
-void scm_python_fail_soon(void)
-{
-    Py_XDECREF(pending_exception);
-    pending_exception = scm_python_take_exception();
-    scm.interrupted = 1;
-    scm_request_poll();
-}
-
-/* Runs a procedure on at most three arguments, without the GIL, and flushes its output. False, with
- * an exception set, if it was interrupted, raised, lost output or called `exit`. */
-static bool run(Value procedure, size_t count, const Value *arguments, Value *result)
-{
-    /* scm_run spreads the list at once, so it need not be in the heap. */
-    Value pairs[3][2], list = SCM_NULL;
-    while (count-- > 0) {
-        pairs[count][0] = arguments[count];
-        pairs[count][1] = list;
-        list = SCM_TAGGED(pairs[count], SCM_TAG_PAIR);
-    }
-
-    /* Python runs signal handlers in the main thread only. */
-    bool takes_signals = PyThread_get_thread_ident() == scm_python.main_thread;
-    stop = NOT_STOPPED;
-    /* An error must not be blamed on an earlier call. */
-    scm.library_call_site = 0;
-    if (takes_signals) scm_python_start_ticks();
-    PyThreadState *thread = PyEval_SaveThread();
-    *result = scm_run(procedure, list);
-    bool all_written = scm_flush_all();
-    PyEval_RestoreThread(thread);
-    if (takes_signals) scm_python_stop_ticks();
-
-    if (pending_exception) {
-        scm_python_restore_exception(pending_exception);
-        pending_exception = NULL;
-    } else if (stop == UNCAUGHT) {
-        scm_python_raise(*result);
-    } else if (!all_written) {
-        PyErr_SetString(PyExc_OSError, "output to a file was lost");
-    } else if (stop == EXITED) {
-        PyObject *status = PyLong_FromLong(scm_fixnum_value(*result));
-        if (status) PyErr_SetObject(PyExc_SystemExit, status);
-        Py_XDECREF(status);
-    } else {
-        return true;
-    }
-    return false;
-}
-
-static bool run_entry(ScmEntry entry, Value argument, Value *outcome)
-{
-    return run(scm_entries[entry], entry == SCM_CONTINUE_ESCAPE ? 0 : 1, &argument, outcome);
-}
+/* Callbacks. */
 
 /* Goes on running Scheme after a callback has raised the current exception. The module's Escape
  * resumes the continuation that was leaving, and an ordinary exception is raised in Scheme. */
-static bool answer_with_exception(Value *outcome)
+static bool answer_with_exception(Call *call, uint32_t site, Value *outcome)
 {
     if (PyErr_ExceptionMatches(scm_python.escape_type)) {
         PyErr_Clear();
-        return run_entry(SCM_CONTINUE_ESCAPE, SCM_FALSE, outcome);
+        return run_entry(call, SCM_CONTINUE_ESCAPE, SCM_FALSE, outcome);
     }
     /* What `except Exception` lets through, `guard` does too. */
-    if (!PyErr_ExceptionMatches(PyExc_Exception)) return false;
+    if (!PyErr_ExceptionMatches(PyExc_Exception) || scm_python.breakage) return false;
+    if (scm_python.heap_limit && PyErr_ExceptionMatches(PyExc_MemoryError)) return false;
     PyObject *exception = scm_python_take_exception();
     Value condition;
-    if (!scm_python_condition(exception, &condition)) {
+    if (!scm_python_condition(exception, site, &condition)) {
         scm_python_restore_exception(exception);
         return false;
     }
     Py_DECREF(exception);
-    return run_entry(SCM_ANSWER_RAISING, condition, outcome);
+    return run_entry(call, SCM_ANSWER_RAISING, condition, outcome);
 }
 
-/* Makes the call that Scheme asked for, which is (guest . arguments), and goes on running Scheme
- * with the answer. The module may be called again during it. */
-static bool call_back(Value request, Value *outcome)
+/* Takes the module back after a callback, whose exception, if any, stays set. False if Scheme must
+ * not have the callback's answer. */
+static bool take_back(Call *call)
 {
-    PyObject *callable = Py_NewRef(scm_python_guest_object(scm_car(request)));
-    PyObject *arguments = scm_to_python(scm_cdr(request)), *result = NULL;
-    if (arguments) {
-        scm_python.busy = false;
-        scm_python_release_dead_guests();
-        result = PyObject_CallObject(callable, arguments);
-        Py_DECREF(arguments);
-        scm_python.busy = true;
-        scm_free_dropped_slots();
-    }
-    Py_DECREF(callable);
-    Value answer;
-    bool answered = result && scm_from_python(result, &answer);
-    Py_XDECREF(result);
-    return answered ? run_entry(SCM_ANSWER, answer, outcome) : answer_with_exception(outcome);
-}
-
-/* Calls a Scheme procedure, and acts on each outcome with which Scheme leaves until the call is
- * over. After a failure, Scheme is entered again to run its pending `after` thunks, which may call
- * back or fail in their turn; the latest exception waits in `failure`. */
-static PyObject *serve(Value procedure, Value arguments)
-{
-    Value outcome, level = scm_fixnum(depth);
-    PyObject *failure = NULL;
-    bool ran = run(scm_entries[SCM_ENTER], 3, (Value[]){procedure, arguments, level}, &outcome);
-    for (;;) {
-        if (!ran) {
-            /* Unwinding takes memory too, so give up if that is what keeps failing. */
-            bool hopeless = failure && PyErr_GivenExceptionMatches(failure, PyExc_MemoryError) &&
-                            PyErr_ExceptionMatches(PyExc_MemoryError);
-            Py_XDECREF(failure);
-            if (hopeless) return NULL;
-            failure = scm_python_take_exception();
-            ran = run_entry(SCM_ABORT, level, &outcome);
-            continue;
-        }
-        switch ((Outcome)scm_fixnum_value(scm_car(outcome))) {
-        case CALLING_BACK:
-            ran = call_back(scm_cdr(outcome), &outcome);
-            break;
-        case ABORTED:
-            scm_python_restore_exception(failure);
-            return NULL;
-        /* Even after a failure, if an `after` thunk has jumped elsewhere. */
-        case RETURNED:
-            Py_XDECREF(failure);
-            return scm_to_python(scm_cdr(outcome));
-        case ESCAPING:
-            Py_XDECREF(failure);
-            PyErr_SetString(scm_python.escape_type, "a Scheme continuation is leaving this frame");
-            return NULL;
-        }
-    }
-}
-
-static void finish(void)
-{
-    scm.result = SCM_FALSE;
-    /* Calls that fail before Scheme runs would otherwise never come to a poll. */
-    if (scm.heap_pointer > scm.heap_limit) scm_collect();
-    if (depth == 0) {
-        scm_python_forget_exceptions();
-        scm_python_find_dead_guests();
-    }
-    scm_python.busy = false;
-    scm_python_release_dead_guests();
-}
-
-/* Calls a procedure's handle on a tuple. The caller holds the module's lock. */
-PyObject *scm_python_call(PyObject *procedure, PyObject *arguments)
-{
+    scm_python_give_way_to_fork();
     if (scm_python.busy) {
-        PyErr_SetString(PyExc_RuntimeError,
-                        "a Scheme module that is running can be called only from its callbacks");
-        return NULL;
+        call->is_shut_out = true;
+        scm_python_drop_task(call->task);
+        raise_forgotten();
+        return false;
     }
     scm_python.busy = true;
+    scm_python.current_call = call->number;
+    if (!scm_python_check_health() || !scm_python_switch_to(call->task)) return false;
     scm_free_dropped_slots();
-    depth++;
-    Value vector;
-    PyObject *result = NULL;
-    if (scm_arguments_from_python(arguments, &vector))
-        result = serve(scm_python_handle_value(procedure), vector);
-    depth--;
-    finish();
+    bool is_leaving = PyErr_Occurred() && !PyErr_ExceptionMatches(PyExc_Exception);
+    if (is_leaving || !scm_python_is_past(call->deadline)) return true;
+    scm_python_raise_timeout();
+    return false;
+}
+
+/* A request's callable is one of Python's, or a symbol that names one of the Runtime's services. */
+static PyObject *callable_of(Value callable)
+{
+    if (scm_is_procedure(callable)) return Py_NewRef(scm_python_guest_object(callable));
+    return scm_python_ask("service", "N", scm_to_python(callable));
+}
+
+/* Makes the call that Scheme asked for, which is (callable . arguments), and goes on running Scheme
+ * with the answer. The module may be called again during it. */
+static bool call_back(Call *call, Value request, Value *outcome)
+{
+    uint32_t site = scm_take_callback_site(), library_call_site = scm.library_call_site;
+    if (!learn_task(call)) return false;
+    scm_python_claim_scheme(call->task);
+    PyObject *callable = callable_of(scm_car(request)), *result = NULL;
+    PyObject *arguments = callable ? scm_to_python(scm_cdr(request)) : NULL;
+    scm_python.busy = false;
+    scm_python_release_dead_guests();
+    if (arguments) result = PyObject_CallObject(callable, arguments);
+    Py_XDECREF(arguments);
+    Py_XDECREF(callable);
+
+    Value answer;
+    bool goes_on = take_back(call), is_answered = goes_on && result;
+    if (is_answered) is_answered = scm_from_python(result, &answer);
+    Py_XDECREF(result);
+    if (!goes_on) return false;
+    scm.library_call_site = library_call_site;
+    if (is_answered) return run_entry(call, SCM_ANSWER, answer, outcome);
+    return answer_with_exception(call, site, outcome);
+}
+
+/* Failures. */
+
+/* Moves the current exception into the call. False if there is no point in running more `after`
+ * thunks: they have broken a limit again, or unwinding is what keeps running out of memory. */
+static bool note_failure(Call *call)
+{
+    bool lacks_memory = PyErr_ExceptionMatches(PyExc_MemoryError);
+    bool breaks_limit =
+        (lacks_memory && scm_python.heap_limit) || scm_python_is_past(call->deadline);
+    bool is_hopeless = (breaks_limit && call->is_final) ||
+                       (lacks_memory && call->failure &&
+                        PyErr_GivenExceptionMatches(call->failure, PyExc_MemoryError));
+    if (call->is_final && PyErr_ExceptionMatches(PyExc_Exception)) {
+        PyErr_Clear();
+    } else {
+        Py_XDECREF(call->failure);
+        call->failure = scm_python_take_exception();
+    }
+    if (breaks_limit) call->is_final = true, call->deadline = deadline_from_now();
+    /* What filled the heap has just died. */
+    if (lacks_memory) scm_python_collect(true);
+    return !is_hopeless;
+}
+
+static PyObject *fail(Call *call)
+{
+    scm_python_restore_exception(call->failure);
+    return NULL;
+}
+
+/* Acts on each outcome with which Scheme leaves, until the call is over. After a failure, Scheme is
+ * entered again to run its pending `after` thunks, which may call back or fail in their turn. */
+static PyObject *serve(Call *call, bool ran, Value outcome)
+{
+    for (;;) {
+        if (!ran) {
+            bool unwinds = !call->is_shut_out && note_failure(call);
+            if (call->is_shut_out) {
+                Py_XDECREF(call->failure);
+                return NULL;
+            }
+            if (scm_python.breakage) return fail(call);
+            if (!unwinds) {
+                scm_python_run_whole(scm_entries[SCM_ABANDON], &(Value){scm_fixnum(call->number)});
+                return fail(call);
+            }
+            ran = run_entry(call, SCM_ABORT, SCM_FALSE, &outcome);
+            continue;
+        }
+        Outcome kind = scm_fixnum_value(scm_car(outcome));
+        if (kind == CALLING_BACK) {
+            ran = call_back(call, scm_cdr(outcome), &outcome);
+            continue;
+        }
+        if (kind == ABORTED || call->is_final) return fail(call);
+        /* There may have been a failure, if an `after` thunk has jumped elsewhere. */
+        Py_XDECREF(call->failure);
+        if (kind == RETURNED) return scm_to_python(scm_cdr(outcome));
+        if (kind == ESCAPING)
+            PyErr_SetString(scm_python.escape_type, "a Scheme continuation is leaving this frame");
+        else
+            raise_forgotten();
+        return NULL;
+    }
+}
+
+/* Whole calls. */
+
+static PyObject *finish(size_t call, Value code, PyObject *result)
+{
+    scm.result = SCM_FALSE;
+    if (scm_python.depth == 0) scm_python_forget_exceptions();
+    if (!scm_python_reclaim(call, code) && result) scm_python_raise_exhausted();
+    if (result && PyErr_Occurred()) Py_CLEAR(result);
+    scm_python_curb_growth();
+    scm_python.busy = false;
+    scm_python_release_dead_guests();
     return result;
 }
 
-/* The program's value is a vector of the entries and then the list of exports. */
+static PyObject *begin(Call *call, size_t slot, PyObject *arguments)
+{
+    if (scm_python.depth > 1 && !(learn_task(call) && scm_python_switch_to(call->task)))
+        return NULL;
+    Value vector, outcome;
+    if (!scm_arguments_from_python(arguments, &vector)) return NULL;
+    /* An error must not be blamed on an earlier call. */
+    scm.library_call_site = 0;
+    Value given[] = {scm_fixnum(call->number), scm_slot_value(slot), vector,
+                     scm_python_take_new_tables()};
+    bool ran = scm_python_run(scm_entries[SCM_ENTER], 4, given, call->deadline, &outcome);
+    return serve(call, ran, outcome);
+}
+
+PyObject *scm_python_call(size_t slot, PyObject *arguments)
+{
+    if (!scm_python_enter()) return NULL;
+    /* At exit, Python may drop the last handle under a daemon thread. */
+    Py_INCREF(scm_python.instance);
+    Call call = {.number = ++scm_python.latest_call, .deadline = deadline_from_now()};
+    Value code = scm_procedure_code(scm_slot_value(slot));
+    scm_python.current_call = call.number;
+    scm_python.depth++;
+    PyObject *result = begin(&call, slot, arguments);
+    scm_python.depth--;
+    if (!call.is_shut_out) result = finish(call.number, code, result);
+    scm_python_unlock();
+    Py_DECREF(scm_python.instance);
+    return result;
+}
+
+PyObject *scm_python_inspect_table(PyObject *arguments)
+{
+    return scm_python_call(table_inspector, arguments);
+}
+
+static void hold_inspector(void *Py_UNUSED(nothing))
+{
+    table_inspector = scm_take_slot(scm_entries[SCM_INSPECT_TABLE]);
+}
+
+/* The program's value is a vector of the entries and then the list of exports. No other thread
+ * knows of the module yet. */
 PyObject *scm_python_start(void)
 {
-    scm_die_hook = on_uncaught;
-    scm_exit_hook = on_exit_request;
-    scm.on_interrupt = on_interrupt;
-    scm_add_roots(scm_entries, SCM_ENTRY_COUNT);
-
     scm_python.busy = true;
     Value module;
     PyObject *exports = NULL;
-    if (run(scm_program.main, 0, NULL, &module)) {
+    if (scm_python_run(scm_program.main, 0, NULL, deadline_from_now(), &module)) {
         memcpy(scm_entries, scm_vector_items(module), sizeof scm_entries);
-        exports = scm_to_python(scm_vector_items(module)[SCM_ENTRY_COUNT]);
+        if (scm_python_allocating(hold_inspector, NULL))
+            exports = scm_to_python(scm_vector_items(module)[SCM_ENTRY_COUNT]);
     }
-    finish();
-    return exports;
+    return finish(0, 0, exports);
 }

@@ -1,5 +1,5 @@
 /* Conditions as exceptions, and exceptions as conditions. Each survives the round trip. */
-#include "host/python/embed.h"
+#include "host/python/guests.h"
 
 #include "error/backtrace.h"
 #include "error/error.h"
@@ -7,6 +7,8 @@
 
 /* An error object that stands for a Python exception has it in one more field. */
 #define EXCEPTION_FIELD SCM_ERROR_FIELDS
+/* How far a list of irritants is searched. A program can make it circular. */
+enum { MOST_IRRITANTS = 100 };
 
 /* The latest SchemeError that a callback let through, and whose condition was raised again. */
 static PyObject *passing_error;
@@ -15,6 +17,7 @@ PyObject *scm_python_take_exception(void)
 {
     PyObject *type, *exception, *traceback;
     PyErr_Fetch(&type, &exception, &traceback);
+    if (!type) return NULL;
     PyErr_NormalizeException(&type, &exception, &traceback);
     if (traceback) PyException_SetTraceback(exception, traceback);
     Py_XDECREF(traceback);
@@ -24,6 +27,7 @@ PyObject *scm_python_take_exception(void)
 
 void scm_python_restore_exception(PyObject *exception)
 {
+    if (!exception) return;
     PyErr_Restore(PyObject_Type(exception), exception, PyException_GetTraceback(exception));
 }
 
@@ -43,32 +47,33 @@ static bool own_condition(PyObject *exception, Value *condition)
 
 typedef struct {
     PyObject *exception;
+    uint32_t site;
     Value message, error;
 } Wrapping;
 
 static void wrap_exception(void *context)
 {
     Wrapping *wrapping = context;
-    Value guest = scm_python_guest(wrapping->exception);
+    Value guest = scm_python_opaque(wrapping->exception);
     Value error = wrapping->error = scm_make_object(SCM_ERROR, SCM_ERROR_FIELDS + 1);
     scm_error_kind(error) = scm_fixnum(SCM_PLAIN_ERROR);
     scm_error_message(error) = wrapping->message;
     scm_error_irritants(error) = SCM_NULL;
-    scm_error_origin(error) = scm_fixnum(0);
+    scm_error_origin(error) = scm_fixnum(wrapping->site);
     scm_fields(error)[EXCEPTION_FIELD] = guest;
 }
 
 /* A SchemeError of this module gives back its own condition. Any other exception is wrapped in an
  * error object, from which scm_python_raise can take it out again. */
-bool scm_python_condition(PyObject *exception, Value *condition)
+bool scm_python_condition(PyObject *exception, uint32_t site, Value *condition)
 {
     if (own_condition(exception, condition)) {
         Py_XDECREF(passing_error);
         passing_error = Py_NewRef(exception);
         return true;
     }
-    Wrapping wrapping = {.exception = exception};
-    PyObject *message = PyObject_CallMethod(scm_python.runtime, "message_of", "O", exception);
+    Wrapping wrapping = {.exception = exception, .site = site};
+    PyObject *message = scm_python_ask("message_of", "O", exception);
     bool is_wrapped = message && scm_from_python(message, &wrapping.message) &&
                       scm_python_allocating(wrap_exception, &wrapping);
     Py_XDECREF(message);
@@ -79,6 +84,11 @@ bool scm_python_condition(PyObject *exception, Value *condition)
 static bool is_memory_error(Value condition)
 {
     return scm_is_error(condition) && scm_error_kind(condition) == scm_fixnum(SCM_MEMORY_ERROR);
+}
+
+static bool wraps_exception(Value condition)
+{
+    return scm_is_error(condition) && scm_length(condition) > EXCEPTION_FIELD;
 }
 
 /* What an executable would have printed. */
@@ -100,6 +110,8 @@ static Value report_of(Value condition, uint32_t origin)
 Value scm_python_failure(Value condition, uint32_t origin)
 {
     if (is_memory_error(condition)) return SCM_FALSE;
+    if (wraps_exception(condition) && scm_error_origin(condition) != scm_fixnum(0))
+        origin = scm_fixnum_value(scm_error_origin(condition));
     bool is_error = scm_is_error(condition);
     Value irritants =
         is_error ? scm_error_irritants(condition) : scm_make_pair(condition, SCM_NULL);
@@ -113,7 +125,7 @@ Value scm_python_failure(Value condition, uint32_t origin)
 /* Borrowed; NULL for a condition that has not been in Python's hands. */
 static PyObject *original_exception(Value condition)
 {
-    if (scm_is_error(condition) && scm_length(condition) > EXCEPTION_FIELD)
+    if (wraps_exception(condition))
         return scm_python_guest_object(scm_fields(condition)[EXCEPTION_FIELD]);
     Value passing;
     bool is_passing = passing_error && own_condition(passing_error, &passing);
@@ -131,11 +143,27 @@ static void hold_condition(void *context)
     holding->handle = scm_python_handle(holding->condition);
 }
 
+/* Would a handle to the condition keep a buffer exported for as long as the exception lives? The
+ * error for a bad index would, and `with mmap(...)` would then hide it behind a BufferError. */
+static bool shows_buffer(Value condition)
+{
+    if (!scm_is_error(condition)) return scm_python_lender(condition);
+    Value rest = scm_error_irritants(condition);
+    for (size_t i = 0; i < MOST_IRRITANTS && scm_is_pair(rest); i++, rest = scm_cdr(rest))
+        if (scm_python_lender(scm_car(rest))) return true;
+    return false;
+}
+
 void scm_python_raise_exhausted(void)
 {
     PyErr_SetString(PyExc_MemoryError, "the Scheme heap is exhausted");
-    /* What filled the heap has just died. */
-    scm_request_full_collection();
+}
+
+static void raise_again(PyObject *exception, Value backtrace)
+{
+    Py_INCREF(exception);
+    Py_XDECREF(scm_python_ask("note_frames", "ON", exception, scm_to_python(backtrace)));
+    scm_python_restore_exception(exception);
 }
 
 /* Sets the exception for what scm_python_failure made: MemoryError, or the very exception that the
@@ -149,15 +177,14 @@ void scm_python_raise(Value failure)
     Holding holding = {.condition = scm_car(failure)};
     PyObject *exception = original_exception(holding.condition);
     if (exception) {
-        scm_python_restore_exception(Py_NewRef(exception));
+        raise_again(exception, scm_car(scm_cdr(scm_cdr(scm_cdr(failure)))));
         return;
     }
-    if (!scm_python_allocating(hold_condition, &holding)) return;
-    PyObject *parts = scm_to_python(scm_cdr(failure));
-    if (parts)
-        exception = PyObject_CallMethod(scm_python.runtime, "error", "OO", holding.handle, parts);
+    if (scm_python.depth <= 1 && shows_buffer(holding.condition))
+        holding.handle = Py_NewRef(Py_None);
+    else if (!scm_python_allocating(hold_condition, &holding))
+        return;
+    exception = scm_python_ask("error", "NN", holding.handle, scm_to_python(scm_cdr(failure)));
     if (exception) PyErr_SetObject(scm_python.error_type, exception);
     Py_XDECREF(exception);
-    Py_XDECREF(parts);
-    Py_DECREF(holding.handle);
 }

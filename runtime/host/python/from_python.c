@@ -1,12 +1,18 @@
-/* Python's objects as Scheme's values. Lists and tuples may nest to any depth, so the walk keeps
- * its own stack. What is shared stays shared, and a list that contains itself is refused. */
-#include "host/python/embed.h"
+/* Python's objects as Scheme's values. Lists, tuples and mappings may nest to any depth, so the
+ * walk keeps its own stack. What is shared stays shared, and a list that contains itself is
+ * refused. */
+#include "host/python/guests.h"
 
+#include "data/scratch.h"
+#include "heap/fail.h"
 #include "host/python/callable.h"
 #include "numbers/numbers.h"
 #include "text/symbols.h"
 
 enum { FEW_ARGUMENTS = 8 };
+
+/* How the objects of a type that is not built in are converted: see schemeopt/embed/adapt.py. */
+typedef enum { OPAQUE, MAPPING, BUFFER, ADAPTED } Kind;
 
 /* A list or tuple that is being copied. */
 typedef struct {
@@ -17,8 +23,9 @@ typedef struct {
 
 static Level *levels;
 static size_t depth, capacity;
-/* By address: the copy, or None while it is open. Made only once containers nest. */
-static PyObject *seen;
+/* By address: the copy, or SCM_ABSENT while it is open. It is empty until containers nest. */
+static ScmTable seen;
+static Value new_tables = SCM_NULL;
 /* Any allocation may jump out of the walk, so the references that it owns are kept here. */
 static PyObject *kept, *current_item;
 
@@ -112,15 +119,36 @@ static Value complex_of(PyObject *number)
     return scm_make_rectangular(real, scm_flonum(PyComplex_ImagAsDouble(number)));
 }
 
-static bool atom_of(PyObject *object, Value *value);
+static bool value_of(PyObject *object, Value *value);
+static bool open_mapping(PyObject *mapping, Value *table);
 
-/* The Runtime finds a plain number or a view of a buffer in it, or else raises TypeError. */
+/* The Runtime finds a plain number or a view of a buffer in the object, or gives None for one that
+ * is opaque, or raises TypeError. */
 static bool adapted(PyObject *object, Value *value)
 {
-    PyObject *plain = keep(PyObject_CallMethod(scm_python.runtime, "adapt", "(O)", object));
+    PyObject *plain = keep(scm_python_ask("adapt", "(O)", object));
     if (!plain) return false;
     if (PyMemoryView_Check(plain)) return scm_python_lend_buffer(object, plain, value);
-    return atom_of(plain, value);
+    if (plain != Py_None) return value_of(plain, value);
+    *value = scm_python_opaque(object);
+    return true;
+}
+
+/* Converts an object of a type that is not built in. The Runtime remembers each type's kind. */
+static bool stranger_of(PyObject *object, PyObject *kind, Value *value)
+{
+    switch ((Kind)PyLong_AsLong(kind)) {
+    case OPAQUE:
+        *value = scm_python_opaque(object);
+        return true;
+    case MAPPING:
+        return open_mapping(object, value);
+    case BUFFER:
+        if (scm_python_lend_buffer(object, object, value)) return true;
+        return !PyErr_Occurred() && adapted(object, value);
+    default:
+        return adapted(object, value);
+    }
 }
 
 static bool has_type(PyObject *object, PyObject *type)
@@ -128,22 +156,30 @@ static bool has_type(PyObject *object, PyObject *type)
     return PyObject_TypeCheck(object, (PyTypeObject *)type);
 }
 
-/* Converts anything but a list or a tuple. The order matters: a bool is also an int, and the
+static bool open_sequence(PyObject *sequence, Value *copy);
+
+/* Converts an atom, or begins on a container. The order matters: a bool is also an int, and the
  * handle of a procedure is also callable. */
-static bool atom_of(PyObject *object, Value *value)
+static bool value_of(PyObject *object, Value *value)
 {
+    PyObject *type = (PyObject *)Py_TYPE(object), *kind;
+    unsigned long flags = PyType_GetFlags(Py_TYPE(object));
     if (PyBool_Check(object))
         *value = scm_boolean(object == Py_True);
-    else if (PyLong_Check(object))
+    else if (flags & Py_TPFLAGS_LONG_SUBCLASS)
         return integer_of(object, value);
-    else if (PyFloat_Check(object))
-        *value = scm_flonum(PyFloat_AsDouble(object));
+    else if (flags & Py_TPFLAGS_UNICODE_SUBCLASS)
+        return string_of(object, value);
+    else if (flags & (Py_TPFLAGS_LIST_SUBCLASS | Py_TPFLAGS_TUPLE_SUBCLASS))
+        return open_sequence(object, value);
+    else if (flags & Py_TPFLAGS_BYTES_SUBCLASS)
+        *value = bytevector_of(object);
     else if (object == Py_None)
         *value = SCM_UNSPECIFIED;
-    else if (PyUnicode_Check(object))
-        return string_of(object, value);
-    else if (PyBytes_Check(object))
-        *value = bytevector_of(object);
+    else if (!PyFloat_CheckExact(object) && (kind = PyDict_GetItem(scm_python.kinds, type)))
+        return stranger_of(object, kind, value);
+    else if (PyFloat_Check(object))
+        *value = scm_flonum(PyFloat_AsDouble(object));
     else if (scm_python_is_handle(object))
         *value = scm_python_handle_value(object);
     else if (has_type(object, scm_python.symbol_type))
@@ -153,27 +189,28 @@ static bool atom_of(PyObject *object, Value *value)
     else if (PyComplex_Check(object))
         *value = complex_of(object);
     else if (PyCallable_Check(object))
-        *value = scm_make_callable(scm_python_guest(object));
+        *value = scm_python_callable(object);
     else
-        return adapted(object, value);
+        return (kind = keep(scm_python_ask("kind_of", "Oi", type, PyObject_CheckBuffer(object)))) &&
+               stranger_of(object, kind, value);
     return true;
 }
 
 /* Containers. */
 
-static bool is_container(PyObject *object)
+/* Keeps the container alive, so that no other object takes its address. */
+static bool remember(PyObject *container, Value copy)
 {
-    return PyType_HasFeature(Py_TYPE(object), Py_TPFLAGS_LIST_SUBCLASS | Py_TPFLAGS_TUPLE_SUBCLASS);
+    if (!scm_table_add(&seen, (Value)container, copy)) scm_fail_memory();
+    return keep(Py_NewRef(container));
 }
 
-/* Takes over the reference to `entry`. */
-static bool remember(PyObject *container, PyObject *entry)
+/* Where the copy of a container is, if it has been met before. */
+static Value *recall(PyObject *container)
 {
-    PyObject *key = entry ? PyLong_FromVoidPtr(container) : NULL;
-    bool is_stored = key && PyDict_SetItem(seen, key, entry) == 0;
-    Py_XDECREF(key);
-    Py_XDECREF(entry);
-    return is_stored;
+    if (depth > 0 && seen.count == 0 && !scm_table_add(&seen, (Value)levels[0].source, SCM_ABSENT))
+        scm_fail_memory();
+    return scm_table_find(&seen, (Value)container);
 }
 
 /* Begins to copy a list or tuple. The copy gets all its pairs or slots at once, filled with #f, so
@@ -200,26 +237,56 @@ static bool open_level(PyObject *container, Value *copy)
     return true;
 }
 
-/* Like open_level, but a container that was copied before gives the same copy, and one that is
- * still open is refused. */
-static bool open_nested(PyObject *container, Value *copy)
+/* Like open_level, but a sequence that was copied before gives the same copy, and one that is still
+ * open is refused. */
+static bool open_sequence(PyObject *sequence, Value *copy)
 {
-    if (!seen && !((seen = PyDict_New()) && remember(levels[0].source, Py_NewRef(Py_None))))
-        return false;
-    PyObject *key = PyLong_FromVoidPtr(container);
-    if (!key) return false;
-    PyObject *known = PyDict_GetItem(seen, key);
-    Py_DECREF(key);
-    if (known == Py_None) {
+    if (depth == 0) return open_level(sequence, copy);
+    Value *known = recall(sequence);
+    if (!known) return remember(sequence, SCM_ABSENT) && open_level(sequence, copy);
+    if (*known == SCM_ABSENT) {
         PyErr_SetString(PyExc_TypeError, "a list that contains itself cannot be passed to Scheme");
         return false;
     }
+    *copy = *known;
+    return true;
+}
+
+/* A tuple in which the keys and the values take turns. */
+static PyObject *entries_of(PyObject *mapping)
+{
+    if (!PyDict_CheckExact(mapping)) return scm_python_ask("entries_of", "(O)", mapping);
+    PyObject *entries = PyTuple_New(2 * PyDict_Size(mapping)), *key, *value;
+    for (Py_ssize_t at = 0, i = 0; entries && PyDict_Next(mapping, &at, &key, &value); i += 2) {
+        PyTuple_SetItem(entries, i, Py_NewRef(key));
+        PyTuple_SetItem(entries, i + 1, Py_NewRef(value));
+    }
+    return entries;
+}
+
+/* Only Scheme knows how a table holds its entries. So this makes a copy of an empty table, and
+ * begins on a vector of the entries, from which Scheme will fill it. */
+static bool open_mapping(PyObject *mapping, Value *table)
+{
+    Value *known = recall(mapping), empty = scm_entries[SCM_EMPTY_TABLE];
     if (known) {
-        *copy = PyLong_AsSize_t(known);
+        *table = *known;
         return true;
     }
-    return keep(Py_NewRef(container)) && remember(container, Py_NewRef(Py_None)) &&
-           open_level(container, copy);
+    size_t words = 1 + scm_record_field_count(scm_header(empty));
+    Value *copy = memcpy(scm_allocate(words), &scm_header(empty), words * sizeof(Value));
+    *table = SCM_TAGGED(copy, SCM_TAG_OBJECT);
+    new_tables = scm_make_pair(scm_make_pair(*table, SCM_FALSE), new_tables);
+    PyObject *entries = keep(entries_of(mapping));
+    return entries && remember(mapping, *table) &&
+           open_level(entries, &scm_cdr(scm_car(new_tables)));
+}
+
+Value scm_python_take_new_tables(void)
+{
+    Value tables = new_tables;
+    new_tables = SCM_NULL;
+    return tables;
 }
 
 /* Converts the level's next item. If that is a container, it opens a new level. */
@@ -238,7 +305,7 @@ static bool fill_next(Level *level)
     }
     if (!item) return false;
     current_item = Py_NewRef(item);
-    bool is_filled = is_container(item) ? open_nested(item, slot) : atom_of(item, slot);
+    bool is_filled = value_of(item, slot);
     Py_CLEAR(current_item);
     return is_filled;
 }
@@ -252,14 +319,14 @@ typedef struct {
 static void convert(void *context)
 {
     Conversion *conversion = context;
-    PyObject *object = conversion->object;
-    bool is_sound = (is_container(object) ? open_level : atom_of)(object, conversion->value);
+    bool is_sound = value_of(conversion->object, conversion->value);
     while (is_sound && depth > 0) {
         Level *level = &levels[depth - 1];
         if (level->index < level->count) {
             is_sound = fill_next(level);
         } else {
-            is_sound = !seen || remember(level->source, PyLong_FromSize_t(level->copy));
+            Value *known = scm_table_find(&seen, (Value)level->source);
+            if (known) *known = level->copy;
             depth--;
         }
     }
@@ -269,7 +336,8 @@ static bool attempt(PyObject *object, Value *value)
 {
     bool is_converted = scm_python_allocating(convert, &(Conversion){object, value});
     depth = 0;
-    Py_CLEAR(seen);
+    if (!is_converted) new_tables = SCM_NULL;
+    scm_table_reset(&seen);
     Py_CLEAR(kept);
     Py_CLEAR(current_item);
     return is_converted;
@@ -293,9 +361,13 @@ bool scm_from_python(PyObject *object, Value *value)
 {
     if (is_immediate(object, value) || attempt(object, value)) return true;
     if (!PyErr_ExceptionMatches(PyExc_MemoryError)) return false;
+    scm_python_collect(true);
+    if (scm_python.breakage) return false;
     PyErr_Clear();
-    scm_collect_all();
-    return attempt(object, value);
+    if (attempt(object, value)) return true;
+    /* What filled the heap has just died. */
+    scm_python_collect(true);
+    return false;
 }
 
 bool scm_arguments_from_python(PyObject *tuple, Value *vector)

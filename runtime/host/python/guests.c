@@ -1,136 +1,161 @@
-/* Python's objects in the Scheme heap: callables, exceptions and buffers.
+/* Python's objects in the Scheme heap: callables, opaque objects and buffers.
  *
- * The collector finds them dead while the GIL is released, so they wait in a list until Python
- * may be called again. */
-#include "host/python/embed.h"
+ * The collector finds them dead while the GIL is released, so they wait in a list until Python may
+ * be called again. It changes nothing that Python's collector reads meanwhile. */
+#include "host/python/guests.h"
 
-#include "data/numeric_vectors.h"
-#include "heap/fail.h"
-#include "platform/clocks.h"
-
-typedef struct Guest {
-    PyObject *object;
-    Py_buffer buffer; /* its `obj` is NULL unless this is a lent buffer */
-    size_t call;      /* the outermost call during which it came */
-    struct Guest *next_dead;
-} Guest;
-
-/* A numeric vector over a guest's buffer. */
-typedef struct {
-    ScmNumericVector fields;
-    Guest *guest;
-} LentVector;
+#include "heap/collection.h"
+#include "host/python/callable.h"
 
 /* What a guest is thought to weigh, so that a stream of them brings on collections. */
 enum { GUEST_BYTES = 256 };
-/* Full collections that look for dead buffers get one part in so many of the time, if they take
- * longer than QUICK_SECONDS or leave a buffer alive. */
-enum { TIME_SHARE = 5 };
-static const double QUICK_SECONDS = 0.01;
+enum { FIRST_BUCKETS = 64 };
 
-static Guest *dead;
-static size_t current_call;
-/* How many guests of the current call are not yet found dead, and how many of those are buffers. */
-static size_t new_guests, new_buffers;
+ScmGuest *scm_newest_guest;
+size_t scm_pinning_guests;
 
-static void bury(void *resource)
-{
-    Guest *guest = resource;
-    scm_note_external(-GUEST_BYTES);
-    if (guest->call == current_call) {
-        new_guests--;
-        new_buffers -= guest->buffer.obj != NULL;
-    }
-    guest->next_dead = dead;
-    dead = guest;
-}
+static ScmGuest *dead;
+/* The indexed guests, chained by the addresses of their objects. */
+static ScmGuest **buckets;
+static size_t bucket_count, indexed_count;
 
-/* The guest lives as long as `holder` does. */
-static Guest *admit(PyObject *object, Value holder)
+ScmGuest *scm_python_admit(PyObject *object, Value holder)
 {
     scm_note_external(GUEST_BYTES);
-    Guest *guest = malloc(sizeof *guest);
+    ScmGuest *guest = malloc(sizeof *guest);
     if (!guest) {
         scm_note_external(-GUEST_BYTES);
         scm_fail_memory();
     }
-    *guest = (Guest){.object = Py_NewRef(object), .call = current_call};
-    new_guests++;
-    scm_on_death(holder, bury, guest);
-    return guest;
+    guest->object = Py_NewRef(object);
+    guest->holder = holder;
+    guest->call = scm_python.current_call;
+    guest->latest_call = scm_python.latest_call;
+    guest->is_old = guest->is_indexed = guest->pins = false;
+    guest->buffer.obj = guest->copy = guest->newer = NULL;
+    guest->older = scm_newest_guest;
+    if (guest->older) guest->older->newer = guest;
+    return scm_newest_guest = guest;
 }
 
-Value scm_python_guest(PyObject *object)
+/* The index. */
+
+static ScmGuest **bucket_of(PyObject *object)
 {
-    Value holder = scm_make_object(SCM_FOREIGN, 1);
-    scm_fields(holder)[0] = SCM_FALSE;
-    /* An aligned address looks like a fixnum. */
-    scm_fields(holder)[0] = (Value)admit(object, holder);
+    return &buckets[((uintptr_t)object * 0x9e3779b97f4a7c15u >> 32) & (bucket_count - 1)];
+}
+
+static void chain(ScmGuest *guest)
+{
+    guest->next_in_bucket = *bucket_of(guest->object);
+    *bucket_of(guest->object) = guest;
+}
+
+static void grow_index(void)
+{
+    size_t count = larger(2 * bucket_count, FIRST_BUCKETS);
+    ScmGuest **empty = calloc(count, sizeof *empty);
+    if (!empty) scm_fail_memory();
+    free(buckets);
+    buckets = empty, bucket_count = count;
+    for (ScmGuest *guest = scm_newest_guest; guest; guest = guest->older)
+        if (guest->is_indexed) chain(guest);
+}
+
+static void unchain(ScmGuest *guest)
+{
+    ScmGuest **link = bucket_of(guest->object);
+    while (*link != guest) link = &(*link)->next_in_bucket;
+    *link = guest->next_in_bucket;
+    indexed_count--;
+}
+
+/* A holder names its guest by its address, which looks like a fixnum. */
+static Value *guest_field(Value holder)
+{
+    return scm_is_procedure(holder) ? scm_free_variables(holder) : scm_fields(holder);
+}
+
+static Value find_or_admit(PyObject *object, Value (*make_holder)(void))
+{
+    if (indexed_count == bucket_count) grow_index();
+    for (ScmGuest *guest = *bucket_of(object); guest; guest = guest->next_in_bucket)
+        if (guest->object == object && guest->holder != SCM_FALSE) return guest->holder;
+    Value holder = make_holder();
+    *guest_field(holder) = SCM_FALSE;
+    ScmGuest *guest = scm_python_admit(object, holder);
+    *guest_field(holder) = (Value)guest;
+    guest->is_indexed = true;
+    indexed_count++;
+    chain(guest);
     return holder;
 }
 
-PyObject *scm_python_guest_object(Value guest) { return ((Guest *)scm_fields(guest)[0])->object; }
+static Value make_opaque(void) { return scm_make_object(SCM_FOREIGN, 1); }
 
-static ScmElement element_of(const Py_buffer *buffer)
+Value scm_python_callable(PyObject *object) { return find_or_admit(object, scm_make_callable); }
+Value scm_python_opaque(PyObject *object) { return find_or_admit(object, make_opaque); }
+
+PyObject *scm_python_guest_object(Value value)
 {
-    char code = buffer->format[strlen(buffer->format) - 1];
-    if (code == 'f' || code == 'd') return code == 'f' ? SCM_F32 : SCM_F64;
-    bool is_signed = code >= 'a';
-    return SCM_U8 + 2 * __builtin_ctz(buffer->itemsize) + is_signed;
+    bool has_field = scm_is_callable(value) || scm_is_kind(value, SCM_FOREIGN);
+    ScmGuest *guest = has_field ? (ScmGuest *)*guest_field(value) : scm_python_lender(value);
+    return guest ? guest->object : NULL;
 }
 
-/* Makes a numeric vector whose elements are the memory of the buffer, which stays exported until
- * the vector dies. */
-bool scm_python_lend_buffer(PyObject *owner, PyObject *view, Value *vector)
+/* The two collectors. */
+
+static void bury(ScmGuest *guest)
 {
-    *vector = scm_make_raw(SCM_NUMERIC_VECTOR, sizeof(LentVector));
-    LentVector *lent = (LentVector *)scm_numeric(*vector);
-    *lent = (LentVector){0};
-    Guest *guest = admit(owner, *vector);
-    Py_buffer *buffer = &guest->buffer;
-    if (PyObject_GetBuffer(view, buffer, PyBUF_RECORDS) < 0) return false;
-    new_buffers++;
-    size_t count = buffer->len / buffer->itemsize;
-    if (count > 0 && (uintptr_t)buffer->buf % buffer->itemsize != 0) {
-        PyErr_SetString(PyExc_TypeError, "a buffer that is passed to Scheme must be aligned");
-        return false;
+    guest->holder = SCM_FALSE;
+    scm_pinning_guests -= guest->pins;
+    scm_policy.external_bytes -= GUEST_BYTES;
+    guest->next_dead = dead;
+    dead = guest;
+}
+
+void scm_python_update_guests(bool major)
+{
+    ScmGuest *guest = scm_newest_guest;
+    for (; guest && (major || !guest->is_old); guest = guest->older) {
+        guest->is_old = true;
+        if (guest->holder == SCM_FALSE) continue;
+        guest->holder = scm_survivor(guest->holder, major);
+        if (guest->holder == SCM_FALSE) bury(guest);
     }
-    /* An empty buffer may have no address, and NULL would mean a vector of Scheme's own. */
-    *lent = (LentVector){{element_of(buffer), false, count, count > 0 ? buffer->buf : guest}, guest};
-    return true;
 }
 
-PyObject *scm_python_buffer_owner(Value value)
+int scm_python_visit_guests(visitproc visit, void *arg)
 {
-    if (!scm_is_numeric_vector(value) || !scm_numeric(value)->external) return NULL;
-    return ((LentVector *)scm_numeric(value))->guest->object;
+    for (ScmGuest *guest = scm_newest_guest; guest; guest = guest->older) {
+        /* Python's collector cannot clear a memoryview that is exported, so it must seem alive. */
+        PyObject *exporter = guest->buffer.obj;
+        if (exporter && !PyMemoryView_Check(exporter)) Py_VISIT(exporter);
+        Py_VISIT(guest->object);
+    }
+    return 0;
 }
 
 void scm_python_release_dead_guests(void)
 {
     while (dead) {
-        Guest *guest = dead;
+        ScmGuest *guest = dead;
         dead = guest->next_dead;
+        if (guest->is_indexed) unchain(guest);
+        if (guest->older) guest->older->newer = guest->newer;
+        *(guest->newer ? &guest->newer->older : &scm_newest_guest) = guest->older;
         PyBuffer_Release(&guest->buffer);
         Py_DECREF(guest->object);
+        if (guest->copy) free(guest->copy);
         free(guest);
     }
 }
 
-static double now(void) { return scm_clock_seconds(SCM_STEADY_CLOCK); }
-
-/* A buffer cannot be resized while it is lent, so finding it dead is worth a full collection. */
-void scm_python_find_dead_guests(void)
+void scm_python_release_all_guests(void)
 {
-    static double next_full_collection;
-    if (new_guests > 0) scm_collect();
-    if (new_buffers > 0 && now() >= next_full_collection) {
-        double began = now();
-        scm_collect_all();
-        double seconds = now() - began;
-        if (new_buffers > 0 || seconds > QUICK_SECONDS)
-            next_full_collection = began + TIME_SHARE * seconds;
-    }
-    new_guests = new_buffers = 0;
-    current_call++;
+    for (ScmGuest *guest = scm_newest_guest; guest; guest = guest->older)
+        if (guest->holder != SCM_FALSE) bury(guest);
+    scm_python_release_dead_guests();
+    free(buckets);
+    buckets = NULL;
 }

@@ -3,8 +3,8 @@
 
 #include "host/python/module.h"
 
-/* See schemeopt/embed/__init__.py. */
-enum { PROTOCOL = 1 };
+/* See schemeopt/embed/runtime.py. */
+enum { PROTOCOL = 2 };
 
 static PyObject *create(PyObject *spec, PyModuleDef *Py_UNUSED(definition))
 {

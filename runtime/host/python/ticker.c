@@ -1,15 +1,15 @@
-/* Making a running module notice signals. Python's signal handlers only set a flag, and a handler
- * of ours would last only until the next signal.signal. So a thread asks Scheme to poll now and
- * then. The thread ends when the module is idle. */
+/* Making a running module notice signals and its deadline. Python's signal handlers only set a
+ * flag, and a handler of ours would last only until the next signal.signal. So a thread asks Scheme
+ * to poll now and then. The thread ends when the module is idle. */
 #include "host/python/embed.h"
 
 #include "platform/threads.h"
 
-#include <stdatomic.h>
-
 enum { PERIOD_NANOSECONDS = 50 * 1000 * 1000 };
 
 static atomic_bool wanted, alive;
+/* The latest thread that scm_python_takes_signals was asked about. */
+static unsigned long known_thread;
 
 static void *tick(void *unused)
 {
@@ -25,20 +25,29 @@ static void *tick(void *unused)
     }
 }
 
-static void after_fork(void) { alive = false; }
-
-static bool launch(void)
+static void after_fork(void)
 {
-    static bool forks_are_watched;
+    alive = false;
+    known_thread = 0;
+}
+
+/* Python's own idea of its main thread is wrong after gevent's patches, and out of date after a
+ * fork. It counts for a Python that some other program has started in a later thread. */
+bool scm_python_takes_signals(void)
+{
+    static bool forks_are_watched, takes_signals;
+    if (known_thread == scm_this_thread()) return takes_signals;
     if (!forks_are_watched) forks_are_watched = scm_watch_forks(after_fork);
-    /* Signals must keep going to Python's threads. */
-    return scm_start_background_thread(tick);
+    known_thread = scm_this_thread();
+    return takes_signals = known_thread == scm_python.main_thread || scm_is_first_thread();
 }
 
 void scm_python_start_ticks(void)
 {
     wanted = true;
-    if (!alive && !atomic_exchange(&alive, true) && !launch()) alive = false;
+    /* Signals must keep going to Python's threads. */
+    if (!alive && !atomic_exchange(&alive, true) && !scm_start_background_thread(tick))
+        alive = false;
 }
 
 void scm_python_stop_ticks(void) { atomic_store_explicit(&wanted, false, memory_order_release); }

@@ -1,8 +1,7 @@
 /* Scheme's values as Python's objects. Lists and vectors may nest to any depth, so the walk keeps
  * its own stack. What is shared stays shared, and what is on a cycle becomes a handle. */
-#include "host/python/embed.h"
+#include "host/python/guests.h"
 
-#include "host/python/callable.h"
 #include "numbers/numbers.h"
 #include "text/symbols.h"
 
@@ -18,6 +17,9 @@ static Level *levels;
 static size_t depth, capacity;
 /* By address: the copy, or the level while it is open. Made only once containers nest. */
 static PyObject *seen;
+/* By address: the copy of each atom that is too big to copy twice. */
+static PyObject *bulky_atoms;
+enum { BULKY_BYTES = 256 };
 
 /* Atoms. */
 
@@ -69,10 +71,32 @@ static PyObject *atom_of(Value value)
     if (scm_is_symbol(value)) return symbol_of(value);
     if (scm_is_bytevector(value))
         return PyBytes_FromStringAndSize((char *)scm_bytevector_bytes(value), scm_length(value));
-    Value guest = scm_is_procedure(value) ? scm_callable_guest(value) : SCM_FALSE;
-    PyObject *own = guest != SCM_FALSE ? scm_python_guest_object(guest)
-                                       : scm_python_buffer_owner(value);
+    PyObject *own = scm_python_guest_object(value);
     return own ? Py_NewRef(own) : scm_python_handle(value);
+}
+
+static bool is_bulky(Value value)
+{
+    size_t size = 0;
+    if (scm_is_symbol(value)) scm_symbol_name(value, &size);
+    if (!scm_is_object(value)) return size >= BULKY_BYTES;
+    if (scm_is_kind(value, SCM_RATNUM))
+        return is_bulky(scm_fields(value)[0]) || is_bulky(scm_fields(value)[1]);
+    return scm_header_kind(scm_header(value)) >= SCM_FIRST_RAW && scm_length(value) >= BULKY_BYTES;
+}
+
+/* For an atom in a container, which may hold it many times. */
+static PyObject *shared_atom_of(Value value)
+{
+    if (!is_bulky(value)) return atom_of(value);
+    if (!bulky_atoms && !(bulky_atoms = PyDict_New())) return NULL;
+    PyObject *key = PyLong_FromSize_t(value);
+    if (!key) return NULL;
+    PyObject *copy = Py_XNewRef(PyDict_GetItem(bulky_atoms, key));
+    if (!copy && (copy = atom_of(value)) && PyDict_SetItem(bulky_atoms, key, copy) < 0)
+        Py_CLEAR(copy);
+    Py_DECREF(key);
+    return copy;
 }
 
 /* Containers. */
@@ -190,7 +214,7 @@ static PyObject *convert(Value value)
             object = close_level();
         } else {
             Value item = next_item(level);
-            object = is_container(item) ? open_nested(item) : atom_of(item);
+            object = is_container(item) ? open_nested(item) : shared_atom_of(item);
         }
     }
     return object;
@@ -209,10 +233,12 @@ static void convert_step(void *context)
 
 PyObject *scm_to_python(Value value)
 {
-    if (scm_is_fixnum(value)) return integer_of(value);
+    if (scm_is_fixnum(value) || scm_is_immediate_flonum(value)) return number_of(value);
+    if (value == SCM_UNSPECIFIED) return Py_NewRef(Py_None);
     Conversion conversion = {.value = value};
     scm_python_allocating(convert_step, &conversion);
     while (depth > 0) Py_DECREF(levels[--depth].copy);
     Py_CLEAR(seen);
+    Py_CLEAR(bulky_atoms);
     return conversion.object;
 }
