@@ -144,23 +144,36 @@
     ((_ 0 #f (emit-bind x) variables ((result ...)) (emit-null) place yes no)
      (let ((v place)) (if (list? v) (result ... v yes no) no)))
     ((_ 0 #f (emit-any) () () (emit-null) place yes no) (if (list? place) yes no))
+    ;; Nor need a repetition that takes all the rest be counted.
+    ((_ 0 #f item variables results (emit-null) place yes no)
+     (let ((v place))
+       (with-temporaries variables
+         (emit-loop (list? v) ((items v (cdr items))) (pair? items) (car items)
+                    item variables results yes no))))
     ((_ least most item variables results (rest ...) place yes no)
      (let* ((v place)
             (count (repetitions (pair-count v) (match-after-repetition (rest ...)) least most)))
        (with-temporaries variables
-         (emit-loop count (items v (cdr items)) (car items) item variables results
-                    (rest ... items yes no) no))))))
+         (emit-loop count ((items v (cdr items)) (left count (- left 1))) (> left 0) (car items)
+                    item variables results (rest ... items yes no) no))))))
 
-;; Matches `item` against `count` places, as `cursor` goes from `start` by `step`.
+;; If the value `fits?`, matches `item` against `place` for as long as there are `more?`. The
+;; cursors are stepped as in `do`.
 (define-syntax emit-loop
   (syntax-rules ()
-    ((_ count (cursor start step) place (item ...) (variable ...) (result ...) yes no (found ...))
-     (if count
-         (let repeat ((cursor start) (left count) (found '()) ...)
-           (if (eq? left 0)
-               (emit-all ((result (reverse found)) ...) yes no)
-               (item ... place (repeat step (- left 1) (cons variable found) ...) no)))
+    ((_ fits? ((cursor start step) ...) more? place
+        (item ...) (variable ...) (result ...) yes no (found ...))
+     (if fits?
+         (let repeat ((cursor start) ... (found '()) ...)
+           (if more?
+               (item ... place (repeat step ... (cons variable found) ...) no)
+               (emit-all ((result (reversed found)) ...) yes no)))
          no))))
+
+;; Unlike `reverse`, it need not look for a circle or a dotted end.
+(define (reversed items)
+  (do ((items items (cdr items)) (done '() (cons (car items) done)))
+      ((not (pair? items)) done)))
 
 ;;; Vectors, whose items were parsed as a list
 
@@ -184,8 +197,8 @@
     ((_ (emit-repeat least most item variables results rest) v index yes no)
      (let ((count (repetitions (- (vector-length v) index) (match-after-repetition rest) least most)))
        (with-temporaries variables
-         (emit-loop count (i index (+ i 1)) (vector-ref v i) item variables results
-                    (emit-items rest v i yes no) no))))
+         (emit-loop count ((i index (+ i 1))) (< i (+ index count)) (vector-ref v i)
+                    item variables results (emit-items rest v i yes no) no))))
     ;; The p of `#(a ,@p).
     ((_ (tree ...) v index yes no) (let ((rest (vector->list v index))) (tree ... rest yes no)))))
 
@@ -211,4 +224,4 @@
                                 (back)))
                           (back))
                     (back)))))
-         (goal ... node (emit-all ((result (reverse found)) ...) yes no) (descend)))))))
+         (goal ... node (emit-all ((result (reversed found)) ...) yes no) (descend)))))))
