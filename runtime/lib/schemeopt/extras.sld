@@ -5,6 +5,7 @@
   (re-export (schemeopt internal extras alists))
   (re-export (schemeopt internal extras basics))
   (re-export (schemeopt internal extras bits))
+  (re-export (schemeopt internal extras conditions))
   (re-export (schemeopt internal extras control))
   (re-export (schemeopt internal extras formatting))
   (re-export (schemeopt internal extras hashtables))

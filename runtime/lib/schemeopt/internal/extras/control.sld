@@ -1,36 +1,11 @@
-;; Assertions, other ways to bind and to loop, and other names for continuations and conditions.
+;; Other ways to bind and to loop, and other names for continuations.
 (define-library (schemeopt internal extras control)
-  (export assert assertion-violation error? condition/report-string
-          (rename error-object-message condition-message)
-          (rename error-object-irritants condition-irritants)
-          fluid-let named-lambda define-syntax-rule (rename define define-integrable)
+  (export fluid-let named-lambda define-syntax-rule (rename define define-integrable)
           (rename lambda λ) declare while begin0 let/cc (rename let/cc let/ec)
           (rename call/cc call/ec) (rename call/cc call/1cc)
           (rename call/cc call-with-escape-continuation))
-  (import (schemeopt primitives) (schemeopt syntax) (schemeopt internal arguments)
-          (only (schemeopt internal extras printing) conc))
+  (import (schemeopt primitives) (schemeopt syntax))
   (begin
-    (define-syntax assert
-      (syntax-rules ()
-        ((_ test) (or test (%fail 'assert "assertion failed" 'test)))
-        ((_ test message irritant ...) (or test (error message irritant ...)))))
-
-    (define (assertion-violation who message . irritants)
-      (check-type 'assertion-violation string? "a string" message)
-      (apply error (if who (conc who ": " message) message) irritants))
-
-    (define (error? value) (error-object? value))
-
-    (define (condition/report-string condition)
-      (check-type 'condition/report-string error-object? "an error object" condition)
-      (let ((port (open-output-string)))
-        (display (error-object-message condition) port)
-        (for-each (lambda (irritant)
-                    (write-char #\space port)
-                    (write irritant port))
-                  (error-object-irritants condition))
-        (get-output-string port)))
-
     (define-syntax fluid-let
       (syntax-rules ()
         ((_ ((variable value) ...) first-form form ...)

@@ -1,7 +1,7 @@
 ;; The procedures on lists that SRFI 1 lacks, or spells otherwise.
 (define-library (schemeopt internal extras lists)
   (export fold-left reduce-left list-head sublist except-last-pair (rename except-last-pair butlast)
-          flatten remq remv delq delv memp list-search-positive
+          (rename except-last-pair but-last) flatten remq remv delq delv memp list-search-positive
           (rename every andmap) (rename every for-all) (rename any ormap) (rename any exists)
           (rename remove remp) (rename cons* list*)
           (rename list-tabulate make-initialized-list) (rename list-tabulate build-list))

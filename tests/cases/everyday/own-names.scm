@@ -1,0 +1,13 @@
+;; A program may give its own meaning to any name that it would see with no import.
+(define (check) (assert (match 1 1) #t))
+(define time 0)
+(define (match pattern datum) (equal? pattern datum))
+(define (filter keep? items) 'own)
+(define-syntax assert (syntax-rules () ((_ given wanted) (display (equal? given wanted)))))
+(define (combine rec receive cut) (rec receive cut))
+(define (declare name) (set! time (+ time 1)))
+(define λ 2)
+(declare 'x)
+(check)
+(display (list time (filter 1 2) (combine + 1 2) λ (let while ((n 2)) (if (> n 0) (while (- n 1)) n))))
+(newline)
