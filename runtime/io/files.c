@@ -129,11 +129,14 @@ void scm_file_read(ScmPort *port)
 {
     show_prompt(port);
     size_t room = port->buffer + port->capacity - port->end;
+    /* Leaves room for the text to grow, so that the buffer need not. */
+    if (port->recode) room = room / (SCM_RECODED_GROWTH + 1) + 1;
     ssize_t size;
     while ((size = read(port->descriptor, port->end, room)) < 0)
         if (!may_retry(port, POLLIN)) scm_fail_file("read", port->name, errno);
     port->end += size;
     port->exhausted = size == 0;
+    if (port->recode) port->recode(port, size);
     scm_port_set_limits(port);
 }
 

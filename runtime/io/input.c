@@ -35,13 +35,28 @@ static ScmPlace place_of(const ScmPort *port, const uint8_t *byte)
     return (ScmPlace){port->place.line + newlines, column};
 }
 
+enum { MESSAGE_BYTES = 1024 };
+
+static void describe_place(const ScmPort *port, size_t offset, char text[MESSAGE_BYTES])
+{
+    ScmPlace place = port->buffer ? place_of(port, port->cursor + offset) : port->place;
+    snprintf(text, MESSAGE_BYTES, "line %zu, column %zu%s%s", place.line + 1, place.column + 1,
+             port->name ? " of " : "", port->name ? port->name : "");
+}
+
+Value scm_port_place(Value object)
+{
+    char text[MESSAGE_BYTES];
+    describe_place(scm_port_check(object, SCM_READ_TEXT), 0, text);
+    return scm_string_from_utf8(text, strlen(text));
+}
+
 void scm_fail_input(ScmPort *port, size_t size, size_t offset, const char *cause)
 {
-    ScmPlace place = place_of(port, port->cursor + offset);
+    char place[MESSAGE_BYTES], message[2 * MESSAGE_BYTES];
+    describe_place(port, offset, place);
     port->cursor += size;
-    char message[1024];
-    snprintf(message, sizeof message, "%s at line %zu, column %zu%s%s", cause, place.line + 1,
-             place.column + 1, port->name ? " of " : "", port->name ? port->name : "");
+    snprintf(message, sizeof message, "%s at %s", cause, place);
     scm_fail_as(SCM_READ_ERROR, message, SCM_NULL);
 }
 

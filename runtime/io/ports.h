@@ -24,6 +24,9 @@ typedef struct {
     size_t line, column;
 } ScmPlace;
 
+/* Recoding turns one byte into at most this many. */
+#define SCM_RECODED_GROWTH 3
+
 typedef struct ScmPort {
     uint8_t *cursor;
     uint8_t *limits[SCM_WRITE_BYTES + 1];
@@ -37,6 +40,10 @@ typedef struct ScmPort {
     bool exhausted; /* input met an end that is yet to be reported, or a fixed buffer is full */
     bool at_start;  /* nothing has been read from the file, so a byte order mark may come */
     bool fold_case;
+    /* Turns the last `size` bytes that were read into UTF-8, or is NULL. It may hold back the start
+     * of a character until the rest arrives. */
+    void (*recode)(struct ScmPort *port, size_t size);
+    uint8_t held[3], held_count;
     ScmFlushing flushing;
     ScmPlace place;                  /* of the buffer's first byte */
     const char *name;                /* NULL for a port in memory */
@@ -116,6 +123,9 @@ Value scm_read_line(Value port);
 Value scm_read_string(Value count, Value port);
 Value scm_read_bytevector(Value count, Value port);
 Value scm_read_bytevector_into(Value bytevector, Value port, Value start, Value end);
+/* Where the next character is, as in "line 2, column 7 of data.json". */
+Value scm_port_place(Value port);
+void scm_recode_port(Value port, Value encoding);
 bool scm_char_ready(Value port);
 bool scm_u8_ready(Value port);
 

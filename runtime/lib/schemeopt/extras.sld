@@ -7,6 +7,7 @@
   (re-export (schemeopt internal extras bits))
   (re-export (schemeopt internal extras conditions))
   (re-export (schemeopt internal extras control))
+  (re-export (schemeopt internal extras encodings))
   (re-export (schemeopt internal extras formatting))
   (re-export (schemeopt internal extras hashtables))
   (re-export (schemeopt internal extras lists))
