@@ -30,12 +30,14 @@ extern void (*scm_die_hook)(Value condition, uint32_t origin);
 
 SCM_NORETURN SCM_COLD void scm_error(size_t count, const Value *all);
 SCM_NORETURN SCM_COLD void scm_error_with_list(Value message, Value irritants);
+SCM_NORETURN SCM_COLD void scm_fail_json(Value message, Value irritants);
 SCM_NORETURN SCM_COLD void scm_fail_in(Value who, Value cause, Value first, Value second,
                                        Value third, Value fourth);
 SCM_NORETURN SCM_COLD void scm_fail_type_in(Value who, Value expected, Value given);
 
 bool scm_is_file_error(Value value);
 bool scm_is_read_error(Value value);
+bool scm_is_json_error(Value value);
 Value scm_error_object_message(Value error);
 Value scm_error_object_irritants(Value error);
 

@@ -81,6 +81,11 @@ void scm_error_with_list(Value message, Value irritants)
     raise_error(scm_find_origin(), SCM_PROGRAM_ERROR, message, irritants);
 }
 
+void scm_fail_json(Value message, Value irritants)
+{
+    raise_error(scm_find_origin(), SCM_JSON_ERROR, message, irritants);
+}
+
 void scm_error(size_t count, const Value *all)
 {
     Value irritants = SCM_NULL;
@@ -238,6 +243,11 @@ bool scm_is_file_error(Value value)
 bool scm_is_read_error(Value value)
 {
     return is_error_of(SCM_READ_ERROR, value);
+}
+
+bool scm_is_json_error(Value value)
+{
+    return is_error_of(SCM_JSON_ERROR, value);
 }
 
 Value scm_error_object_message(Value error)

@@ -143,6 +143,7 @@ typedef enum {
     SCM_READ_ERROR,
     SCM_MEMORY_ERROR,
     SCM_PROGRAM_ERROR, /* made by `error` */
+    SCM_JSON_ERROR,
 } ScmErrorKind;
 
 /* The kind of an error that the system reported has its errno above the lowest byte. */

@@ -23,6 +23,9 @@ ROWS = (
               c_name="scm_fail_in"),
     # (%fail-type 'who "a list" given)
     Primitive("%fail-type", (SYMBOL, STRING, ANY), NOTHING, _FAILS, c_name="scm_fail_type_in"),
+    # (%fail-json "who: cause" irritants)
+    Primitive("%fail-json", (STRING, LIST), NOTHING, _FAILS, c_name="scm_fail_json"),
+    _error_predicate("%json-error?", "scm_is_json_error"),
     _error_predicate("error-object?", "scm_is_error"),
     _error_predicate("file-error?", "scm_is_file_error"),
     _error_predicate("read-error?", "scm_is_read_error"),
