@@ -14,15 +14,24 @@ from typing import TypeVar
 
 import click
 
-from benchmarks import build_scaling, cp0_scaling, embedding, hello, kernel_gains, passes, race
+from benchmarks import (
+    build_scaling,
+    cp0_scaling,
+    embedding,
+    hello,
+    kernel_gains,
+    passes,
+    race,
+    text_race,
+)
 from benchmarks.measure import Failure
 from benchmarks.report import chart
 from benchmarks.workbench import Workbench, chez_version
 from schemeopt.toolchain.compiler import find_compiler
 
 Result = TypeVar("Result")
-_SECTIONS = ("race", "hello", "embedding", "passes", "kernels", "builds", "cp0")
-_USUAL_SECTIONS = _SECTIONS[:3]
+_SECTIONS = ("race", "hello", "embedding", "text", "passes", "kernels", "builds", "cp0")
+_USUAL_SECTIONS = _SECTIONS[:4]
 _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -95,6 +104,8 @@ def _reports(
         yield hello.report(bench)
     if "embedding" in sections:
         yield embedding.report(bench)
+    if "text" in sections:
+        yield text_race.report(bench)
     if "passes" in sections:
         comparisons = _each(sources, lambda source: passes.compare(bench, source), failures)
         if comparisons:
