@@ -22,12 +22,14 @@ from schemeopt.front.expander.forms.table import (
     transformer_form,
 )
 from schemeopt.front.expander.macros import Transformer
-from schemeopt.front.expander.syntax_rules import compile_rules
 from schemeopt.front.reader.syntax import Form, Literal, Syntax, show
 
 
 @transformer_form("(syntax-rules [ellipsis] (literal ...) ((keyword . pattern) template) ...)")
 def _syntax_rules(form: Form, scope: Scope) -> Transformer:
+    # A program with no macros does not wait for this import.
+    from schemeopt.front.expander.syntax_rules import compile_rules
+
     return compile_rules(form, scope)
 
 
