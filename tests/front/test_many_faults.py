@@ -161,8 +161,9 @@ def test_another_system_gets_our_equivalent(text, advice):
     assert advice in "\n".join(error.notes)
 
 
-def test_hints_are_for_names_that_we_lack():
+def test_hints_are_for_names_that_we_lack_and_lead_to_names_that_we_have():
     libraries = Libraries(Files(Build(), ()))
     ours = {name for library in public_libraries() for name in libraries.index(library)}
     names = " ".join([*other_systems.SYNTAX, *other_systems.PROCEDURES]).split()
     assert set(names) & ours == set()
+    assert {other_systems.advise_on_name(name).meant for name in names} - ours == {None}

@@ -33,6 +33,9 @@ BASICS = r"""
 (list ((negate odd?) 1) ((negate <) 2 1) (and=> 1 -) (and=> #f -) (unbox (box 1)))
   => (#f #t -1 #f 1)
 (let ((n 0)) (declare (fixnum)) (while (< n 3) (define next (+ n 1)) (set! n next)) n) => 3
+(list (fx+ 1 2) (fx= 1 1) (fx< 1 1) (fx<= 1 1) (fx> 2 1) (fx>= 1 2)) => (3 #t #f #t #t #f)
+(map (lambda (holds?) (holds? 1.0 (fixnum->flonum 2))) (list fl= fl< fl<= fl> fl>=))
+  => (#f #t #t #f #f)
 (getenv "A VARIABLE THAT IS NOT SET") => #f
 (list (logand 6 3) (logior 6 3) (logor 6 3) (bitwise-or 6 3) (logxor 6 3) (lognot 0) (logcount 7))
   => (2 7 7 7 5 -1 3)

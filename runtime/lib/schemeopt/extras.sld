@@ -11,6 +11,7 @@
   (re-export (schemeopt internal extras formatting))
   (re-export (schemeopt internal extras hashtables))
   (re-export (schemeopt internal extras lists))
+  (re-export (schemeopt internal extras machine-numbers))
   (re-export (schemeopt internal extras macros))
   (re-export (schemeopt internal extras printing))
   (re-export (schemeopt internal extras processes))

@@ -40,7 +40,7 @@ SYNTAX = {
         "(case-lambda ((x) body ...) ((x y) body ...))"
     ),
     "fn": "(lambda (parameter ...) body ...)",
-    "define-simple-macro": ("(define-syntax name (syntax-rules () ((_ pattern ...) template)))"),
+    "define-simple-macro": "(define-syntax-rule (name pattern ...) template)",
     "syntax-parse": "(syntax-case form () ((_ pattern ...) #'template))",
     "ir-macro-transformer sc-macro-transformer rsc-macro-transformer": (
         "(er-macro-transformer (lambda (form rename compare) ...))"
