@@ -122,3 +122,18 @@
     (eq-hashtable-delete! bytevector-extractors port)
     (extract)))
 
+;;; SRFI 69, over native tables
+
+(define (make-hash-table same?)
+  (cond ((eq? same? eq?) (make-eq-hashtable))
+        ((eq? same? eqv?) (make-eqv-hashtable))
+        ((eq? same? string=?) (make-hashtable string-hash string=?))
+        (else (make-hashtable equal-hash same?))))
+
+(define (hash-table-set! table key value) (hashtable-set! table key value))
+(define (hash-table-ref/default table key default) (hashtable-ref table key default))
+(define (hash-table-delete! table key) (hashtable-delete! table key))
+(define (hash-table-size table) (hashtable-size table))
+
+(define (hash-table-update!/default table key update default)
+  (hashtable-update! table key update default))

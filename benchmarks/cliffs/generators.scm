@@ -1,0 +1,16 @@
+;; The leaves of a tree, handed over one at a time through continuations.
+(import (scheme base) (scheme write))
+
+(define (tree depth) (if (= depth 0) 1 (cons (tree (- depth 1)) (tree (- depth 1)))))
+(define (leaves tree)
+  (define return #f)
+  (define (walk tree)
+    (if (pair? tree)
+        (begin (walk (car tree)) (walk (cdr tree)))
+        (call/cc (lambda (k) (set! resume k) (return tree)))))
+  (define (resume ignored) (walk tree) (return #f))
+  (lambda () (call/cc (lambda (k) (set! return k) (resume #f)))))
+(define (total next) (do ((leaf (next) (next)) (sum 0 (+ sum leaf))) ((not leaf) sum)))
+(define sample (tree 16))
+(display (do ((k 0 (+ k 1)) (sum 0 (+ sum (total (leaves sample))))) ((= k 150) sum)))
+(newline)
