@@ -33,7 +33,7 @@ static size_t map_char(Value string, size_t at, ScmCase mapping, uint32_t *resul
     return scm_unicode_full_case(chars[at], mapping, result);
 }
 
-static Value map_unicode(Value string, ScmCase mapping)
+static Value map_with_expansions(Value string, ScmCase mapping)
 {
     uint32_t unused[SCM_LONGEST_CASE];
     size_t count = scm_string_size(string), length = 0;
@@ -44,15 +44,25 @@ static Value map_unicode(Value string, ScmCase mapping)
     return result;
 }
 
-/* Assumes ASCII, whose length cannot change, and starts again at the first other character. */
+/* Assumes that the length does not change, and starts again if it does. */
 SCM_INLINE Value map_string(Value string, ScmCase mapping)
 {
     uint32_t first = mapping == SCM_UPCASE ? 'a' : 'A';
     Value result = scm_make_raw(SCM_STRING, scm_length(string));
+    uint32_t *mapped = scm_string_chars(result);
     for (size_t at = 0, count = scm_string_size(string); at < count; at++) {
         uint32_t code = scm_string_chars(string)[at];
-        if (scm_unlikely(code >= 128)) return map_unicode(string, mapping);
-        scm_string_chars(result)[at] = code - first < 26 ? code ^ ('a' - 'A') : code;
+        if (scm_likely(code < 128)) {
+            mapped[at] = code - first < 26 ? code ^ ('a' - 'A') : code;
+            continue;
+        }
+        const ScmCharacterClass *class = scm_character_class(code);
+        mapped[at] = code + class->offsets[mapping];
+        if (scm_unlikely(class->properties & SCM_SPECIAL_CASING || code == CAPITAL_SIGMA)) {
+            uint32_t full[SCM_LONGEST_CASE];
+            if (map_char(string, at, mapping, full) > 1) return map_with_expansions(string, mapping);
+            mapped[at] = full[0];
+        }
     }
     return result;
 }
@@ -93,11 +103,27 @@ static inline int32_t next_folded(Folding *folding)
     return folding->pending[folding->taken++];
 }
 
-int scm_string_ci_compare(Value left, Value right)
+static SCM_NOINLINE int compare_with_expansions(Value left, Value right, size_t at)
 {
-    Folding lefts = {.string = left}, rights = {.string = right};
+    Folding lefts = {.string = left, .at = at}, rights = {.string = right, .at = at};
     for (;;) {
         int32_t a = next_folded(&lefts), b = next_folded(&rights);
         if (a != b || a < 0) return a - b;
     }
+}
+
+/* The strings keep in step until they differ at a character that may fold to several. */
+int scm_string_ci_compare(Value left, Value right)
+{
+    size_t left_size = scm_string_size(left), right_size = scm_string_size(right);
+    for (size_t at = 0; at < left_size && at < right_size; at++) {
+        uint32_t a = scm_string_chars(left)[at], b = scm_string_chars(right)[at];
+        if (a == b) continue;
+        const ScmCharacterClass *of_a = scm_character_class(a), *of_b = scm_character_class(b);
+        if (scm_unlikely((of_a->properties | of_b->properties) & SCM_SPECIAL_CASING))
+            return compare_with_expansions(left, right, at);
+        a += of_a->offsets[SCM_FOLDCASE], b += of_b->offsets[SCM_FOLDCASE];
+        if (a != b) return a < b ? -1 : 1;
+    }
+    return (left_size > right_size) - (left_size < right_size);
 }

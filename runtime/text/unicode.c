@@ -2,14 +2,10 @@
  *
  * Characters with the same properties and the same distances to their other cases form a class.
  * `runs` lists, in order, the runs of consecutive characters of one class. An entry has the run's
- * first code in its high bits, and the index of its class in the low CLASS_BITS.
+ * first code in its high bits, and the index of its class in the low CLASS_BITS. That is small
+ * but slow to search, so each answer is remembered in a table that starts empty.
  */
 #include "text/unicode.h"
-
-typedef struct {
-    uint16_t properties;
-    int32_t offsets[3]; /* by ScmCase */
-} CharacterClass;
 
 typedef struct {
     uint16_t code;
@@ -17,6 +13,11 @@ typedef struct {
 } SpecialCase;
 
 #include "text/unicode_tables.h"
+
+const ScmCharacterClass *const scm_character_classes = classes;
+uint8_t scm_known_classes[SCM_KNOWN_CODES];
+
+_Static_assert(sizeof classes / sizeof *classes < 256, "a class must fit scm_known_classes");
 
 #define CLASS_MASK ((1u << CLASS_BITS) - 1)
 
@@ -30,14 +31,16 @@ static uint32_t run_of(uint32_t code)
     return *run;
 }
 
-static const CharacterClass *class_of(uint32_t code)
+const ScmCharacterClass *scm_find_character_class(uint32_t code)
 {
-    return &classes[run_of(code) & CLASS_MASK];
+    uint32_t index = run_of(code) & CLASS_MASK;
+    if (code < SCM_KNOWN_CODES) scm_known_classes[code] = index + 1;
+    return &classes[index];
 }
 
 bool scm_unicode_has(uint32_t code, ScmProperty property)
 {
-    return class_of(code)->properties & property;
+    return scm_character_class(code)->properties & property;
 }
 
 Value scm_unicode_digit(uint32_t code)
@@ -69,18 +72,19 @@ Value scm_property_edges(Value properties)
 
 uint32_t scm_unicode_simple_case(uint32_t code, ScmCase mapping)
 {
-    return code + class_of(code)->offsets[mapping];
+    return code + scm_character_class(code)->offsets[mapping];
 }
 
 size_t scm_unicode_full_case(uint32_t code, ScmCase mapping, uint32_t result[SCM_LONGEST_CASE])
 {
-    const CharacterClass *class = class_of(code);
+    const ScmCharacterClass *class = scm_character_class(code);
     if (!(class->properties & SCM_SPECIAL_CASING)) {
         result[0] = code + class->offsets[mapping];
         return 1;
     }
     const SpecialCase *special = special_cases;
-    while (special->code != code) special++;
+    for (size_t n = sizeof special_cases / sizeof *special_cases; n > 1; n -= n / 2)
+        if (special[n / 2].code <= code) special += n / 2;
     size_t count = 0;
     for (; count < SCM_LONGEST_CASE && special->results[mapping][count]; count++)
         result[count] = special->results[mapping][count];

@@ -78,6 +78,6 @@ print <<"END";
 
 #define CLASS_BITS $CLASS_BITS
 END
-print_table('CharacterClass classes', @classes);
+print_table('ScmCharacterClass classes', @classes);
 print_table('uint32_t runs', @runs);
 print_table('SpecialCase special_cases', @special_cases);
