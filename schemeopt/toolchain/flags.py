@@ -4,6 +4,7 @@ A command has TUNING first, then the user's flags, and last the flags that the c
 $CFLAGS may change how fast a program runs, but not what it computes.
 """
 
+import os
 import re
 from collections.abc import Iterable
 
@@ -31,8 +32,7 @@ _REQUIRED = (
     "-foptimize-sibling-calls",
     # The frame pointer's register is pinned, and wide vectors would need it to align the stack.
     "-fomit-frame-pointer",
-    "-fno-tree-vectorize",
-    "-fno-tree-slp-vectorize",
+    *(["-mprefer-vector-width=128"] if os.uname().machine == "x86_64" else []),
     # A fused multiply-add rounds differently.
     "-ffp-contract=off",
     "-fno-strict-aliasing",
@@ -72,8 +72,9 @@ def fit_for_module(words: Iterable[str]) -> list[str]:
 RUNTIME = (*_REQUIRED, "-fPIC", "-ffunction-sections", "-fdata-sections")
 
 # A unit is one file of generated C.
-EXECUTABLE_UNIT = (*_REQUIRED, "-fno-pie", "-DSCM_WITHOUT_HOST")
-MODULE_UNIT = (*_REQUIRED, "-fPIC")
+_UNIT = (*_REQUIRED, "-fno-tree-vectorize", "-fno-tree-slp-vectorize")
+EXECUTABLE_UNIT = (*_UNIT, "-fno-pie", "-DSCM_WITHOUT_HOST")
+MODULE_UNIT = (*_UNIT, "-fPIC")
 
 # Turns off the passes that take a third of GCC's time and find nothing to do in generated code.
 GCC_UNIT = tuple(
