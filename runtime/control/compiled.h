@@ -58,12 +58,14 @@ SCM_INLINE uint32_t scm_take_resume_point(void)
 
 /* The slow path of a poll, with a frame pushed: collects, and takes any interrupt. */
 SCM_COLD void scm_poll(void);
-/* The same, but if the C stack is full it also moves the frames to the heap and drops the C stack.
- * So its return point must be one that can be resumed. */
+/* The same, but if the C stack is full it also drops that. So its return point must be one that can
+ * be resumed. */
 SCM_COLD void scm_poll_on_entry(void);
 /* A poll on the way out of a function. Returns `result`, which may have moved. */
 SCM_COLD Value scm_poll_result(Value result);
 #define scm_polled(result) (scm_unlikely(scm_heap_is_full()) ? scm_poll_result(result) : (result))
+/* Collects both generations. It is called like a compiled procedure. */
+Value scm_collect_now(void);
 
 /* Control. */
 

@@ -119,6 +119,12 @@ Value scm_poll_result(Value result)
     return scm.result;
 }
 
+Value scm_collect_now(void)
+{
+    scm_request_full_collection();
+    return scm_poll_result(SCM_UNSPECIFIED);
+}
+
 void scm_poll(void)
 {
     scm_at(scm_frame_at(scm_sp)->site);
@@ -130,7 +136,7 @@ void scm_poll_on_entry(void)
     bool overflows = scm_c_stack_pointer < scm.c_stack_floor;
     uint32_t site = scm_frame_at(scm_sp)->site;
     scm_at(site);
-    if (overflows) scm_move_frames_to_heap();
+    if (overflows && !scm_frames_may_stay()) scm_move_frames_to_heap();
     if (scm_heap_is_full()) scm_poll_result(SCM_FALSE);
     if (overflows) scm_restart(SCM_FALSE, SCM_FALSE);
 }
@@ -167,7 +173,7 @@ void scm_raise(Value condition)
     if (making_room) {
         /* There was no memory to keep the frames in, and they only served a backtrace. */
         scm_sp = scm.stack_bottom;
-    } else if (!scm_stack_has_room()) {
+    } else if (!scm_frames_may_stay()) {
         making_room = true;
         scm_move_frames_to_heap();
     }

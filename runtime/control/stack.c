@@ -4,6 +4,7 @@
 #include "control/control.h"
 #include "heap/fail.h"
 #include "platform/pages.h"
+#include "platform/resources.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,9 +14,12 @@ enum {
     LEAST_C_STACK_BYTES = 16 << 10,
     /* Address space, of which only the part in use is ever touched. */
     USUAL_STACK_WORDS = 4 << 20,
+    /* More of it, for the frames that stay when the C stack is dropped. */
+    MOST_DEEP_BYTES = 512 << 20,
+    SHALLOW_BYTES = 512 << 10,
 };
 
-static size_t stack_bytes;
+static size_t stack_bytes, deep_bytes;
 
 /* Compiled code never tests the Scheme stack. Each of its frames has at least a return address on
  * the C stack, so a budget for the C stack bounds the number of frames, and this reserves room for
@@ -28,9 +32,15 @@ size_t scm_stack_start(void)
     if (budget < LEAST_C_STACK_BYTES) budget = LEAST_C_STACK_BYTES;
     size_t most_frames = budget / sizeof(void *) + 4;
 
-    size_t words = most_frames * largest + SCM_SPARE_WORDS + SCM_SMALL_FRAME_SLOTS;
-    stack_bytes = words * sizeof(Value);
-    Value *stack = scm_reserve_pages(stack_bytes);
+    size_t usual_bytes = (most_frames * largest + SCM_SMALL_FRAME_SLOTS) * sizeof(Value);
+    size_t share = scm_address_space_left() / 16;
+    deep_bytes = share < MOST_DEEP_BYTES ? share : MOST_DEEP_BYTES;
+    Value *stack;
+    for (;; deep_bytes = 0) {
+        stack_bytes = usual_bytes + SHALLOW_BYTES + deep_bytes;
+        stack = scm_reserve_pages(stack_bytes);
+        if (stack || deep_bytes == 0) break;
+    }
     if (!stack) {
         fputs("out of memory: no room for the stack\n", stderr);
         scm_exit(70);
@@ -43,6 +53,18 @@ size_t scm_stack_start(void)
 void scm_stack_stop(void)
 {
     scm_unmap_pages(scm.stack_bottom, stack_bytes);
+}
+
+/* The stack does not count towards the heap limit, so it may hold only a quarter of that. Then
+ * there is also room in the heap for its frames, should a continuation be captured. */
+bool scm_frames_may_stay(void)
+{
+    size_t bytes = (scm_sp - scm.stack_bottom) * sizeof(Value);
+    if (bytes <= SHALLOW_BYTES) return true;
+    Value *end = scm.stack_bottom + stack_bytes / sizeof(Value);
+    if (!scm.stack_touched) scm_prefer_huge_pages(scm_sp, end);
+    scm.stack_touched = end;
+    return bytes <= deep_bytes && bytes <= scm_heap_limit() / 4;
 }
 
 /* A copy in the heap of any frame, which names scm.older_frames as the next. */

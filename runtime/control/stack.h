@@ -15,10 +15,9 @@
 size_t scm_stack_start(void);
 void scm_stack_stop(void);
 
-/* What a fault may leave on the stack without moving it to the heap. */
-enum { SCM_SPARE_WORDS = 64 << 10 };
-/* Is there still room for all that a fresh C stack can push? */
-#define scm_stack_has_room() (scm_sp - scm.stack_bottom <= SCM_SPARE_WORDS)
+/* Must be asked before the C stack is dropped. If false, the frames must move to the heap, to leave
+ * room for all that a fresh C stack can push. */
+bool scm_frames_may_stay(void);
 
 /* A frame in the heap has the stack's layout, with zeros in its dead slots and flonums for its
  * doubles. */

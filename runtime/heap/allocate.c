@@ -40,6 +40,8 @@ void scm_note_external(ptrdiff_t bytes)
 {
     if (bytes > 0) admit_immovable(bytes);
     scm_policy.external_bytes += bytes;
+    /* Its owners may be young and dead, and too small ever to fill the nursery themselves. */
+    if (scm_policy.external_bytes > scm_policy.external_threshold) scm_request_poll();
 }
 
 static SCM_COLD Value *allocate_large(size_t words)
@@ -58,11 +60,17 @@ static SCM_COLD void extend_old_space(void)
     if (!scm_extend_old_space()) refuse();
 }
 
-/* A large request gets a block of its own. Another comes from the nursery's slack beyond the limit
- * for polls, and once that is used up, from the old space. */
+static bool may_be_young(size_t words)
+{
+    return words <= scm_largest_young(scm_nursery.bytes) / sizeof(Value) &&
+           !scm_nursery_is_bypassed() && scm_hp + words <= scm_nursery.end;
+}
+
+/* A request comes from the nursery, or its slack beyond the limit for polls, if it may. Otherwise a
+ * large one gets a block of its own, and another comes from the old space. */
 Value *scm_allocate_slowly(size_t words)
 {
-    if (words >= LARGE_WORDS) return allocate_large(words);
+    if (words >= LARGE_WORDS && !may_be_young(words)) return allocate_large(words);
     if (scm_hp + words > scm.heap_limit) scm_request_poll();
     if (scm_hp + words <= scm_nursery.end) {
         scm_hp += words;

@@ -13,6 +13,7 @@ typedef struct {
     size_t limit;     /* on live data */
     size_t threshold; /* a heap beyond this size gets a major collection */
     size_t external_bytes;
+    size_t external_threshold; /* more external bytes than this bring on a collection */
     bool major_requested;
     bool stressed;
 } ScmPolicy;
@@ -35,8 +36,15 @@ typedef void ScmScanner(Value *first, Value *end);
  * the last collection. */
 void scm_scan_roots(ScmScanner *scan, bool all);
 void scm_forget_roots(void);
+/* Gives back the pages that a deep recursion has left far above the top of the stack. */
+void scm_trim_stack(void);
 
-/* Tracing (trace.c). Both return how many bytes survive, not counting large blocks. */
+/* Calls `scan` on the roots and on ranges that hold all live objects (walk.c). The nursery must be
+ * empty, and no chunk may have been lent since the last major collection. */
+void scm_walk_heap(ScmScanner *scan);
+
+/* Tracing (trace.c). The first returns how many bytes it has promoted. The second returns how many
+ * survive, not counting large blocks. */
 
 size_t scm_trace_young(void);
 size_t scm_trace_all(bool in_place);
@@ -45,16 +53,23 @@ void scm_settle_fresh_objects(void);
 
 /* For weak references, once tracing is done: where an object is now, or #f if it is dead. */
 Value scm_survivor(Value pointer, bool major);
+/* For ephemerons: keeps the value in `slot`, and all that it leads to. */
+void scm_trace_from(Value *slot, bool major);
 
-/* Weak references (deaths.c, identity.c) */
+/* Weak references */
 
 /* Null until there is such a reference, so that other programs link none of this. */
 typedef struct {
     void (*update)(bool major);
     void (*release)(void);
+    void (*scan)(ScmScanner *scan); /* for values that scm_walk_heap would miss */
 } ScmWeakHooks;
 
-extern ScmWeakHooks scm_death_hooks, scm_identity_hooks;
+/* In the order of their updates. Ephemerons keep more objects alive, so they come first. Symbols
+ * are updated only by a major collection, once it has swept. */
+enum { WEAK_EPHEMERONS, WEAK_IDENTITIES, WEAK_WATCHES, WEAK_SYMBOLS, WEAK_KINDS };
+
+extern ScmWeakHooks scm_weak_hooks[WEAK_KINDS];
 
 /* Stress (verify.c) */
 

@@ -37,14 +37,21 @@ bool scm_collect(void);
 /* The same, for both generations. */
 bool scm_collect_all(void);
 
+/* The most live data that the program may hold, in bytes. */
+size_t scm_heap_limit(void);
+
 /* Makes the next poll collect both generations. */
 void scm_request_full_collection(void);
 
 /* Adds `count` words at a fixed address to the roots. */
 void scm_add_roots(Value *first, size_t count);
 
-/* Has `release(resource)` called once `object` is dead. It must not allocate or fail. */
-void scm_on_death(Value object, void (*release)(void *), void *resource);
+/* Has `release(resource)` called once `object` is dead. Whenever the object may have moved,
+ * `follow` is given its new place, and returns the resource. Neither may allocate or fail. */
+void scm_watch(Value object, void (*release)(void *), void *resource, void *(*follow)(Value));
+
+/* The same for a resource outside the heap. */
+#define scm_on_death(object, release, resource) scm_watch(object, release, resource, NULL)
 
 /* A number for the object behind a pointer, which stays the same when the object moves. It is for
  * hashing: two objects may have the same one. */

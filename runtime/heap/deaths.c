@@ -7,6 +7,7 @@ typedef struct {
     Value object;
     void (*release)(void *);
     void *resource;
+    void *(*follow)(Value);
 } Watch;
 
 /* The first `settled` have survived a collection, so a minor one passes over them. */
@@ -19,10 +20,12 @@ static void notice_deaths(bool major)
     for (size_t i = settled; i < count; i++) {
         Watch watch = watches[i];
         watch.object = scm_survivor(watch.object, major);
-        if (watch.object == SCM_FALSE)
+        if (watch.object == SCM_FALSE) {
             watch.release(watch.resource);
-        else
+        } else {
+            if (watch.follow) watch.resource = watch.follow(watch.object);
             watches[settled++] = watch;
+        }
     }
     count = settled;
 }
@@ -35,13 +38,13 @@ static void release_everything(void)
     settled = count = capacity = 0;
 }
 
-void scm_on_death(Value object, void (*release)(void *), void *resource)
+void scm_watch(Value object, void (*release)(void *), void *resource, void *(*follow)(Value))
 {
     if (count == capacity) {
-        scm_death_hooks = (ScmWeakHooks){notice_deaths, release_everything};
+        scm_weak_hooks[WEAK_WATCHES] = (ScmWeakHooks){notice_deaths, release_everything, NULL};
         capacity = 2 * capacity + 16;
         watches = realloc(watches, capacity * sizeof *watches);
         if (!watches) scm_die_of_memory();
     }
-    watches[count++] = (Watch){object, release, resource};
+    watches[count++] = (Watch){object, release, resource, follow};
 }

@@ -2,7 +2,7 @@
  *
  * - Only a poll in compiled code collects, or a host between two runs. Helpers allocate but never
  *   collect, so they keep no roots, and nothing moves under them.
- * - A collection may move any object but a large or a static one. The roots are the fields so
+ * - A collection may move any object but a static one. The roots are the fields so
  *   marked in state.h, the live slots of frames, the program's globals and constants, and what
  *   scm_add_roots was given.
  * - The stores that first fill a new object need no barrier, whatever its size. Every word that can

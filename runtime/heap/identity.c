@@ -6,17 +6,22 @@
  * do only for objects that move, and the cards can never take much more than half of what the heap
  * does. A dead object may leave its number behind, since nothing is put in its place until its
  * whole chunk, or the nursery, has been emptied.
+ *
+ * Static objects and those in large blocks go by their addresses, unless one brought a number with
+ * it from the nursery.
  */
 #include "heap/collection.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { SPAN_WORDS = 128, SPAN_BYTES = SPAN_WORDS * sizeof(Value), FIRST_BUCKETS = 64 };
 
 typedef struct Card {
     Value span; /* its first address */
     struct Card *next, *next_in_bucket;
-    uint32_t identities[SPAN_WORDS]; /* zero where there is none */
+    uint64_t used[SPAN_WORDS / 64]; /* a bit for each slot */
+    uint32_t identities[SPAN_WORDS];
 } Card;
 
 /* Every card is on one of these lists. The old ones count towards the heap limit. */
@@ -26,7 +31,17 @@ static Card *young, *old, *spare;
 static Card **buckets;
 static size_t bucket_count, card_count;
 
+/* The card that was found last, or NULL. */
+static Card *recent;
 static uint32_t latest_identity;
+
+#define span_of(pointer) ((pointer) - (pointer) % SPAN_BYTES)
+#define slot_of(pointer) ((pointer) % SPAN_BYTES / sizeof(Value))
+#define is_used(card, slot) ((card)->used[(slot) / 64] >> (slot) % 64 & 1)
+#define for_each_used(card, slot)                                                \
+    for (size_t word = 0, slot; word < SPAN_WORDS / 64; word++)                  \
+        for (uint64_t bits = (card)->used[word];                                 \
+             bits && (slot = 64 * word + __builtin_ctzl(bits), true); bits &= bits - 1)
 
 /* The spans of one chunk get neighbouring buckets, as they are often looked up together. */
 static Card **bucket_of(Value span)
@@ -77,7 +92,8 @@ static SCM_NOINLINE Card *add_card(Value span)
 {
     Card *card = spare ? pop(&spare) : malloc(sizeof *card);
     if (!card) scm_die_of_memory();
-    *card = (Card){.span = span};
+    card->span = span;
+    memset(card->used, 0, sizeof card->used);
     if (++card_count > bucket_count) grow_buckets();
     enter(card);
     push(scm_in_nursery(span) ? &young : &old, card);
@@ -92,33 +108,50 @@ static void retire(Card *card, bool is_old)
     while (*link != card) link = &(*link)->next_in_bucket;
     *link = card->next_in_bucket;
     card_count--;
+    recent = NULL;
     push(&spare, card);
     if (is_old) scm_policy.external_bytes -= sizeof *card;
 }
 
-static uint32_t *slot_of(Value pointer)
+SCM_INLINE Card *find_card(Value span)
 {
-    Value span = pointer - pointer % SPAN_BYTES;
+    if (recent && recent->span == span) return recent;
     Card *card = *bucket_of(span);
     while (card && card->span != span) card = card->next_in_bucket;
-    if (!card) card = add_card(span);
-    return &card->identities[pointer % SPAN_BYTES / sizeof(Value)];
+    return recent = card;
+}
+
+SCM_INLINE uint32_t give_identity(Value pointer, Card *card, uint32_t identity)
+{
+    size_t slot = slot_of(pointer);
+    if (!card) recent = card = add_card(span_of(pointer));
+    card->used[slot / 64] |= (uint64_t)1 << slot % 64;
+    return card->identities[slot] = identity;
 }
 
 /* For a span that has been emptied: each survivor takes its identity to where it was copied. */
 static void follow_copies(const Card *card)
 {
-    const Value *words = (const Value *)card->span;
-    for (size_t i = 0; i < SPAN_WORDS; i++)
-        if (card->identities[i] && is_forwarding(words[i]))
-            *slot_of(forwarding_destination(words[i])) = card->identities[i];
+    for_each_used(card, slot) {
+        Value first = ((const Value *)card->span)[slot], copy = forwarding_destination(first);
+        if (is_forwarding(first))
+            give_identity(copy, find_card(span_of(copy)), card->identities[slot]);
+    }
 }
 
-static bool has_marked_object(Value span)
+/* Has the major collection left something alive in this span, which it has not emptied? */
+static bool has_survivor(Card *card)
 {
-    uint64_t marks = 0;
-    for (size_t i = 0; i < SPAN_WORDS; i += 64) marks |= mark_word(span + i * sizeof(Value));
-    return marks != 0;
+    bool is_in_block = scm_chunk_state(card->span) == NOT_A_CHUNK;
+    uint64_t alive = 0;
+    /* A new block may take the place of a dead one. */
+    if (is_in_block)
+        for_each_used(card, slot)
+            if (scm_survivor(card->span + slot * sizeof(Value), true) == SCM_FALSE)
+                card->used[slot / 64] ^= (uint64_t)1 << slot % 64;
+    for (size_t i = 0; i < SPAN_WORDS / 64; i++)
+        alive |= card->used[i] & (is_in_block ? UINT64_MAX : mark_word(card->span + i * 64 * 8));
+    return alive != 0;
 }
 
 static void update_old_cards(void)
@@ -129,7 +162,7 @@ static void update_old_cards(void)
         Card *card = pop(&cards);
         bool is_emptied = scm_chunk_state(card->span) == CHUNK_CONDEMNED;
         if (is_emptied) follow_copies(card);
-        if (is_emptied || !has_marked_object(card->span))
+        if (is_emptied || !has_survivor(card))
             retire(card, true);
         else
             push(&old, card);
@@ -159,18 +192,27 @@ static void release(void)
     free_cards(&spare);
     free(buckets);
     buckets = NULL;
+    recent = NULL;
     bucket_count = card_count = 0;
+}
+
+static SCM_NOINLINE size_t find_identity(Value pointer)
+{
+    if (scm_unlikely(!buckets)) {
+        scm_weak_hooks[WEAK_IDENTITIES] = (ScmWeakHooks){update, release, NULL};
+        grow_buckets();
+    }
+    Card *card = find_card(span_of(pointer));
+    if (card && is_used(card, slot_of(pointer))) return card->identities[slot_of(pointer)];
+    if (!scm_in_nursery(pointer) && scm_chunk_state(pointer) == NOT_A_CHUNK) return pointer >> 3;
+    return give_identity(pointer, card, ++latest_identity);
 }
 
 size_t scm_identity(Value pointer)
 {
-    /* Static and large objects never move. */
-    if (!scm_in_nursery(pointer) && scm_chunk_state(pointer) == NOT_A_CHUNK) return pointer >> 3;
-    if (scm_unlikely(!buckets)) {
-        scm_identity_hooks = (ScmWeakHooks){update, release};
-        grow_buckets();
+    if (recent && recent->span == span_of(pointer)) {
+        if (is_used(recent, slot_of(pointer))) return recent->identities[slot_of(pointer)];
+        if (scm_in_nursery(pointer)) return give_identity(pointer, recent, ++latest_identity);
     }
-    uint32_t *slot = slot_of(pointer);
-    while (*slot == 0) *slot = ++latest_identity;
-    return *slot;
+    return find_identity(pointer);
 }

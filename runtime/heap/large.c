@@ -35,11 +35,12 @@ void scm_sort_blocks(void)
 {
     if (scm_large.count > 1)
         qsort(scm_large.blocks, scm_large.count, sizeof(ScmBlock), compare_blocks);
+    scm_large.first_fresh = scm_large.count;
 }
 
 ScmBlock *scm_find_block(Value address)
 {
-    size_t low = 0, high = scm_large.count;
+    size_t low = 0, high = scm_large.first_fresh;
     while (low < high) {
         size_t middle = (low + high) / 2;
         ScmBlock *block = &scm_large.blocks[middle];
@@ -55,7 +56,7 @@ ScmBlock *scm_find_block(Value address)
 
 void scm_sweep_blocks(void)
 {
-    size_t kept = 0;
+    size_t kept = 0, former_bytes = scm_large.bytes;
     for (size_t i = 0; i < scm_large.count; i++) {
         ScmBlock block = scm_large.blocks[i];
         if (block.marked) {
@@ -66,6 +67,8 @@ void scm_sweep_blocks(void)
             free(block.first);
         }
     }
+    scm_large.freed_count = scm_large.count - kept;
+    scm_large.freed_bytes = former_bytes - scm_large.bytes;
     scm_large.count = scm_large.first_fresh = kept;
 }
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* Past the limit lies room for helpers to finish in, which is seldom touched. */
-#define SLACK_BYTES (512 * KIB)
+#define with_slack(bytes) ((bytes) + scm_largest_young(bytes) + 512 * KIB)
 
 ScmNursery scm_nursery;
 ScmBarrier scm_barrier;
@@ -15,24 +15,24 @@ static size_t mapped_bytes;
 
 static bool map_nursery(size_t bytes)
 {
-    char *mapped = scm_map_pages(bytes + SLACK_BYTES, bytes >= CHUNK_BYTES);
+    char *mapped = scm_map_pages(with_slack(bytes), bytes >= CHUNK_BYTES);
     if (!mapped) return false;
     scm_unmap_pages(pages, mapped_bytes);
     pages = mapped;
-    mapped_bytes = bytes + SLACK_BYTES;
+    mapped_bytes = with_slack(bytes);
     return true;
 }
 
 void scm_resize_nursery(size_t bytes)
 {
-    if (bytes + SLACK_BYTES <= mapped_bytes || map_nursery(bytes)) scm_nursery.bytes = bytes;
+    if (with_slack(bytes) <= mapped_bytes || map_nursery(bytes)) scm_nursery.bytes = bytes;
     if (!pages) scm_die_of_memory();
 }
 
 /* Gives back the pages of a nursery that has shrunk to a small part of them. */
 void scm_trim_nursery(void)
 {
-    if (mapped_bytes > 4 * (scm_nursery.bytes + SLACK_BYTES)) map_nursery(scm_nursery.bytes);
+    if (mapped_bytes > 4 * with_slack(scm_nursery.bytes)) map_nursery(scm_nursery.bytes);
 }
 
 /* Empties the buffer of remembered slots. The buffer grows with the heap, so that the major

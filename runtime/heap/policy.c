@@ -31,10 +31,11 @@ enum {
 };
 
 ScmPolicy scm_policy;
-ScmWeakHooks scm_death_hooks, scm_identity_hooks;
+ScmWeakHooks scm_weak_hooks[WEAK_KINDS];
 
 static struct {
     size_t live_bytes;   /* after the last major collection */
+    size_t headroom;     /* how much the heap could grow before the next one */
     size_t major_cost;   /* the bytes that it traced */
     size_t allocated_at; /* the allocation counter then */
     size_t major_credit; /* see major_is_cheaper */
@@ -49,10 +50,16 @@ void scm_request_full_collection(void)
     scm_request_poll();
 }
 
+size_t scm_heap_limit(void)
+{
+    return scm_policy.limit;
+}
+
+#define stack_bytes() bytes_between(scm.stack_bottom, scm.stack_pointer)
+
 static size_t root_bytes(void)
 {
-    return bytes_between(scm.stack_bottom, scm.stack_pointer) +
-           (scm_program.constant_words + scm_program.global_count) * sizeof(Value);
+    return stack_bytes() + (scm_program.constant_words + scm_program.global_count) * sizeof(Value);
 }
 
 static bool needs_major(void)
@@ -89,17 +96,34 @@ static void plan_bypass(size_t allocated, size_t survived)
     history.chunks_to_borrow = history.bypass_length * allocated / CHUNK_BYTES;
 }
 
+/* The size that the nursery may grow to, if it would like `wanted` bytes. */
+static size_t most_nursery(size_t wanted)
+{
+    return smaller(smaller(larger(USUAL_MOST_NURSERY, wanted), MOST_NURSERY), scm_policy.limit / 8);
+}
+
+/* After a major collection: if it was brought on by blocks that have died, grows the nursery so
+ * that more of their size can die young. The dearer such a collection, the more that is worth. */
+static void make_room_for_large_objects(void)
+{
+    if (scm_large.freed_count < 2 || scm_large.freed_bytes < history.headroom / 2) return;
+    size_t usual = scm_large.freed_bytes / scm_large.freed_count, bytes = scm_nursery.bytes;
+    while (bytes < CROWDED * usual && 2 * bytes <= most_nursery(4 * history.live_bytes)) bytes *= 2;
+    if (usual > scm_largest_young(bytes)) return;
+    scm_resize_nursery(bytes);
+    history.chunks_to_borrow = 0;
+}
+
 /* After a minor collection: bypasses, grows or shrinks the nursery by how much of it survived. */
 static void adapt_nursery(size_t allocated, size_t survived)
 {
-    size_t most = smaller(larger(USUAL_MOST_NURSERY, history.live_bytes / 4), MOST_NURSERY);
     size_t bytes = scm_nursery.bytes;
     /* A collection of a nursery that was not half full says little about survival. */
     if (allocated < bytes / 2) return;
     plan_bypass(allocated, survived);
     if (history.chunks_to_borrow > 0) return;
     history.calm_collections = survived < allocated / CALM ? history.calm_collections + 1 : 0;
-    if (survived > allocated / CROWDED && 2 * bytes <= smaller(most, scm_policy.limit / 8)) {
+    if (survived > allocated / CROWDED && 2 * bytes <= most_nursery(history.live_bytes / 4)) {
         scm_resize_nursery(2 * bytes);
     } else if (history.calm_collections >= CALM_SPELL && bytes > LEAST_NURSERY) {
         history.calm_collections = 0;
@@ -110,13 +134,14 @@ static void adapt_nursery(size_t allocated, size_t survived)
 /* Sets the size of heap that brings on the next major collection: about twice the live data. */
 static void set_threshold(size_t live_bytes)
 {
-    size_t limit = scm_policy.limit, headroom = larger(live_bytes, LEAST_HEADROOM);
+    size_t limit = scm_policy.limit, headroom = larger(live_bytes + stack_bytes(), LEAST_HEADROOM);
     /* Gaps in sparse chunks count as heap, but may use up only half of the headroom. */
     size_t threshold = larger(live_bytes + headroom, scm_heap_bytes() + headroom / 2);
     /* Near the limit, wait until just past it: one collection then stops endless growth. */
     if (threshold > limit / 4 * 3) threshold = limit + limit / 32;
     /* Near or past the limit there is still room to work in, as a handler needs. */
     scm_policy.threshold = larger(threshold, live_bytes + smaller(live_bytes, limit) / 8);
+    history.headroom = scm_policy.threshold - live_bytes;
 }
 
 static size_t collect_minor(size_t allocated)
@@ -141,11 +166,12 @@ static size_t collect_major(void)
     history.major_cost = traced + scm_large.bytes + root_bytes() + 4 * KIB;
     history.allocated_at = scm_statistics.allocated_bytes;
     scm_statistics.most_live_bytes = larger(scm_statistics.most_live_bytes, live_bytes);
+    if (!scm_policy.stressed) make_room_for_large_objects();
     set_threshold(live_bytes);
     /* Keep what it takes to reach the threshold, and to copy a small heap. */
-    scm_trim_spare_chunks(scm_policy.threshold - live_bytes + smaller(traced, MOST_COPIED_HEAP) +
-                          CHUNK_BYTES);
+    scm_trim_spare_chunks(history.headroom + smaller(traced, MOST_COPIED_HEAP) + CHUNK_BYTES);
     scm_trim_nursery();
+    scm_trim_stack();
     return traced;
 }
 
@@ -178,6 +204,8 @@ static void resume_allocation(void)
     }
     if (!limit) limit = scm_open_nursery();
     scm_statistics.largest_nursery = larger(scm_statistics.largest_nursery, scm_nursery.bytes);
+    scm_policy.external_threshold =
+        scm_nursery_is_bypassed() ? SIZE_MAX : scm_policy.external_bytes + 2 * scm_nursery.bytes;
     scm.heap_pointer = scm_nursery.first;
     scm.heap_limit = scm_policy.stressed ? scm_nursery.first : limit;
 }
@@ -229,8 +257,8 @@ void scm_heap_start(void)
 void scm_heap_stop(void)
 {
     scm_statistics.allocated_bytes += bytes_between(scm_nursery.first, scm.heap_pointer);
-    if (scm_death_hooks.release) scm_death_hooks.release();
-    if (scm_identity_hooks.release) scm_identity_hooks.release();
+    for (int kind = 0; kind < WEAK_KINDS; kind++)
+        if (scm_weak_hooks[kind].release) scm_weak_hooks[kind].release();
     scm_forget_roots();
     scm_release_blocks();
     scm_release_chunks();

@@ -37,7 +37,7 @@ void scm_forget_roots(void)
 
 static void scan_slot(ScmScanner *scan, Value *slot)
 {
-    if (scm_is_pointer(*slot)) scan(slot, slot + 1);
+    if (scm_is_pointer(*slot) || scm_is_symbol(*slot)) scan(slot, slot + 1);
 }
 
 static void scan_stack(ScmScanner *scan, bool all)
@@ -50,6 +50,14 @@ static void scan_stack(ScmScanner *scan, bool all)
         for (size_t i = 0; i < frame->values; i++) scan_slot(scan, top - distances[i]);
         top -= frame->size;
     }
+}
+
+void scm_trim_stack(void)
+{
+    Value *kept = scm.stack_pointer + 8 * MIB / sizeof(Value);
+    if ((Value)scm.stack_touched <= (Value)kept) return;
+    scm_discard_pages(kept, scm.stack_touched);
+    scm.stack_touched = kept;
 }
 
 void scm_scan_roots(ScmScanner *scan, bool all)

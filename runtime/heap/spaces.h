@@ -1,13 +1,13 @@
 /* Where objects live. The files of this folder keep these invariants:
  *
  * - An object is born in the nursery, and moves to the old space if it survives one collection.
- *   What a helper makes when the nursery is full, and every large block, is born old.
+ *   What a helper makes when the nursery is full, and what would fill much of it, is born old.
  * - While most objects survive, the nursery is bypassed: allocation goes on in a chunk that the
  *   old space lends, and nothing is young.
  * - The old space is made of aligned chunks. Those that objects are copied to are linked at their
  *   ends, into one sequence that can be scanned word by word. The others are sealed: they were
  *   lent, or kept in place by a major collection, and may hold dead objects with wild pointers.
- * - Large blocks never move.
+ * - A large object that is old has a block of its own, and never moves again.
  * - An old word that points into the nursery is remembered by the barrier, or else it is fresh:
  *   it lies at or after `scanned`, or in a large block made since the last collection.
  * - Every other address is static data, which is left alone.
@@ -69,6 +69,8 @@ typedef struct {
 
 extern ScmNursery scm_nursery;
 
+/* No request for more than this goes to a nursery of that many bytes. */
+#define scm_largest_young(bytes) ((bytes) / 4)
 #define scm_nursery_is_bypassed() (scm_barrier.nursery_bytes == 0)
 
 /* The nursery must be empty for all of these. Resizing does nothing if the system has no room. */
@@ -154,7 +156,7 @@ void scm_release_chunks(void);
 typedef struct ScmBlock {
     Value *first, *end;
     bool marked;
-    struct ScmBlock *next_grey; /* marked, but not yet scanned */
+    size_t next_grey; /* an index plus one, among the blocks that are marked but not yet scanned */
 } ScmBlock;
 
 typedef struct {
@@ -162,13 +164,14 @@ typedef struct {
     size_t count, capacity;
     size_t first_fresh; /* the blocks from this index on were made since the last collection */
     size_t bytes;
+    size_t freed_count, freed_bytes; /* by the last sweep */
 } ScmLargeSpace;
 
 extern ScmLargeSpace scm_large;
 
 /* NULL if the system has no room. */
 Value *scm_allocate_block(size_t words);
-/* scm_find_block needs the blocks sorted by address, which makes `first_fresh` meaningless. */
+/* Sorts the blocks by address, and counts none as fresh. scm_find_block sees only these. */
 void scm_sort_blocks(void);
 ScmBlock *scm_find_block(Value address);
 /* Frees the blocks that are not marked, and unmarks the others. */

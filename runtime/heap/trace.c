@@ -23,7 +23,7 @@ typedef struct {
 /* Marked, but not yet scanned. */
 static struct {
     Value *bottom, *top, *end;
-    ScmBlock *blocks;
+    size_t block; /* an index plus one */
 } grey;
 
 SCM_INLINE Tracer load_tracer(bool major)
@@ -87,15 +87,28 @@ SCM_INLINE Value move_list(Tracer *tracer, Value pair)
     }
 }
 
+/* The block counts as fresh, and so will be scanned. */
+static SCM_NOINLINE Value *move_to_block(const Value *object, size_t words, bool major)
+{
+    Value *block;
+    while (!(block = scm_allocate_block(words))) find_room_or_die();
+    scm_large.blocks[scm_large.count - 1].marked = major;
+    return memcpy(block, object, words * sizeof(Value));
+}
+
 SCM_INLINE Value move_object(Tracer *tracer, Value pointer)
 {
     Value *object = address_of(pointer);
     size_t words = object_words(object[0]);
-    Value *copy = take_words(tracer, words);
-    if (scm_unlikely(words > 16))
-        memcpy(copy, object, words * sizeof(Value));
-    else
+    Value *copy;
+    if (scm_likely(words <= 16)) {
+        copy = take_words(tracer, words);
         for (size_t i = 0; i < words; i++) copy[i] = object[i];
+    } else if (words < LARGE_WORDS) {
+        copy = memcpy(take_words(tracer, words), object, words * sizeof(Value));
+    } else {
+        copy = move_to_block(object, words, tracer->major);
+    }
     Value moved = SCM_TAGGED(copy, pointer & 7);
     object[0] = forwarding(moved);
     return moved;
@@ -113,8 +126,8 @@ static SCM_NOINLINE void mark_block(Value pointer)
     ScmBlock *block = scm_find_block(pointer);
     if (!block || block->marked) return;
     block->marked = true;
-    block->next_grey = grey.blocks;
-    grey.blocks = block;
+    block->next_grey = grey.block;
+    grey.block = block - scm_large.blocks + 1;
 }
 
 /* Returns the new top. */
@@ -207,31 +220,51 @@ static SCM_NOINLINE void scan_grey_objects(void)
     store_tracer(&tracer);
 }
 
+/* The blocks from this index on are fresh, and not yet scanned. */
+static size_t unscanned_block;
+
 /* Scanning a marked object, a copy or a large block can find more of any of the three, so this goes
  * on until none of them is left. */
-static void scan_all_grey(void)
+static SCM_NOINLINE void finish_major(void)
 {
     for (;;) {
         if (grey.top != grey.bottom) {
             scan_grey_objects();
         } else if (scm_old.scanned != scm_old.top) {
             scan_old_space(true);
-        } else if (grey.blocks) {
-            ScmBlock *block = grey.blocks;
-            grey.blocks = block->next_grey;
-            scan_major(block->first, block->end);
+        } else if (grey.block) {
+            ScmBlock block = scm_large.blocks[grey.block - 1];
+            grey.block = block.next_grey;
+            scan_major(block.first, block.end);
+        } else if (unscanned_block < scm_large.count) {
+            ScmBlock block = scm_large.blocks[unscanned_block++];
+            scan_major(block.first, block.end);
         } else {
-            break;
+            return;
         }
     }
-    free(grey.bottom);
-    grey.bottom = grey.top = grey.end = NULL;
+}
+
+static SCM_NOINLINE void finish_minor(void)
+{
+    for (;;) {
+        scan_old_space(false);
+        if (scm_large.first_fresh == scm_large.count) return;
+        ScmBlock block = scm_large.blocks[scm_large.first_fresh++];
+        scan_minor(block.first, block.end);
+    }
+}
+
+void scm_trace_from(Value *slot, bool major)
+{
+    (major ? scan_major : scan_minor)(slot, slot + 1);
+    (major ? finish_major : finish_minor)();
 }
 
 static void update_weak_references(bool major)
 {
-    if (scm_identity_hooks.update) scm_identity_hooks.update(major);
-    if (scm_death_hooks.update) scm_death_hooks.update(major);
+    for (int kind = 0; kind < WEAK_SYMBOLS; kind++)
+        if (scm_weak_hooks[kind].update) scm_weak_hooks[kind].update(major);
     if (scm.after_tracing) scm.after_tracing(major);
 }
 
@@ -240,17 +273,13 @@ static void update_weak_references(bool major)
 size_t scm_trace_young(void)
 {
     if (!scm_old.last) extend_old_space(NULL);
-    size_t before = scm_old_bytes();
+    size_t before = scm_old_bytes() + scm_large.bytes;
     scm_scan_roots(scan_minor, false);
     for (Value **slot = scm_remembered; slot != scm_barrier.next; slot++)
         scan_minor(*slot, *slot + 1);
-    for (; scm_large.first_fresh < scm_large.count; scm_large.first_fresh++) {
-        ScmBlock *block = &scm_large.blocks[scm_large.first_fresh];
-        scan_minor(block->first, block->end);
-    }
-    scan_old_space(false);
+    finish_minor();
     update_weak_references(false);
-    return scm_old_bytes() - before;
+    return scm_old_bytes() + scm_large.bytes - before;
 }
 
 void scm_settle_fresh_objects(void)
@@ -265,13 +294,18 @@ size_t scm_trace_all(bool in_place)
     ScmChunk *chunks = scm_detach_chunks(in_place);
     extend_old_space(NULL);
     scm_sort_blocks();
+    unscanned_block = scm_large.count;
     scm_scan_roots(scan_major, true);
-    scan_all_grey();
-    size_t copied = scm_old_bytes();
+    finish_major();
     update_weak_references(true);
+    free(grey.bottom);
+    grey.bottom = grey.top = grey.end = NULL;
+    size_t live_bytes = scm_old_bytes();
     if (scm_policy.stressed) scm_poison_chunks(chunks, former_top);
     scm_sweep_blocks();
-    return copied + scm_sweep_chunks(chunks);
+    live_bytes += scm_sweep_chunks(chunks);
+    if (scm_weak_hooks[WEAK_SYMBOLS].update) scm_weak_hooks[WEAK_SYMBOLS].update(true);
+    return live_bytes;
 }
 
 Value scm_survivor(Value pointer, bool major)

@@ -62,9 +62,11 @@ enum { SCM_CONSTANT = 0x04, SCM_CHAR = 0x0c, SCM_SYMBOL = 0x14, SCM_RECORD_TYPE 
 #define scm_char(code) SCM_IMMEDIATE(SCM_CHAR, code)
 #define scm_char_code(value) ((uint32_t)((value) >> 8))
 #define scm_is_char(value) ((uint8_t)(value) == SCM_CHAR)
-/* A symbol is its index in the symbol table, which starts with the program's own symbols. */
+/* A symbol is its index in the symbol table, which starts with the program's own symbols. One that
+ * is made at run time also has a hash of its name, never zero, above the index's 32 bits. */
 #define scm_symbol(index) SCM_IMMEDIATE(SCM_SYMBOL, index)
-#define scm_symbol_index(value) ((size_t)((value) >> 8))
+#define scm_symbol_index(value) ((uint32_t)((value) >> 8))
+#define SCM_SYMBOL_HASH_SHIFT 40
 #define scm_is_symbol(value) ((uint8_t)(value) == SCM_SYMBOL)
 
 /* Headers: the low byte is the kind, and the length is above it. */
@@ -82,6 +84,7 @@ typedef enum {
     SCM_CONTINUATION = SCM_KIND(7),
     SCM_ENVIRONMENT = SCM_KIND(8),  /* free variables that closures share */
     SCM_FOREIGN = SCM_KIND(9),      /* a host's object, named by a fixnum */
+    SCM_PORT = SCM_KIND(13),        /* see io/ports.h */
     /* These two have headers of their own, below. */
     SCM_RECORD = SCM_KIND(14),
     SCM_PROCEDURE = SCM_KIND(15),
@@ -92,7 +95,7 @@ typedef enum {
     SCM_BOXED_FLONUM = SCM_KIND(18),
     SCM_POSITIVE_BIGNUM = SCM_KIND(20), /* limbs, least first; never in fixnum range */
     SCM_NEGATIVE_BIGNUM = SCM_KIND(21),
-    SCM_PORT = SCM_KIND(22),            /* see io/ports.h */
+    SCM_EPHEMERON = SCM_KIND(22),       /* see heap/ephemerons.h */
     SCM_NUMERIC_VECTOR = SCM_KIND(23),  /* see data/numeric_vectors.h */
     SCM_FORWARDED = SCM_KIND(31),       /* the collector's own */
 } ScmKind;

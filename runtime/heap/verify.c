@@ -51,22 +51,8 @@ static void verify(Value *word, Value *end)
     }
 }
 
-/* The nursery is never bypassed under stress, so every sealed chunk has marks. */
-static void verify_marked(ScmChunk *chunk)
-{
-    for (size_t i = 0; i < sizeof chunk->marks / sizeof *chunk->marks; i++) {
-        for (uint64_t bits = chunk->marks[i]; bits; bits &= bits - 1) {
-            Value *object = (Value *)chunk + 64 * i + __builtin_ctzl(bits);
-            verify(object, object + (is_header(*object) ? object_words(*object) : 2));
-        }
-    }
-}
-
+/* The nursery is never bypassed under stress. */
 void scm_verify_heap(void)
 {
-    scm_scan_roots(verify, true);
-    verify(scm_old.first->words, scm_old.top);
-    for (ScmChunk *chunk = scm_old.sealed; chunk; chunk = chunk->next) verify_marked(chunk);
-    for (size_t i = 0; i < scm_large.count; i++)
-        verify(scm_large.blocks[i].first, scm_large.blocks[i].end);
+    scm_walk_heap(verify);
 }

@@ -14,6 +14,7 @@
 #include "data/vectors.h"
 #include "error/error.h"
 #include "error/evaluated.h"
+#include "heap/ephemerons.h"
 #include "io/children.h"
 #include "io/ports.h"
 #include "io/posix.h"

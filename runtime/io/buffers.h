@@ -28,7 +28,8 @@ SCM_INLINE Value scm_port_or_current(Value port, ScmPortUse use)
     return scm_current_ports[use < SCM_WRITE_TEXT ? SCM_CURRENT_INPUT : SCM_CURRENT_OUTPUT];
 }
 
-/* An open port in memory, whose buffer is `extra` bytes after its ScmPort. */
+/* A port that never moves and has no descriptor yet. Its buffer is `extra` bytes after its ScmPort,
+ * and both count towards the heap limit. */
 Value scm_make_port(ScmPortUse use, size_t extra);
 /* Gives the buffer a larger capacity, and keeps what it holds. */
 void scm_port_enlarge(ScmPort *port, size_t capacity);

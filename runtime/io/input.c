@@ -60,10 +60,26 @@ void scm_fail_input(ScmPort *port, size_t size, size_t offset, const char *cause
     scm_fail_as(SCM_READ_ERROR, message, SCM_NULL);
 }
 
+/* Encodes more of a string port's source. The buffer grows as the reading goes on, so the cost of a
+ * port follows how much of it is read. */
+static void take_from_source(ScmPort *port)
+{
+    enum { USUAL_CAPACITY = 16 * 1024 };
+    if (port->capacity < USUAL_CAPACITY || scm_port_available(port) > port->capacity / 2)
+        scm_port_enlarge(port, 4 * port->capacity);
+    size_t count = (port->capacity - scm_port_available(port)) / SCM_LONGEST_UTF8;
+    size_t left = scm_string_size(port->source) - port->source_taken;
+    const uint32_t *chars = scm_string_chars(port->source) + port->source_taken;
+    if (count >= left) count = left, port->source = 0;
+    port->end = scm_utf8_encode(port->end, chars, count);
+    port->source_taken += count;
+    scm_port_set_limits(port);
+}
+
 /* Moves the unread bytes to the front of the buffer, doubles it if they fill it, and reads once. */
 bool scm_port_fill(ScmPort *port)
 {
-    if (port->descriptor < 0 || port->exhausted) return false;
+    if ((port->descriptor < 0 && !port->source) || port->exhausted) return false;
     if (!port->buffer) scm_file_prepare(port);
     size_t kept = scm_port_available(port);
     if (port->cursor > port->buffer) {
@@ -71,6 +87,10 @@ bool scm_port_fill(ScmPort *port)
         port->cursor = memmove(port->buffer, port->cursor, kept);
         port->end = port->cursor + kept;
         scm_port_set_limits(port);
+    }
+    if (port->source) {
+        take_from_source(port);
+        return true;
     }
     if (kept == port->capacity) scm_port_enlarge(port, 2 * port->capacity);
     scm_file_read(port);

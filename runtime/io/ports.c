@@ -6,7 +6,10 @@
 
 #include <stdlib.h>
 
-enum { FIRST_CAPACITY = 96 };
+enum { FIRST_CAPACITY = 64, FIRST_CHARS = 256 };
+
+/* The fields of a port object. A port on a descriptor has only the first. */
+enum { STATE, STORAGE, SOURCE, MEMORY_PORT_FIELDS };
 
 /* These carry both text and bytes, since a program has no other way to pass bytes down a pipe. */
 ScmPort scm_standard_ports[3] = {
@@ -16,7 +19,7 @@ ScmPort scm_standard_ports[3] = {
 };
 
 #define STANDARD_OBJECT(index) \
-    {SCM_HEADER(SCM_PORT, sizeof(Value)), (Value)&scm_standard_ports[index]}
+    {SCM_HEADER(SCM_PORT, 1), (Value)&scm_standard_ports[index]}
 static Value standard_objects[3][2] = {STANDARD_OBJECT(0), STANDARD_OBJECT(1), STANDARD_OBJECT(2)};
 
 Value scm_current_ports[3] = {
@@ -38,32 +41,78 @@ static bool has_separate_buffer(const ScmPort *port)
     return port->buffer != (const uint8_t *)(port + 1);
 }
 
+static void release_buffer(void *resource)
+{
+    ScmPort *port = resource;
+    if (!has_separate_buffer(port)) return;
+    scm_note_external(-(ptrdiff_t)port->capacity);
+    free(port->buffer);
+}
+
 static void release(void *resource)
 {
     ScmPort *port = resource;
     if (port->descriptor >= 0 && !port->closed) scm_file_abandon(port);
-    scm_note_external(-(ptrdiff_t)(sizeof(ScmPort) + port->capacity));
-    if (has_separate_buffer(port)) free(port->buffer);
+    release_buffer(port);
+    scm_note_external(-(ptrdiff_t)sizeof(ScmPort));
     free(port);
 }
 
-/* The ScmPort and its first buffer are one block from malloc, which counts towards the
- * heap limit. */
+SCM_INLINE void start_port(Value object, ScmPort *port, ScmPortUse use, size_t extra)
+{
+    uint8_t *buffer = (uint8_t *)(port + 1);
+    /* Copying is quicker than the instruction with which C compilers would clear it. */
+    static const ScmPort blank = {.descriptor = -1};
+    memcpy(port, (const ScmPort *volatile){&blank}, sizeof blank);
+    port->cursor = port->buffer = buffer;
+    port->end = port->limits[use] = buffer + extra;
+    port->capacity = extra;
+    port->uses = SCM_USE(use);
+    scm_fields(object)[STATE] = (Value)port;
+}
+
 Value scm_make_port(ScmPortUse use, size_t extra)
 {
-    Value object = scm_make_raw(SCM_PORT, sizeof(Value));
+    Value object = scm_make_object(SCM_PORT, 1);
+    scm_fields(object)[STATE] = 0;
     scm_note_external(sizeof(ScmPort) + extra);
     ScmPort *port = malloc(sizeof(ScmPort) + extra);
     if (!port) {
         scm_note_external(-(ptrdiff_t)(sizeof(ScmPort) + extra));
         scm_fail_memory();
     }
-    uint8_t *buffer = (uint8_t *)(port + 1);
-    *port = (ScmPort){.cursor = buffer, .end = buffer + extra, .buffer = buffer, .capacity = extra,
-                      .descriptor = -1, .uses = SCM_USE(use)};
-    port->limits[use] = port->end;
-    scm_fields(object)[0] = (Value)port;
+    start_port(object, port, use, extra);
     scm_on_death(object, release, port);
+    return object;
+}
+
+/* Mends the addresses in a port in memory, after the collector has moved it or its source. */
+static void *follow(Value object)
+{
+    ScmPort *former = scm_port_state(object);
+    ScmPort *port = (ScmPort *)scm_fields(scm_fields(object)[STORAGE]);
+    scm_fields(object)[STATE] = (Value)port;
+    if (port->source) port->source = scm_fields(object)[SOURCE];
+    if (port->buffer == (uint8_t *)(former + 1)) {
+        uint8_t *buffer = (uint8_t *)(port + 1);
+        port->cursor = buffer + (port->cursor - port->buffer);
+        port->end = buffer + (port->end - port->buffer);
+        port->buffer = buffer;
+        scm_port_set_limits(port);
+    }
+    return port;
+}
+
+/* Such ports are made by the million, so the ScmPort and its first buffer of `extra` bytes lie in
+ * the heap, in a bytevector that only the port object holds. */
+SCM_INLINE Value make_memory_port(ScmPortUse use, size_t extra)
+{
+    Value storage = scm_make_raw(SCM_BYTEVECTOR, sizeof(ScmPort) + extra);
+    Value object = scm_make_object(SCM_PORT, MEMORY_PORT_FIELDS);
+    scm_fields(object)[STORAGE] = storage;
+    scm_fields(object)[SOURCE] = SCM_FALSE;
+    start_port(object, (ScmPort *)scm_fields(storage), use, extra);
+    scm_watch(object, release_buffer, scm_port_state(object), follow);
     return object;
 }
 
@@ -80,10 +129,11 @@ void scm_port_enlarge(ScmPort *port, size_t capacity)
 {
     size_t cursor = port->cursor - port->buffer, end = port->end - port->buffer;
     bool is_separate = has_separate_buffer(port);
-    scm_note_external(capacity - port->capacity);
+    ptrdiff_t growth = capacity - (is_separate ? port->capacity : 0);
+    scm_note_external(growth);
     uint8_t *buffer = realloc(is_separate ? port->buffer : NULL, capacity);
     if (!buffer) {
-        scm_note_external(port->capacity - capacity);
+        scm_note_external(-growth);
         scm_fail_memory();
     }
     if (!is_separate) memcpy(buffer, port->buffer, port->capacity);
@@ -155,25 +205,32 @@ void scm_close_output_port(Value port)
     scm_close_port(port);
 }
 
+/* Only the start of a long string is encoded now. scm_port_fill takes the rest from the source. */
 Value scm_open_input_string(Value string)
 {
     const uint32_t *chars = scm_string_chars(string);
-    size_t count = scm_string_size(string);
-    Value port = scm_make_port(SCM_READ_TEXT, scm_utf8_size(chars, count));
-    scm_utf8_encode(scm_port_state(port)->buffer, chars, count);
-    return port;
+    bool is_long = scm_string_size(string) > FIRST_CHARS;
+    size_t count = is_long ? FIRST_CHARS : scm_string_size(string);
+    Value object = make_memory_port(SCM_READ_TEXT, scm_utf8_size(chars, count));
+    ScmPort *port = scm_port_state(object);
+    scm_utf8_encode(port->buffer, chars, count);
+    if (is_long) {
+        port->source = scm_fields(object)[SOURCE] = string;
+        port->source_taken = count;
+    }
+    return object;
 }
 
 Value scm_open_input_bytevector(Value bytevector)
 {
     size_t size = scm_byte_count(bytevector);
-    Value port = scm_make_port(SCM_READ_BYTES, size);
+    Value port = make_memory_port(SCM_READ_BYTES, size);
     memcpy(scm_port_state(port)->buffer, scm_bytes(bytevector), size);
     return port;
 }
 
-Value scm_open_output_string(void) { return scm_make_port(SCM_WRITE_TEXT, FIRST_CAPACITY); }
-Value scm_open_output_bytevector(void) { return scm_make_port(SCM_WRITE_BYTES, FIRST_CAPACITY); }
+Value scm_open_output_string(void) { return make_memory_port(SCM_WRITE_TEXT, FIRST_CAPACITY); }
+Value scm_open_output_bytevector(void) { return make_memory_port(SCM_WRITE_BYTES, FIRST_CAPACITY); }
 
 static ScmPort *memory_output(Value object, ScmPortUse use, const char *description)
 {

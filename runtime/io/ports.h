@@ -1,5 +1,6 @@
-/* Ports. A port object holds only the address of its ScmPort, which never moves, and which is
- * closed and freed when the object dies.
+/* Ports. A port object starts with the address of its ScmPort, which looks like a fixnum. That of a
+ * file never moves, and is closed and freed when the object dies. That of a port in memory moves
+ * with the heap.
  *
  * Every port buffers bytes, and text is UTF-8. Unread input lies from `cursor` to `end`; unwritten
  * output lies from `buffer` to `cursor`.
@@ -48,6 +49,8 @@ typedef struct ScmPort {
     ScmPlace place;                  /* of the buffer's first byte */
     const char *name;                /* NULL for a port in memory */
     struct ScmPort *previous, *next; /* among the open files */
+    Value source;                    /* a string that is not all in the buffer yet, or 0 */
+    size_t source_taken;
 } ScmPort;
 
 enum { SCM_CURRENT_INPUT, SCM_CURRENT_OUTPUT, SCM_CURRENT_ERROR };

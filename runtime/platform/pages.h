@@ -33,16 +33,22 @@ SCM_INLINE void scm_unmap_pages(void *pages, size_t bytes)
     if (pages) munmap(pages, bytes);
 }
 
-/* Asks for huge pages wherever a whole one fits in this range of memory from malloc. */
-SCM_INLINE void scm_prefer_huge_pages(void *first, void *end)
+/* Advises the system about the whole huge pages that fit in this range. */
+SCM_INLINE void scm_advise_pages(void *first, void *end, int advice)
 {
     uintptr_t low = ((uintptr_t)first + SCM_HUGE_PAGE_BYTES - 1) & -SCM_HUGE_PAGE_BYTES;
     uintptr_t high = (uintptr_t)end & -SCM_HUGE_PAGE_BYTES;
-    if (low >= high) return;
-#ifdef MADV_HUGEPAGE
-    madvise((void *)low, high - low, MADV_HUGEPAGE);
-#endif
+    if (low < high) madvise((void *)low, high - low, advice);
 }
+
+#ifdef MADV_HUGEPAGE
+#define scm_prefer_huge_pages(first, end) scm_advise_pages(first, end, MADV_HUGEPAGE)
+#else
+#define scm_prefer_huge_pages(first, end) scm_advise_pages(first, end, MADV_NORMAL)
+#endif
+
+/* Gives back the memory of a range, but not its addresses. What it held is lost. */
+#define scm_discard_pages(first, end) scm_advise_pages(first, end, MADV_DONTNEED)
 
 #pragma GCC visibility pop
 

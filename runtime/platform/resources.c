@@ -17,21 +17,24 @@ static size_t read_number(const char *path, size_t otherwise)
     return number;
 }
 
-static size_t address_space_left(int resource, size_t page_bytes)
+static size_t left_of(int resource)
 {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return SIZE_MAX;
-    size_t used = read_number("/proc/self/statm", 0) * page_bytes;
+    size_t used = read_number("/proc/self/statm", 0) * sysconf(_SC_PAGESIZE);
     return limit.rlim_cur - smaller(used, limit.rlim_cur);
+}
+
+size_t scm_address_space_left(void)
+{
+    return smaller(left_of(RLIMIT_AS), left_of(RLIMIT_DATA));
 }
 
 size_t scm_available_memory(void)
 {
-    size_t page_bytes = sysconf(_SC_PAGESIZE);
-    size_t room = sysconf(_SC_PHYS_PAGES) * page_bytes;
+    size_t room = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
     room = smaller(room, read_number("/sys/fs/cgroup/memory.max", SIZE_MAX));
-    room = smaller(room, address_space_left(RLIMIT_AS, page_bytes));
-    return smaller(room, address_space_left(RLIMIT_DATA, page_bytes));
+    return smaller(room, scm_address_space_left());
 }
 
 size_t scm_descriptor_limit(void)

@@ -9,8 +9,11 @@
 
 #pragma GCC visibility push(hidden)
 
+/* What is left of the process's limits on address space; SIZE_MAX if it has none. */
+size_t scm_address_space_left(void);
+
 /* How many bytes the process may hope to use: the least of physical memory, its control group's
- * limit, and what is left of its own limits on address space. */
+ * limit, and the address space that is left. */
 size_t scm_available_memory(void);
 
 /* The most memory that the process has had resident, in bytes. */

@@ -28,12 +28,14 @@ from schemeopt.primitives import (
     system,
     typed_numbers,
     vectors,
+    weak,
 )
 from schemeopt.primitives.row import Primitive
 
 _FAMILIES = (
     *(bitwise, characters, control, embed, equivalence, errors, evaluation, lists),
-    *(machine, numbers, ports, posix, strings, syntax_objects, system, typed_numbers, vectors),
+    *(machine, numbers, ports, posix, strings, syntax_objects, system, typed_numbers),
+    *(vectors, weak),
 )
 PRIMITIVES: dict[str, Primitive] = {row.name: row for family in _FAMILIES for row in family.ROWS}
 
