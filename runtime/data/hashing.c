@@ -3,23 +3,49 @@
 
 #include "data/numeric_vectors.h"
 #include "heap/tables.h"
+#include "platform/clocks.h"
+#include "platform/entropy.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* A key is hashed as the tree that it unfolds to, this far: so cycles end, and equal? keys agree
+/* A key is hashed as the tree that it unfolds to, only so far: so cycles end, and equal? keys agree
  * whatever they share. */
-enum { MOST_STEPS = 1 << 16, MOST_DEPTH = 200 };
+enum { MOST_DEPTH = 200, BYTES_PER_STEP = 64 };
+
+typedef struct {
+    uint64_t seed;
+    ptrdiff_t steps;   /* that are left */
+    size_t most_bytes; /* to read of one string or numeric vector */
+} Walk;
+
+uint64_t scm_hash_seed;
+
+void scm_choose_hash_seed(void)
+{
+    uint64_t bits;
+    if (!scm_read_entropy(&bits, sizeof bits))
+        bits = scm_scramble(scm_read_clock(SCM_STEADY_CLOCK).tv_nsec ^ (uintptr_t)&bits);
+    /* It leaves alone the bits by which neighbouring integers get neighbouring hashes. */
+    scm_hash_seed = (bits & ~scm_fixnum(63)) | 1;
+}
 
 static uint64_t combine(uint64_t hash, uint64_t word)
 {
     return scm_scramble((hash ^ word) + 0x632be59bd9b4e019u);
 }
 
-static uint64_t hash_bytes(const void *first, size_t size)
+/* With a seed it takes two words at a step, as Wang Yi's wyhash does. That would not be safe without
+ * one, since a word that cancels its factor wipes out all that came before. */
+uint64_t scm_hash_bytes(const void *first, size_t size, uint64_t seed)
 {
     const uint8_t *bytes = first;
-    uint64_t hash = scm_scramble(size), word;
+    uint64_t hash = scm_scramble(size ^ seed), word, words[2];
+    for (; seed && size >= sizeof words; bytes += sizeof words, size -= sizeof words) {
+        memcpy(words, bytes, sizeof words);
+        unsigned __int128 product = (unsigned __int128)(words[0] ^ seed) * (words[1] ^ hash);
+        hash = (uint64_t)(product >> 64) ^ (uint64_t)product;
+    }
     for (; size >= sizeof word; bytes += sizeof word, size -= sizeof word) {
         memcpy(&word, bytes, sizeof word);
         hash = combine(hash, word);
@@ -29,33 +55,47 @@ static uint64_t hash_bytes(const void *first, size_t size)
 }
 
 /* Takes a value that is no pointer. Every NaN gives the same word. */
-SCM_INLINE uint64_t word_of(Value value) { return scm_is_real_nan(value) ? SCM_TAG_HEADER : value; }
-
-static uint64_t hash_floats(ScmElement element, const void *data, size_t count)
+SCM_INLINE uint64_t word_of(Value value, uint64_t seed)
 {
-    uint64_t hash = element;
-    for (size_t i = 0; i < count; i++) hash = combine(hash, scm_float_identity(element, data, i));
+    return scm_is_real_nan(value) ? SCM_TAG_HEADER : seed ? value : scm_without_index(value);
+}
+
+static uint64_t hash_floats(ScmElement element, const void *data, size_t count, const Walk *walk)
+{
+    uint64_t hash = element ^ walk->seed;
+    for (size_t i = 0; i < count && i < walk->most_bytes / sizeof(double); i++)
+        hash = combine(hash, scm_float_identity(element, data, i));
     return hash;
 }
 
-static uint64_t hash_eqv(Value value)
+static uint64_t hash_eqv(Value value, uint64_t seed)
 {
-    if (!scm_is_pointer(value)) return scm_scramble(word_of(value));
+    if (!scm_is_pointer(value)) return scm_scramble(word_of(value, seed) ^ seed);
     if (!scm_is_number(value)) return scm_scramble(scm_identity(value));
     ScmKind kind = scm_header_kind(scm_header(value));
-    if (kind >= SCM_FIRST_RAW) return hash_bytes(scm_fields(value), scm_length(value)) + kind;
-    return combine(hash_eqv(scm_fields(value)[0]) + kind, hash_eqv(scm_fields(value)[1]));
+    const Value *fields = scm_fields(value);
+    if (kind >= SCM_FIRST_RAW) return scm_hash_bytes(fields, scm_length(value), seed) + kind;
+    return combine(hash_eqv(fields[0], seed) + kind, hash_eqv(fields[1], seed));
 }
 
-Value scm_hash_eqv_slowly(Value value)
+Value scm_hash_eqv_slowly(Value value, uint64_t seed)
 {
-    if (scm_is_number(value)) return scm_as_hash(hash_eqv(value));
+    if (scm_is_number(value)) return scm_as_hash(hash_eqv(value, seed));
     return scm_hash_immediate(scm_fixnum(scm_identity(value)));
 }
 
-/* Hashes by content what equal? compares by content, and charges `steps` for the size. A bytevector
- * and an external u8vector with the same bytes get the same hash. */
-static uint64_t hash_leaf(Value leaf, ptrdiff_t *steps)
+/* Of what is too long, this reads both ends. */
+SCM_INLINE uint64_t hash_some_bytes(const void *first, size_t size, const Walk *walk)
+{
+    if (scm_likely(size <= walk->most_bytes)) return scm_hash_bytes(first, size, walk->seed);
+    size_t half = walk->most_bytes / 2;
+    return combine(scm_hash_bytes(first, half, walk->seed) + size,
+                   scm_hash_bytes((const char *)first + size - half, half, walk->seed));
+}
+
+/* Hashes by content what equal? compares by content, and charges the walk for the size. A
+ * bytevector and an external u8vector with the same bytes get the same hash. */
+static uint64_t hash_leaf(Value leaf, Walk *walk)
 {
     const void *data;
     size_t size;
@@ -68,41 +108,42 @@ static uint64_t hash_leaf(Value leaf, ptrdiff_t *steps)
         data = scm_elements(element, leaf);
         size = scm_numeric(leaf)->count * scm_element_bytes(element);
     } else {
-        return hash_eqv(leaf);
+        return hash_eqv(leaf, walk->seed);
     }
-    *steps -= size / 64;
-    if (element >= SCM_F32) return hash_floats(element, data, scm_numeric(leaf)->count);
-    return hash_bytes(data, size);
+    walk->steps -= size / BYTES_PER_STEP;
+    if (element >= SCM_F32) return hash_floats(element, data, scm_numeric(leaf)->count, walk);
+    return hash_some_bytes(data, size, walk);
 }
 
-static uint64_t add_tree(uint64_t hash, Value tree, ptrdiff_t *steps, int depth);
+static uint64_t add_tree(uint64_t hash, Value tree, Walk *walk, int depth);
 
-SCM_INLINE uint64_t add_child(uint64_t hash, Value child, ptrdiff_t *steps, int depth)
+SCM_INLINE uint64_t add_child(uint64_t hash, Value child, Walk *walk, int depth)
 {
-    if (!scm_is_pointer(child)) return combine(hash, word_of(child));
-    return depth < MOST_DEPTH ? add_tree(hash, child, steps, depth + 1) : hash;
+    if (!scm_is_pointer(child)) return combine(hash, word_of(child, walk->seed));
+    return depth < MOST_DEPTH ? add_tree(hash, child, walk, depth + 1) : hash;
 }
 
-static uint64_t add_tree(uint64_t hash, Value tree, ptrdiff_t *steps, int depth)
+static uint64_t add_tree(uint64_t hash, Value tree, Walk *walk, int depth)
 {
     if (scm_is_pair(tree)) hash = combine(hash, SCM_TAG_PAIR);
     for (; scm_is_pair(tree); tree = scm_cdr(tree)) {
-        if (--*steps < 0) return hash;
-        hash = add_child(hash, scm_car(tree), steps, depth);
+        if (--walk->steps < 0) return hash;
+        hash = add_child(hash, scm_car(tree), walk, depth);
     }
-    if (!scm_is_vector(tree)) return combine(hash, hash_leaf(tree, steps));
+    if (!scm_is_vector(tree)) return combine(hash, hash_leaf(tree, walk));
     size_t size = scm_vector_size(tree);
-    for (size_t i = 0; i < size && --*steps >= 0; i++)
-        hash = add_child(hash, scm_vector_items(tree)[i], steps, depth);
+    for (size_t i = 0; i < size && --walk->steps >= 0; i++)
+        hash = add_child(hash, scm_vector_items(tree)[i], walk, depth);
     return combine(hash, SCM_HEADER(SCM_VECTOR, size));
 }
 
-Value scm_hash_equal_slowly(Value value)
+Value scm_hash_equal_slowly(Value value, uint64_t seed, size_t reach)
 {
-    if (!scm_is_pointer(value)) return scm_as_hash(hash_eqv(value));
-    if (scm_is_string(value)) return scm_as_hash(hash_bytes(scm_fields(value), scm_length(value)));
-    ptrdiff_t steps = MOST_STEPS;
-    return scm_as_hash(add_tree(0, value, &steps, 0));
+    Walk walk = {seed, reach, reach < SCM_MOST_REACH ? reach * BYTES_PER_STEP : SIZE_MAX};
+    if (!scm_is_pointer(value)) return scm_as_hash(hash_eqv(value, seed));
+    if (scm_is_string(value))
+        return scm_as_hash(hash_some_bytes(scm_fields(value), scm_length(value), &walk));
+    return scm_as_hash(add_tree(seed, value, &walk, 0));
 }
 
 bool scm_accepts(Value procedure, Value count)

@@ -1,9 +1,14 @@
-/* The symbol table: the program's own symbols, then those made while it runs, which are kept for
- * ever. The index from names to symbols is built only when a name is first looked up. */
+/* The symbol table: the program's own symbols, then those made while it runs.
+ *
+ * Tracing passes over symbols, as they are not pointers. Instead, when they have come to take much
+ * of the heap, a major collection is followed by a walk over all that lives, and the indexes of
+ * those that it does not meet are used again.
+ */
 #include "heap/heap.h"
 
+#include "data/hashing.h"
 #include "data/scratch.h"
-#include "heap/fail.h"
+#include "heap/collection.h"
 #include "heap/tables.h"
 #include "text/symbols.h"
 #include "text/utf8.h"
@@ -16,36 +21,117 @@ typedef struct {
     size_t size;
 } Name;
 
+/* A symbol that was made at run time. A free entry has no bytes, and its size is the next one's
+ * place plus one. */
+typedef struct {
+    Name name;
+    Value symbol;
+    uint32_t hash;
+    bool is_met;
+} Entry;
+
 typedef struct {
     uint32_t hash;
     uint32_t number; /* the symbol's index plus one; zero in a free slot */
 } Slot;
 
-static ScmStack new_names;
-/* By index: the name as a string outside the heap, or 0 until it is asked for. */
-static ScmStack strings;
+/* The walk is made if the entries take more than one part in so many of the heap. */
+enum { WORTH_A_WALK = 16 };
+
+static ScmStack made;
+static size_t first_free; /* a place plus one, or zero */
+static size_t made_count, made_bytes;
+
+/* From names to symbols. It is built when a name is looked up, and dropped when symbols are. */
 static Slot *slots;
 static size_t slot_count;
 
-static size_t symbol_count(void)
-{
-    return scm_program.symbol_count + new_names.size / sizeof(Name);
-}
+/* #f, or a vector by index: the name as a string, or 0 until it is asked for. */
+static Value strings = SCM_FALSE;
+
+#define entries ((Entry *)made.bytes)
+#define entry_count (made.size / sizeof(Entry))
+#define string_count (strings == SCM_FALSE ? 0 : scm_vector_size(strings))
+#define is_made(index) ((index) >= scm_program.symbol_count)
+#define entry_at(index) (&entries[(index) - scm_program.symbol_count])
+#define cost_of(name) ((name).size + 1 + sizeof(Entry) + 4 * sizeof(Slot))
 
 static inline Name name_at(size_t index)
 {
-    if (index >= scm_program.symbol_count)
-        return ((Name *)new_names.bytes)[index - scm_program.symbol_count];
+    if (is_made(index)) return entry_at(index)->name;
     ScmName name = scm_program.symbols[index];
     return (Name){scm_program.text + name.name, name.size};
 }
 
-/* FNV-1a (Fowler, Noll and Vo). */
+const char *scm_symbol_name(Value symbol, size_t *size)
+{
+    Name name = name_at(scm_symbol_index(symbol));
+    *size = name.size;
+    return name.bytes;
+}
+
+/* Reclaiming */
+
+static void meet_symbols(Value *word, Value *end)
+{
+    for (; word != end; word = is_header(*word) ? skip_header(word) : word + 1)
+        if (scm_is_symbol(*word) && is_made(scm_symbol_index(*word)))
+            entry_at(scm_symbol_index(*word))->is_met = true;
+}
+
+static void forget(Entry *entry)
+{
+    size_t index = scm_symbol_index(entry->symbol);
+    if (index < string_count) scm_vector_items(strings)[index] = 0;
+    made_count--;
+    made_bytes -= cost_of(entry->name);
+    scm_policy.external_bytes -= cost_of(entry->name);
+    free((char *)entry->name.bytes);
+    entry->name.bytes = NULL;
+}
+
+/* Frees the entries that were not met. The lowest free ones will be used first. */
+static void sweep(void)
+{
+    first_free = 0;
+    for (size_t place = entry_count; place > 0; place--) {
+        Entry *entry = &entries[place - 1];
+        if (entry->name.bytes && !entry->is_met) forget(entry);
+        entry->is_met = false;
+        if (entry->name.bytes) continue;
+        if (place == entry_count) {
+            scm_stack_pop(&made, Entry);
+        } else {
+            entry->name.size = first_free;
+            first_free = place;
+        }
+    }
+    free(slots);
+    slots = NULL;
+    slot_count = 0;
+}
+
+static void reclaim(bool major)
+{
+    (void)major;
+    if (made_bytes <= scm_heap_bytes() / WORTH_A_WALK && !scm_policy.stressed) return;
+    scm_walk_heap(meet_symbols);
+    sweep();
+}
+
+static void release(void)
+{
+    strings = SCM_FALSE;
+    sweep();
+    free(made.bytes);
+    made = (ScmStack){0};
+}
+
+/* Interning */
+
 static uint32_t hash_of(Name name)
 {
-    uint32_t hash = 2166136261;
-    for (size_t i = 0; i < name.size; i++) hash = (hash ^ (uint8_t)name.bytes[i]) * 16777619;
-    return hash;
+    return scm_hash_bytes(name.bytes, name.size, scm_hash_seed);
 }
 
 /* The name's slot, or the free one where it belongs. */
@@ -60,79 +146,64 @@ static inline Slot *probe(Name name, uint32_t hash)
     }
 }
 
-static SCM_COLD void rebuild_index(void)
+static SCM_NOINLINE void rebuild_index(void)
 {
+    scm_seed_hashes();
+    scm_weak_hooks[WEAK_SYMBOLS] = (ScmWeakHooks){reclaim, release, NULL};
     size_t count = 256;
-    while (count < 4 * symbol_count()) count *= 2;
+    while (count < 4 * (scm_program.symbol_count + made_count)) count *= 2;
     Slot *empty = calloc(count, sizeof(Slot));
     if (!empty) scm_fail_memory();
     free(slots);
     slots = empty;
     slot_count = count;
-    for (size_t index = 0; index < symbol_count(); index++) {
-        uint32_t hash = hash_of(name_at(index));
-        *probe(name_at(index), hash) = (Slot){hash, index + 1};
+    for (size_t index = 0; index < scm_program.symbol_count + entry_count; index++) {
+        Name name = name_at(index);
+        if (!name.bytes) continue;
+        uint32_t hash = is_made(index) ? entry_at(index)->hash : hash_of(name);
+        *probe(name, hash) = (Slot){hash, index + 1};
     }
 }
 
-static void add_name(Name name)
+/* NULL if there is no room. */
+static Entry *take_entry(void)
 {
-    scm_note_external(name.size + 1 + sizeof(Name) + 4 * sizeof(Slot));
+    if (!first_free) return scm_stack_push(&made, Entry);
+    Entry *entry = &entries[first_free - 1];
+    first_free = entry->name.size;
+    return entry;
+}
+
+/* Returns the new symbol's index. */
+static size_t add_symbol(Name name, uint32_t hash)
+{
+    scm_note_external(cost_of(name));
     char *copy = malloc(name.size + 1);
-    Name *entry = copy ? scm_stack_push(&new_names, Name) : NULL;
+    Entry *entry = copy ? take_entry() : NULL;
     if (!entry) {
         free(copy);
+        scm_note_external(-(ptrdiff_t)cost_of(name));
         scm_fail_memory();
     }
     memcpy(copy, name.bytes, name.size);
     copy[name.size] = 0;
-    *entry = (Name){copy, name.size};
+    size_t index = scm_program.symbol_count + (entry - entries);
+    Value lasting_hash = (scm_hash_bytes(copy, name.size, 0) | 1) << SCM_SYMBOL_HASH_SHIFT;
+    *entry = (Entry){{copy, name.size}, scm_symbol(index) | lasting_hash, hash, false};
+    made_count++;
+    made_bytes += cost_of(name);
+    return index;
 }
 
 Value scm_intern(const char *bytes, size_t size)
 {
-    if (scm_unlikely(2 * symbol_count() >= slot_count)) rebuild_index();
+    if (scm_unlikely(2 * (scm_program.symbol_count + made_count) >= slot_count)) rebuild_index();
     Name name = {bytes, size};
     uint32_t hash = hash_of(name);
     Slot *slot = probe(name, hash);
-    if (slot->number == 0) {
-        add_name(name);
-        *slot = (Slot){hash, symbol_count()};
-    }
-    return scm_symbol(slot->number - 1);
-}
-
-const char *scm_symbol_name(Value symbol, size_t *size)
-{
-    Name name = name_at(scm_symbol_index(symbol));
-    *size = name.size;
-    return name.bytes;
-}
-
-/* Makes a symbol's name into a string outside the heap, where it never moves and needs no root. */
-static SCM_COLD Value keep_string(size_t index)
-{
-    while (strings.size / sizeof(Value) <= index) {
-        Value *entry = scm_stack_push(&strings, Value);
-        if (!entry) scm_fail_memory();
-        *entry = 0;
-    }
-    Name name = name_at(index);
-    Value string = scm_string_from_utf8(name.bytes, name.size);
-    size_t size = sizeof(Value) + scm_length(string);
-    scm_note_external(size + sizeof(Value));
-    Value *kept = calloc((size + sizeof(Value) - 1) / sizeof(Value), sizeof(Value));
-    if (!kept) scm_fail_memory();
-    memcpy(kept, &scm_header(string), size);
-    return ((Value *)strings.bytes)[index] = SCM_TAGGED(kept, SCM_TAG_OBJECT);
-}
-
-/* R7RS makes the result a constant, like a literal, so every call can return the same one. */
-Value scm_symbol_to_string(Value symbol)
-{
-    size_t index = scm_symbol_index(symbol);
-    Value string = index < strings.size / sizeof(Value) ? ((Value *)strings.bytes)[index] : 0;
-    return scm_likely(string) ? string : keep_string(index);
+    if (slot->number == 0) *slot = (Slot){hash, add_symbol(name, hash) + 1};
+    size_t index = slot->number - 1;
+    return is_made(index) ? entry_at(index)->symbol : scm_symbol(index);
 }
 
 Value scm_string_to_symbol(Value string)
@@ -146,4 +217,32 @@ Value scm_string_to_symbol(Value string)
     uint8_t bytes[SHORT * SCM_LONGEST_UTF8];
     uint8_t *end = scm_utf8_encode(bytes, scm_string_chars(string), count);
     return scm_intern((const char *)bytes, end - bytes);
+}
+
+/* Names as strings */
+
+static SCM_NOINLINE Value keep_string(size_t index)
+{
+    size_t count = string_count;
+    if (index >= count) {
+        Value grown = scm_make_object(SCM_VECTOR, 2 * index + 16);
+        memset(scm_vector_items(grown), 0, scm_vector_size(grown) * sizeof(Value));
+        if (count > 0)
+            memcpy(scm_vector_items(grown), scm_vector_items(strings), count * sizeof(Value));
+        else
+            scm_add_roots(&strings, 1);
+        strings = grown;
+    }
+    Name name = name_at(index);
+    Value string = scm_string_from_utf8(name.bytes, name.size);
+    scm_store(&scm_vector_items(strings)[index], string);
+    return string;
+}
+
+/* R7RS makes the result a constant, like a literal, so every call can return the same one. */
+Value scm_symbol_to_string(Value symbol)
+{
+    size_t index = scm_symbol_index(symbol);
+    Value string = index < string_count ? scm_vector_items(strings)[index] : 0;
+    return scm_likely(string) ? string : keep_string(index);
 }

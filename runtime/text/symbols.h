@@ -1,4 +1,5 @@
-/* Symbols. A symbol is an index into a table of names, so it is never collected. */
+/* Symbols. A symbol is an index into a table of names, and stays the only one of its name for as
+ * long as a root leads to it. */
 #ifndef SCM_TEXT_SYMBOLS_H
 #define SCM_TEXT_SYMBOLS_H
 
@@ -12,7 +13,7 @@ Value scm_string_to_symbol(Value string);
 
 /* The symbol whose name is this valid UTF-8. */
 Value scm_intern(const char *bytes, size_t size);
-/* The name as UTF-8 with a final zero byte; it lasts as long as the program. */
+/* The name as UTF-8 with a final zero byte; it lasts until the next collection. */
 const char *scm_symbol_name(Value symbol, size_t *size);
 
 #pragma GCC visibility pop

@@ -4,7 +4,16 @@ from schemeopt.base import datum
 from schemeopt.base.datum import Datum
 from schemeopt.primitives.machine import type_predicate
 from schemeopt.primitives.row import CannotFold, Chain, Flag, Primitive
-from schemeopt.primitives.types import ANY, BOOLEAN, FALSE, FIXNUM, NUMBER, PROCEDURE, type_of
+from schemeopt.primitives.types import (
+    ANY,
+    BOOLEAN,
+    FALSE,
+    FIXNUM,
+    NUMBER,
+    PROCEDURE,
+    UNSPECIFIED,
+    type_of,
+)
 
 _COMPARISON_STEPS = 1000
 _HASH = Flag.DISCARD | Flag.UNRESTRICTED | Flag.SIMPLE
@@ -54,6 +63,12 @@ ROWS = (
               c_name="scm_is_equal", fold=_fold_equal),
     Primitive("%hash-eqv", (ANY,), FIXNUM, _HASH, c_name="scm_hash_eqv"),
     Primitive("%hash-equal", (ANY,), FIXNUM, _HASH, c_name="scm_hash_equal"),
+    # Tables use these two, once `%seed-hashes!` has run. `reach` is how much of the key to read.
+    Primitive("%table-hash-eqv", (ANY,), FIXNUM, _HASH, c_name="scm_table_hash_eqv"),
+    # (%table-hash-equal key reach)
+    Primitive("%table-hash-equal", (ANY, FIXNUM), FIXNUM, Flag.DISCARD | Flag.SIMPLE,
+              c_name="scm_table_hash_equal"),
+    Primitive("%seed-hashes!", (), UNSPECIFIED, Flag.SIMPLE, c_name="scm_seed_hashes"),
     Primitive("%needs-two-arguments?", (PROCEDURE,), BOOLEAN,
               Flag.PURE | Flag.INFALLIBLE | Flag.NO_ALLOCATION, c_name="scm_needs_two_arguments"),
     # (%accepts? procedure count)

@@ -1,7 +1,7 @@
 ;; The hash functions that SRFIs 13, 69, 125 and 128 share. Each takes an optional bound.
 (define-library (schemeopt internal hashes)
   (export define-hash hash hash-by-identity string-hash string-ci-hash
-          boolean-hash char-hash char-ci-hash symbol-hash number-hash)
+          boolean-hash char-hash char-ci-hash symbol-hash number-hash number-key)
   (import (schemeopt primitives) (schemeopt syntax) (schemeopt internal arguments))
   (begin
     (define (bounded who code bound)
@@ -41,16 +41,18 @@
 
     ;; Numbers that are `=` get one hash. So a number is hashed as an exact integer if it equals
     ;; one, as a flonum if it is near one, and by its real part if its imaginary part is zero.
-    (define (real-hash real)
-      (%hash-eqv (cond ((exact-integer? real) real)
-                       ((integer? real) (exact real))
-                       (else (inexact real)))))
+    (define (real-key real)
+      (cond ((exact-integer? real) real)
+            ((integer? real) (exact real))
+            (else (inexact real))))
 
-    (define-hash (number-hash key)
+    (define (number-key key)
       (check-type 'number-hash number? "a number" key)
-      (cond ((%fixnum? key) (%hash-eqv key))
-            ((zero? (imag-part key)) (real-hash (real-part key)))
-            (else (%hash-equal (cons (real-hash (real-part key)) (real-hash (imag-part key)))))))
+      (cond ((%fixnum? key) key)
+            ((zero? (imag-part key)) (real-key (real-part key)))
+            (else (cons (real-key (real-part key)) (real-key (imag-part key))))))
+
+    (define-hash (number-hash key) (%hash-equal (number-key key)))
 
     ;; SRFI 13 adds a range, and lets a bound of zero stand for none.
     (define (hash-range who normalize text bound start end)

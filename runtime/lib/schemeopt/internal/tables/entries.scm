@@ -3,13 +3,17 @@
 ;; Entries lie in one vector in the order of their insertion, four slots each, and are chained
 ;; from buckets by their offsets. So a table is two objects, and is always walked in that order.
 ;; A deleted entry leaves a gap until the table is next rebuilt.
+;;
+;; A table that hashes by content reads only the start of each key, as far as its reach. It reaches
+;; further when it finds that this does not tell its keys apart.
 
 (define-record-type hash-table
-  (table-of same? hash-function hasher buckets entries start end size)
+  (table-of same? hash-function hasher reach buckets entries start end size)
   hash-table?
   (same? table-same?)
   (hash-function table-hash-function)
   (hasher table-hasher)
+  (reach table-reach set-table-reach!)
   (buckets table-buckets set-table-buckets!)
   (entries table-entries set-table-entries!)
   (start table-start set-table-start!) ; there are only gaps before this offset
@@ -29,10 +33,21 @@
 (define-slot 3 next-at set-next-at!)
 (define entry-size 4)
 (define least-capacity 4)
+(define least-reach 16)
+(define most-reach 65536)
+(define most-alike 3)
 
 (define (check-table who table) (check-type who hash-table? "a hash table" table))
 
 (define (bucket-index buckets code) (bitwise-and code (- (vector-length buckets) 1)))
+
+(define-syntax code-of
+  (syntax-rules ()
+    ((_ table key)
+     (let ((hasher (table-hasher table)))
+       (cond ((eq? hasher 'equal) (%table-hash-equal key (table-reach table)))
+             ((eq? hasher 'eqv) (%table-hash-eqv key))
+             (else (hasher key (table-reach table))))))))
 
 ;; Evaluates `found`, with `at` bound to the offset of the key's entry, or else `missing`.
 ;; In both, `code` is the key's hash code.
@@ -41,10 +56,7 @@
     ((_ who (table key) (code at) found missing)
      (begin
        (check-table who table)
-       (let* ((hasher (table-hasher table))
-              (code (cond ((eq? hasher 'equal) (%hash-equal key))
-                          ((eq? hasher 'eqv) (%hash-eqv key))
-                          (else (hasher key))))
+       (let* ((code (code-of table key))
               (buckets (table-buckets table))
               (entries (table-entries table)))
          (let search ((at (vector-ref buckets (bucket-index buckets code))))
@@ -91,12 +103,27 @@
                   (move (+ from entry-size) (+ to entry-size))))
             (else (move (+ from entry-size) to))))))
 
+(define (reach-further! table)
+  (set-table-reach! table (* 4 (table-reach table)))
+  (let ((entries (table-entries table)))
+    (do ((at 0 (+ at entry-size))) ((>= at (table-end table)) (rebuild! table))
+      (when (code-at entries at) (set-code-at! entries at (code-of table (key-at entries at)))))))
+
+;; How many entries have this code, in the chain from `at`.
+(define (count-alike entries at code)
+  (do ((at at (next-at entries at))
+       (count 0 (if (eq? code (code-at entries at)) (+ count 1) count)))
+      ((not at) count)))
+
 (define (add! table code key value)
   (when (eq? (table-end table) (vector-length (table-entries table))) (rebuild! table))
-  (let ((at (table-end table)))
-    (write-entry! (table-buckets table) (table-entries table) at code key value)
+  (let ((at (table-end table))
+        (entries (table-entries table)))
+    (write-entry! (table-buckets table) entries at code key value)
     (set-table-end! table (+ at entry-size))
-    (set-table-size! table (+ (table-size table) 1))))
+    (set-table-size! table (+ (table-size table) 1))
+    (when (and (< (table-reach table) most-reach) (> (count-alike entries at code) most-alike))
+      (reach-further! table))))
 
 (define (remove! table code at)
   (let* ((buckets (table-buckets table))

@@ -8,17 +8,34 @@
         ((eq? same? =) number-hash)
         (else hash)))
 
-;; A symbol for the two that are inlined, or else a procedure from keys to fixnums.
-;; A program's own function may give any integer, and keep its variety in any bits.
+;; A symbol for the two that are inlined, or else a procedure from a key and a reach to a fixnum.
+;; The standard hash functions give way to seeded ones. A program's own function may give any
+;; integer, and keep its variety in any bits.
 (define (hasher-for function)
   (cond ((eq? function hash) 'equal)
         ((eq? function hash-by-identity) 'eqv)
-        ((eq? function string-hash) function)
-        ((%needs-two-arguments? function) (lambda (key) (%hash-eqv (function key 1073741789))))
-        (else (lambda (key) (%hash-eqv (function key))))))
+        ((eq? function string-hash) string-hasher)
+        ((eq? function string-ci-hash) string-ci-hasher)
+        ((eq? function number-hash) number-hasher)
+        ((%needs-two-arguments? function)
+         (lambda (key reach) (%table-hash-eqv (function key 1073741789))))
+        (else (lambda (key reach) (%table-hash-eqv (function key))))))
+
+(define (string-hasher key reach)
+  (check-type 'string-hash string? "a string" key)
+  (%table-hash-equal key reach))
+
+(define (string-ci-hasher key reach)
+  (check-type 'string-ci-hash string? "a string" key)
+  (%table-hash-equal (string-foldcase key) reach))
+
+(define (number-hasher key reach) (%table-hash-equal (number-key key) reach))
 
 (define (empty-table same? function hasher)
-  (table-of same? function hasher (make-vector 1 #f) '#() 0 0 0))
+  (%seed-hashes!)
+  (let ((by-content? (or (eq? hasher 'equal) (eq? hasher string-hasher))))
+    (table-of same? function hasher (if by-content? least-reach most-reach)
+              (make-vector 1 #f) '#() 0 0 0)))
 
 (define (table-for-functions who same? function)
   (check-procedures who same? function)
@@ -71,7 +88,7 @@
 
 (define (hash-table-copy table . hints)
   (check-table 'hash-table-copy table)
-  (table-of (table-same? table) (table-hash-function table) (table-hasher table)
+  (table-of (table-same? table) (table-hash-function table) (table-hasher table) (table-reach table)
             (vector-copy (table-buckets table)) (vector-copy (table-entries table))
             (table-start table) (table-end table) (table-size table)))
 
