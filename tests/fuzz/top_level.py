@@ -47,7 +47,7 @@ class TopLevel:
         # A library runs before all of the batch's top levels, so it must print nothing.
         if g.chance(0.15):
             self._library()
-        if len(makers) > 1 and g.chance(0.04):
+        if len(makers) > 1 and g.chance(0.08):
             self._large_temporaries()
         for _ in range(g.random.randint(len(makers) > 1, 3)):
             g.choice(makers)()
@@ -91,7 +91,8 @@ class TopLevel:
             call = g.choice((f"(note! ({read}))", f"(note! ((opaque {read})))"))
             term = form(f"{call} (set! {name} {{}}) {call}", self._term(type_))
         else:
-            term = form("(let () {})", self._term(UNIT))
+            template = g.choice(("(let () {})", '(let () {}) (display "top ")'))
+            term = form(template, self._term(UNIT))
         self.definitions.append(Definition((), term, inert=False))
 
     def _with_state(self):

@@ -1,6 +1,6 @@
 """Variables, branches and calls."""
 
-from fuzz.forms.table import is_single, names_of, register
+from fuzz.forms.table import is_single, names_of, register, then
 from fuzz.terms import (
     ANY,
     BOOL,
@@ -60,7 +60,7 @@ def let(g, type_, place):
     return form(f"(let (({variable.name} {{}})) {{}})", value, body)
 
 
-@register(4)
+@register(6)
 def copy_then_assign(g, type_, place):
     variable, place = g.variable(g.data_type(), mutable=True), place.share(3)
     x, copy = variable.name, g.variable(variable.type)
@@ -68,7 +68,7 @@ def copy_then_assign(g, type_, place):
     shown = g.choice(
         (
             "(set! X {}) (note! COPY)",
-            "(let ((old X)) (note! (cons (begin (set! X {}) 0) old)))",
+            *2 * ["(let ((old X)) (note! (cons (begin (set! X {}) 0) old)))"],
             "(let ((old X)) (note! (cons old (begin (set! X {}) 0))))",
             "(let ((get (let ((old X)) (lambda () old)))) (set! X {}) (note! (get)))",
         )
@@ -77,7 +77,8 @@ def copy_then_assign(g, type_, place):
     return form(
         f"(let* (({x} {{}}) ({copy.name} {x})) {shown} (note! {x}) {{}})",
         g.term(variable.type, place),
-        g.term(variable.type, inside),
+        # With the variable in scope, most new values would be the old one.
+        g.term(variable.type, inside if g.chance(0.25) else place._replace(scope=())),
         g.term(type_, inside),
     )
 
@@ -156,11 +157,23 @@ def receive(g, type_, place):
     return form(template, g.term(results, place), g.term(type_, place.within(*variables)))
 
 
+def _keys(g):
+    """Enough of one type for a `case` to become a C `switch`."""
+    keys = g.choice(("0 1 2 3 4 -1", "a b c d e f", "#\\a #\\b #\\x #\\0 #\\1 #\\2")).split()
+    return g.random.sample(keys, len(keys))
+
+
+@register(2)
+def every_case(g, type_, place):
+    keys = _keys(g)
+    choice = f"(case key (({' '.join(keys[:2])}) 1) (({' '.join(keys[2:5])}) 2) (else 3))"
+    statement = f"(for-each (lambda (key) (note! {choice})) (opaque '({' '.join(keys)} 1.5 ())))"
+    return then(g, statement, type_, place)
+
+
 @register(2, inert=True)
 def case(g, type_, place):
-    """With enough keys of one type to become a C `switch`."""
-    keys = g.choice(("0 1 2 3 4 -1", "a b c d e f", "#\\a #\\b #\\x #\\0 #\\1 #\\2")).split()
-    g.random.shuffle(keys)
+    keys = _keys(g)
     place, subject = place.share(4), Term(f"(opaque '{g.choice(keys)})")
     return form(
         f"(case {{}} (({' '.join(keys[:2])}) {{}}) (({' '.join(keys[2:5])}) {{}}) (else {{}}))",
@@ -169,10 +182,10 @@ def case(g, type_, place):
     )
 
 
-@register(2)
+@register(4)
 def early_use(g, type_, place):
     """A definition that may need a later one before that has its value."""
-    if g.portable or not g.takes_risk():
+    if not g.takes_risk():
         return None
     is_early = g.choice(("#t", "#f", "(opaque #t)", "(opaque #f)"))
     use = g.choice(("late", "(get)", "((opaque get))", "(begin (set! late 2) 3)"))

@@ -44,26 +44,29 @@ def deep_recursion(g, type_, place):
     return _then(g, template, type_, place)
 
 
-@register(2)
+# How to make an object, to store NEW in it once it is OLD, and to read that back.
+_STORES = (
+    ("(cons 0 0)", "(set-car! OLD NEW)", "(car OLD)"),
+    ("(cons 0 0)", "(set-cdr! OLD NEW)", "(cdr OLD)"),
+    ("(make-vector 3 0)", "(vector-set! OLD 2 NEW)", "(vector-ref OLD 2)"),
+    ("(make-vector (large 50000) 0)", "(vector-set! OLD 2 NEW)", "(vector-ref OLD 2)"),
+    ("0", "(set! OLD (make-vector (large 50000) NEW))", "(vector-ref OLD 2)"),
+    ("(make-vector 3 0)", "(vector-fill! OLD NEW)", "(vector-ref OLD 1)"),
+    ("(make-point@ 0 0 0.5)", "(set-point-item!@ OLD NEW)", "(point-item@ OLD)"),
+    ("0", "((opaque (lambda () (set! OLD NEW))))", "OLD"),
+)
+_YOUNG = ("(list held 1)", "(vector held)", "(* (opaque 3) 1e300)", "(make-string 2 #\\n)")
+
+
+@register(3)
 def old_holds_young(g, type_, place):
-    """Stores new objects in one that has survived collections, and collects again."""
-    make, store, read = g.choice(
-        (
-            ("(cons 0 0)", "(set-car! old NEW)", "(car old)"),
-            ("(cons 0 0)", "(set-cdr! old NEW)", "(cdr old)"),
-            ("(make-vector 3 0)", "(vector-set! old 2 NEW)", "(vector-ref old 2)"),
-            ("(make-vector (large 50000) 0)", "(vector-set! old 2 NEW)", "(vector-ref old 2)"),
-            ("(make-vector 3 0)", "(vector-fill! old NEW)", "(vector-ref old 1)"),
-            ("(make-point@ 0 0 0.5)", "(set-point-item!@ old NEW)", "(point-item@ old)"),
-            ("0", "((opaque (lambda () (set! old NEW))))", "old"),
-        )
-    )
-    new = g.choice(
-        ("(list held 1)", "(vector held)", "(* (opaque 3) 1e300)", "(make-string 2 #\\n)")
-    )
-    store = store.replace("NEW", new)
-    template = f"(let ((old (opaque {make}))) (churn!) {store} (churn!) (note! {read}))"
-    return _then(g, template, type_, place)
+    """Stores new objects in some that have survived collections, and collects again."""
+    bindings = stores = notes = ""
+    for name, (make, store, read) in zip(("one", "two"), g.random.sample(_STORES, 2), strict=True):
+        bindings += f"({name} (opaque {make}))"
+        stores += store.replace("OLD", name).replace("NEW", f"(opaque {g.choice(_YOUNG)})")
+        notes += f"(note! {read.replace('OLD', name)})"
+    return _then(g, f"(let ({bindings}) (churn!) {stores} (churn!) {notes})", type_, place)
 
 
 @register(1)

@@ -1,6 +1,6 @@
 """Loops and recursion."""
 
-from fuzz.forms.table import is_single, names_of, register
+from fuzz.forms.table import is_single, names_of, register, then
 from fuzz.terms import ANY, BOOL, FLOAT, INT, UNIT, Function, ListOf, VectorOf, form, holes
 
 
@@ -118,16 +118,18 @@ def producer_and_consumer(g, type_, place):
     counter, element, total = g.variable(INT, "i"), g.variable(item), g.variable(g.data_type())
     i = counter.name
     making, using = [place._replace(inert=g.chance(0.5)) for _ in range(2)]
+    made, used = [f"(note! {each.name})" * g.chance(0.5) for each in (counter, element)]
     produced = form(
-        f"(let make (({i} (opaque {g.random.randint(0, 3)}))) (if (<= {i} 0) '()"
-        f" (let ((first {{}})) (cons first (make (- {i} 1))))))",
+        f"(let make (({i} (opaque {g.choice((0, 1, 2, 3, 3))}))) (if (<= {i} 0) '()"
+        f" (let ((first {{}})) {made} (cons first (make (- {i} 1))))))",
         g.term(item, making.within(counter)),
     )
     consumed = form(
-        f"(let use ((items {{}}) ({total.name} {{}})) (if (null? items) {total.name}"
-        f" (let (({element.name} (car items))) (use (cdr items) {{}}))))",
+        f"(let ((start {{}})) (let use ((items {{}}) ({total.name} start))"
+        f" (if (null? items) {total.name}"
+        f" (let (({element.name} (car items))) {used} (use (cdr items) {{}})))))",
+        g.term(total.type, place.share(3)),
         produced,
-        g.term(total.type, place.share(3).quiet()),
         g.term(total.type, using.within(element, total)),
     )
     return form("(begin (note! {}) {})", consumed, g.term(type_, place))
@@ -158,12 +160,26 @@ def carried_structure(g, type_, place):
 
 @register(3, inert=True)
 def tree_recursion(g, type_, place):
-    """Two calls of itself, and a short base case that can be tested before each."""
+    """Two calls of itself, and a short base case, tested before each unless an effect is first."""
     place, result = place.share(3), g.variable(INT)
     base = g.choice(("n", "a", "1", "(+ a b)"))
+    effect = "(display n)" if not place.inert and g.chance(0.5) else ""
     return form(
-        f"(let (({result.name} (let tree ((n (opaque 3)) (a {{}}) (b 1)) (if (< n 2) {base}"
-        " (- (tree (- n 1) b a) (tree (- n 2) (+ a 1) b)))))) {})",
+        f"(let (({result.name} (let tree ((n (opaque 3)) (a {{}}) (b 1)) {effect}"
+        f" (if (< n 2) {base} (let ((left (tree (- n 1) b a)))"
+        " (- left (tree (- n 2) (+ a 1) b))))))) {})",
         g.term(INT, place),
         g.term(type_, place.within(result)._replace(size=place.size * 2)),
     )
+
+
+@register(2)
+def returned_values(g, type_, place):
+    """A recursion that takes apart the several values of its own call, and returns as many."""
+    first, step = g.literal(g.choice((INT, FLOAT))), g.choice(("b (+ a n)", "(+ a 1) b", "b a"))
+    statement = (
+        f"(let () (define (both n) (if (= n 0) (values {first} 7)"
+        f" (let-values (((a b) (both (- n 1)))) (values {step}))))"
+        " (let-values (((a b) (both (opaque 2)))) (note! a) (note! b)))"
+    )
+    return then(g, statement, type_, place)

@@ -1,6 +1,6 @@
 """Objects whose identity shows: closures, literals, records and their types."""
 
-from fuzz.forms.table import register
+from fuzz.forms.table import register, then
 from fuzz.terms import ANY, BOOL, CELL, INT, RECORD, Term, form
 
 
@@ -111,17 +111,16 @@ def constant_parts(g, type_, place):
     )
 
 
-@register(1, inert=True)
+@register(2)
 def primitive_identity(g, type_, place):
     """A primitive is one procedure, however often it is named."""
-    name = g.choice(("car", "vector-ref", "+", "map", "not"))
-    return type_ in (BOOL, ANY) and Term(f"(eq? (opaque {name}) (opaque {name}))")
+    name = g.choice(("car", "vector-ref", "not", "string-length", "+", "map"))
+    return then(g, f"(note! (eq? (opaque {name}) (opaque {name})))", type_, place)
 
 
-@register(1, inert=True)
+@register(1)
 def two_nans(g, type_, place):
     """Folding may give a NaN other bits than the processor would. Nothing may show that."""
-    if g.portable or type_ not in (BOOL, ANY):
-        return None
     nans = ("+nan.0", "(- +nan.0)", "(/ 0.0 0.0)", "(- +inf.0 +inf.0)", "(* 0.0 (opaque +inf.0))")
-    return Term(f"({g.choice(('eqv?', 'equal?'))} {g.choice(nans)} {g.choice(nans)})")
+    test = f"(note! ({g.choice(('eqv?', 'equal?'))} {g.choice(nans)} {g.choice(nans)}))"
+    return not g.portable and then(g, test, type_, place)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fuzz.terms import UNIT, Values
+from fuzz.terms import UNIT, Values, form
 
 
 class Form(NamedTuple):
@@ -27,3 +27,8 @@ def is_single(type_):
 
 def names_of(variables):
     return " ".join(variable.name for variable in variables)
+
+
+def then(g, statement, type_, place):
+    """Runs the text `statement`, and goes on to any term of the type."""
+    return form(f"(begin {statement} {{}})", g.term(type_, place.share(1)))

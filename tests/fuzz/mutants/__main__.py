@@ -3,7 +3,7 @@
 import multiprocessing
 import sys
 import tempfile
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, as_completed
 from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
@@ -31,7 +31,9 @@ def main(names, seed, count, jobs):
     missed = 0
     with _fresh_process() as original, ThreadPoolExecutor(jobs) as pool:
         hunt = _Hunt(range(seed, seed + count), original)
-        for mutant, fault in zip(chosen, pool.map(hunt.first_fault, chosen), strict=True):
+        hunts = {pool.submit(hunt.first_fault, mutant): mutant for mutant in chosen}
+        for ended in as_completed(hunts):
+            mutant, fault = hunts[ended], ended.result()
             missed += fault is None
             if fault:
                 click.echo(f"{fault.seed - seed + 1:6}  {mutant.name}: {fault.symptom}")

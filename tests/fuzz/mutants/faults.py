@@ -13,7 +13,7 @@ MUTANTS = [
         "result = If(test, result, then)",
     ),
     Mutant(
-        "prune/drops-a-failing-definition",
+        "prune/drops-any-call-of-a-primitive",
         "schemeopt/core/prune.py",
         "if type(expr) is Call and has_inert_operator(expr):",
         "if type(expr) is Call and type(expr.operator) is PrimRef:",
@@ -147,8 +147,8 @@ MUTANTS = [
     Mutant(
         "lift/shares-a-changed-constant",
         "schemeopt/kform/lift/constants.py",
-        "if target not in exposed and (",
-        "if (",
+        "return (row.tests is not None or row.has(Flag.INSPECTS)) and not",
+        "return not",
     ),
     Mutant(
         "cps/case-loses-a-key",
