@@ -67,20 +67,16 @@ PROCEDURES = {
     "make-hash make-hasheq make-hasheqv make-table make-equal-hashtable hasheq": (
         "(make-hash-table)"
     ),
-    "hash-ref hashq-ref hashv-ref table-ref hash-table/get dict-ref": (
+    "hash-ref hashq-ref hashv-ref table-ref dict-ref": (
         "(hash-table-ref/default table key default)"
     ),
-    "hash-set! hashq-set! hashv-set! table-set! hash-table/put! hash-set": (
-        "(hash-table-set! table key value)"
-    ),
-    "hash-remove! hashq-remove! hashv-remove! hash-table/remove!": (
-        "(hash-table-delete! table key)"
-    ),
+    "hash-set! hashq-set! hashv-set! table-set! hash-set": ("(hash-table-set! table key value)"),
+    "hash-remove! hashq-remove! hashv-remove!": ("(hash-table-delete! table key)"),
     "hash-has-key?": "(hash-table-exists? table key)",
     "hash-update!": "(hash-table-update!/default table key procedure default)",
-    "hash-count table-length hash-table/count": "(hash-table-size table)",
-    "hash-keys hash-table/key-list": "(hash-table-keys table)",
-    "hash-values hash-table/datum-list": "(hash-table-values table)",
+    "hash-count table-length": "(hash-table-size table)",
+    "hash-keys": "(hash-table-keys table)",
+    "hash-values": "(hash-table-values table)",
     "hash->list hash-map->list table->list hashtable-cells": "(hash-table->alist table)",
     "hash-for-each table-for-each": "(hash-table-walk table procedure)",
     "hash-fold": "(hash-table-fold table procedure start)",

@@ -3,7 +3,8 @@
 (define-library (schemeopt internal tables)
   (include-library-declarations "tables/shared-exports.scm")
   (export new-table check-table put! fold-entries find-entry list-entries
-          hash-table-intern! hash-table-pop! hash-table-clear! hash-table-empty-copy)
+          hash-table-intern! hash-table-pop! hash-table-clear! hash-table-empty-copy
+          weakened hash-table-weak? hash-table-clean!)
   (import (schemeopt primitives) (schemeopt syntax)
           (schemeopt internal arguments) (schemeopt internal hashes)
           (only (srfi 128) comparator? comparator-hashable?

@@ -6,9 +6,13 @@
 ;;
 ;; A table that hashes by content reads only the start of each key, as far as its reach. It reaches
 ;; further when it finds that this does not tell its keys apart.
+;;
+;; In a weak table, an entry's key slot holds an ephemeron of its key and value. A broken one is
+;; treated as a gap, and is deleted when the table next needs its size. In a program that makes no
+;; weak table, type inference removes the tests for one.
 
 (define-record-type hash-table
-  (table-of same? hash-function hasher reach buckets entries start end size)
+  (table-of same? hash-function hasher reach buckets entries start end size swept)
   hash-table?
   (same? table-same?)
   (hash-function table-hash-function)
@@ -18,7 +22,9 @@
   (entries table-entries set-table-entries!)
   (start table-start set-table-start!) ; there are only gaps before this offset
   (end table-end set-table-end!)
-  (size table-size set-table-size!))
+  (size table-size set-table-size!)
+  ;; #f in a strong table. In a weak one, how many ephemerons had broken when it was last swept.
+  (swept table-swept set-table-swept!))
 
 (define-syntax define-slot
   (syntax-rules ()
@@ -49,11 +55,36 @@
              ((eq? hasher 'eqv) (%table-hash-eqv key))
              (else (hasher key (table-reach table))))))))
 
-;; Evaluates `found`, with `at` bound to the offset of the key's entry, or else `missing`.
-;; In both, `code` is the key's hash code.
+;; Evaluates `present`, with the key of the entry at this offset, or `absent` if that key has died.
+(define-syntax with-key
+  (syntax-rules ()
+    ((_ (table entries at) key present absent)
+     (let* ((slot (key-at entries at))
+            (key (if (table-swept table) (%ephemeron-key slot) slot)))
+       (if (and (table-swept table) (%ephemeron-broken? slot)) absent present)))))
+
+;; In these two, `key` is the entry's own key, which must stay alive until its value has been read.
+(define-syntax entry-value
+  (syntax-rules ()
+    ((_ table entries at key)
+     (if (table-swept table)
+         (let ((value (%ephemeron-value (key-at entries at))))
+           (%keep-alive key)
+           value)
+         (value-at entries at)))))
+
+(define-syntax set-entry-value!
+  (syntax-rules ()
+    ((_ table entries at key value)
+     (if (table-swept table)
+         (set-key-at! entries at (%make-ephemeron key value))
+         (set-value-at! entries at value)))))
+
+;; Evaluates `found`, with `at` bound to the offset of the key's entry and `own-key` to the key that
+;; is there, or else `missing`. In both, `code` is the key's hash code.
 (define-syntax with-entry
   (syntax-rules ()
-    ((_ who (table key) (code at) found missing)
+    ((_ who (table key) (code at own-key) found missing)
      (begin
        (check-table who table)
        (let* ((code (code-of table key))
@@ -61,10 +92,12 @@
               (entries (table-entries table)))
          (let search ((at (vector-ref buckets (bucket-index buckets code))))
            (cond ((not at) missing)
-                 ((and (eq? code (code-at entries at))
-                       (let ((other (key-at entries at)))
-                         (or (eq? key other) ((table-same? table) key other))))
-                  found)
+                 ((eq? code (code-at entries at))
+                  (with-key (table entries at) own-key
+                    (if (or (eq? key own-key) ((table-same? table) key own-key))
+                        found
+                        (search (next-at entries at)))
+                    (search (next-at entries at))))
                  (else (search (next-at entries at))))))))))
 
 ;; Evaluates `present`, with the key and value of the entry at this offset, or `absent` in a gap.
@@ -72,7 +105,9 @@
   (syntax-rules ()
     ((_ (table entries at) (key value) present absent)
      (if (code-at entries at)
-         (let ((key (key-at entries at)) (value (value-at entries at))) present)
+         (with-key (table entries at) key
+           (let ((value (entry-value table entries at key))) present)
+           absent)
          absent))))
 
 (define (write-entry! buckets entries at code key value)
@@ -83,8 +118,19 @@
     (set-next-at! entries at (vector-ref buckets index))
     (vector-set! buckets index at)))
 
+;; Deletes the entries whose keys have died.
+(define (sweep! table)
+  (let ((swept (table-swept table))
+        (entries (table-entries table)))
+    (when (and swept (< swept (%broken-ephemeron-count)))
+      (set-table-swept! table (%broken-ephemeron-count))
+      (do ((at (table-start table) (+ at entry-size))) ((>= at (table-end table)))
+        (when (and (code-at entries at) (%ephemeron-broken? (key-at entries at)))
+          (remove! table (code-at entries at) at))))))
+
 ;; Closes the gaps, and leaves room for at least half as many entries again.
 (define (rebuild! table)
+  (sweep! table)
   (let* ((capacity (do ((capacity least-capacity (* 2 capacity)))
                        ((>= (* 2 capacity) (* 3 (table-size table))) capacity)))
          (buckets (make-vector (* 2 capacity) #f))
@@ -119,7 +165,9 @@
   (when (eq? (table-end table) (vector-length (table-entries table))) (rebuild! table))
   (let ((at (table-end table))
         (entries (table-entries table)))
-    (write-entry! (table-buckets table) entries at code key value)
+    (write-entry! (table-buckets table) entries at code
+                  (if (table-swept table) (%make-ephemeron key value) key)
+                  (if (table-swept table) #f value))
     (set-table-end! table (+ at entry-size))
     (set-table-size! table (+ (table-size table) 1))
     (when (and (< (table-reach table) most-reach) (> (count-alike entries at code) most-alike))

@@ -35,7 +35,13 @@
   (%seed-hashes!)
   (let ((by-content? (or (eq? hasher 'equal) (eq? hasher string-hasher))))
     (table-of same? function hasher (if by-content? least-reach most-reach)
-              (make-vector 1 #f) '#() 0 0 0)))
+              (make-vector 1 #f) '#() 0 0 0 #f)))
+
+;; Makes an empty table weak. It reads whole keys, since it could not hash a dead one again.
+(define (weakened table)
+  (set-table-swept! table 0)
+  (set-table-reach! table most-reach)
+  table)
 
 (define (table-for-functions who same? function)
   (check-procedures who same? function)
@@ -62,14 +68,19 @@
 
 ;; `options` are hints, such as a capacity. After a procedure, a hash function may come first.
 (define (new-table who equivalence options)
-  (if (and (procedure? equivalence) (pair? options) (not (hint? (car options))))
-      (table-for-functions who equivalence (car options))
-      (table-for who equivalence)))
+  (let ((table (if (and (procedure? equivalence) (pair? options) (not (hint? (car options))))
+                   (table-for-functions who equivalence (car options))
+                   (table-for who equivalence))))
+    (if (or (memq 'weak-keys options) (memq 'ephemeral-keys options)) (weakened table) table)))
 
 (define make-hash-table
   (case-lambda
     (() (empty-table equal? hash 'equal))
     ((equivalence) (table-for 'make-hash-table equivalence))
+    ((equivalence second)
+     (if (and (procedure? equivalence) (procedure? second))
+         (table-for-functions 'make-hash-table equivalence second)
+         (new-table 'make-hash-table equivalence (list second))))
     ((equivalence . options) (new-table 'make-hash-table equivalence options))))
 
 (define (add-alist! table alist)
@@ -90,11 +101,16 @@
   (check-table 'hash-table-copy table)
   (table-of (table-same? table) (table-hash-function table) (table-hasher table) (table-reach table)
             (vector-copy (table-buckets table)) (vector-copy (table-entries table))
-            (table-start table) (table-end table) (table-size table)))
+            (table-start table) (table-end table) (table-size table) (table-swept table)))
 
 (define (hash-table-empty-copy table)
   (check-table 'hash-table-empty-copy table)
-  (empty-table (table-same? table) (table-hash-function table) (table-hasher table)))
+  (let ((copy (empty-table (table-same? table) (table-hash-function table) (table-hasher table))))
+    (if (table-swept table) (weakened copy) copy)))
+
+(define (hash-table-weak? table)
+  (check-table 'hash-table-weak? table)
+  (and (table-swept table) #t))
 
 (define (hash-table-equivalence-function table)
   (check-table 'hash-table-equivalence-function table)

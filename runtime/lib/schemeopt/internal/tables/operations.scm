@@ -1,8 +1,8 @@
 ;;; Single entries
 
 (define (look-up table key fail succeed)
-  (with-entry 'hash-table-ref (table key) (code at)
-    (let ((value (value-at (table-entries table) at)))
+  (with-entry 'hash-table-ref (table key) (code at own-key)
+    (let ((value (entry-value table (table-entries table) at own-key)))
       (if succeed (succeed value) value))
     (if fail (fail) (%fail 'hash-table-ref "no such key" key))))
 
@@ -22,16 +22,16 @@
      (look-up table key fail succeed))))
 
 (define (hash-table-ref/default table key default)
-  (with-entry 'hash-table-ref/default (table key) (code at)
-    (value-at (table-entries table) at)
+  (with-entry 'hash-table-ref/default (table key) (code at own-key)
+    (entry-value table (table-entries table) at own-key)
     default))
 
 (define (hash-table-exists? table key)
-  (with-entry 'hash-table-exists? (table key) (code at) #t #f))
+  (with-entry 'hash-table-exists? (table key) (code at own-key) #t #f))
 
 (define (put! table key value)
-  (with-entry 'hash-table-set! (table key) (code at)
-    (set-value-at! (table-entries table) at value)
+  (with-entry 'hash-table-set! (table key) (code at own-key)
+    (set-entry-value! table (table-entries table) at own-key value)
     (add! table code key value)))
 
 (define (put-all! table keys-and-values)
@@ -48,7 +48,7 @@
 
 ;; These two return how many entries they deleted.
 (define (delete! table key)
-  (with-entry 'hash-table-delete! (table key) (code at)
+  (with-entry 'hash-table-delete! (table key) (code at own-key)
     (begin (remove! table code at) 1)
     0))
 
@@ -65,16 +65,16 @@
 ;; `update` may itself change the table, so the entry is used only if it is still in place.
 (define (update-entry! table key at update)
   (let* ((entries (table-entries table))
-         (value (update (value-at entries at))))
+         (value (update (entry-value table entries at key))))
     (if (and (eq? entries (table-entries table)) (code-at entries at))
-        (set-value-at! entries at value)
+        (set-entry-value! table entries at key value)
         (put! table key value))))
 
 (define (update! table key update fail succeed)
   (check-procedures 'hash-table-update! update)
   (check-optional 'hash-table-update! fail succeed)
-  (with-entry 'hash-table-update! (table key) (code at)
-    (update-entry! table key at (lambda (value) (update (if succeed (succeed value) value))))
+  (with-entry 'hash-table-update! (table key) (code at own-key)
+    (update-entry! table own-key at (lambda (value) (update (if succeed (succeed value) value))))
     (if fail (put! table key (update (fail))) (%fail 'hash-table-update! "no such key" key))))
 
 (define hash-table-update!
@@ -85,14 +85,14 @@
 
 (define (hash-table-update!/default table key update default)
   (check-procedures 'hash-table-update!/default update)
-  (with-entry 'hash-table-update!/default (table key) (code at)
-    (update-entry! table key at update)
+  (with-entry 'hash-table-update!/default (table key) (code at own-key)
+    (update-entry! table own-key at update)
     (put! table key (update default))))
 
 (define (hash-table-intern! table key make)
   (check-procedures 'hash-table-intern! make)
-  (with-entry 'hash-table-intern! (table key) (code at)
-    (value-at (table-entries table) at)
+  (with-entry 'hash-table-intern! (table key) (code at own-key)
+    (entry-value table (table-entries table) at own-key)
     (let ((value (make)))
       (put! table key value)
       value)))
@@ -113,7 +113,12 @@
 
 (define (hash-table-size table)
   (check-table 'hash-table-size table)
+  (sweep! table)
   (table-size table))
+
+(define (hash-table-clean! table)
+  (check-table 'hash-table-clean! table)
+  (sweep! table))
 
 (define (hash-table-clear! table)
   (check-table 'hash-table-clear! table)
