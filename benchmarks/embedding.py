@@ -7,6 +7,8 @@ import time
 import timeit
 from pathlib import Path
 
+import numpy
+
 import schemeopt
 from benchmarks.measure import Failure
 from benchmarks.report import table
@@ -28,6 +30,7 @@ def report(bench: Workbench) -> str:
     if module.same(floats) != floats or module.fibonacci(20) != _fibonacci(20):
         raise Failure(f"{_LIBRARY} gave a wrong result")
     names = {"m": module, "integers": integers, "floats": floats, "fibonacci": _fibonacci}
+    names |= {"small": numpy.ones(8), "order": {"id": 1, "total": 2.5, "country": "SE"}}
 
     def seconds(statement: str, count: int = 1) -> float:
         timer = timeit.Timer(statement, "import gc; gc.enable()", time.process_time, names)
@@ -43,6 +46,8 @@ def report(bench: Workbench) -> str:
     gain = seconds("fibonacci(30)") / seconds("m.fibonacci(30)")
     rows = [
         ["a call with one integer", each("m.same(1)", 1, _CALLS)],
+        ["a dot product of two NumPy arrays of 8", each("m.dot(small, small)", 1, _CALLS)],
+        ["a call with a dict of three entries", each("m.keep(order)", 1, _CALLS)],
         ["a callback with one integer", each(f"m.call_times({_CALLS}, abs)", _CALLS)],
         ["a list of a million integers to Scheme, per item", each("m.keep(integers)", _ITEMS)],
         ["and back", each("m.kept", _ITEMS)],

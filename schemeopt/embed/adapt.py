@@ -15,7 +15,9 @@ from typing import Any
 from schemeopt.embed.handles import Handle
 
 # As from_python.c numbers them. The C tries a BUFFER by itself, and calls `adapt` if that fails.
-_OPAQUE, _MAPPING, _BUFFER, _ADAPTED = range(4)
+_OPAQUE, _MAPPING, _NDARRAY, _BUFFER, _ADAPTED = range(5)
+# The versions of NumPy whose arrays buffers.c can read directly.
+_KNOWN_NUMPY = ("1.", "2.")
 
 # The `struct` formats that have a SRFI 4 vector.
 _NUMERIC_FORMAT = re.compile("[@=<]?[bhilqnBHILQNfd]")
@@ -27,6 +29,8 @@ def kind_of(type_: type, has_buffer: bool) -> int:
         return _ADAPTED
     if issubclass(type_, Mapping):
         return _MAPPING
+    if type_ is _class("ndarray") and sys.modules["numpy"].__version__.startswith(_KNOWN_NUMPY):
+        return _NDARRAY
     # A memoryview is viewed afresh, so that its owner can release it whatever Scheme keeps.
     is_special = issubclass(type_, (memoryview, _class("generic"), _class("MaskedArray", "ma")))
     if has_buffer and not is_special:

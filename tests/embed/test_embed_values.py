@@ -213,11 +213,13 @@ def test_buffers_are_not_copied(m):
     assert m.written(array.array("d")) == "#f64()"
 
 
-@pytest.mark.parametrize("kind", ["int8", "uint16", "int32", "uint64", "int64", "float32"])
-def test_each_kind_of_buffer(m, kind):
-    tag = kind.replace("uint", "u").replace("int", "s").replace("float", "f")
-    items = "1.0 2.0" if tag == "f32" else "1 2"
-    assert m.written(numpy.array([1, 2], kind)) == f"#{tag}({items})"
+@pytest.mark.parametrize("code", "bBhHiIlLqQfd")
+def test_each_kind_of_buffer(m, code):
+    numbers = numpy.array([[1], [2]], code)
+    tag = numbers.dtype.name.replace("uint", "u").replace("int", "s").replace("float", "f")
+    items = "1.0 2.0" if code in "fd" else "1 2"
+    assert m.written(numbers) == m.written(array.array(code, [1, 2])) == f"#{tag}({items})"
+    assert m.written(numbers[:0]) == f"#{tag}()"
 
 
 def test_a_bytearray_is_a_bytevector(m):
@@ -253,6 +255,8 @@ def contains_itself():
         (numpy.ones(2, "datetime64[s]"), "no vector"),
         (numpy.ones(2, "float16"), "no vector"),
         (numpy.ones(2, ">f8"), "no vector"),
+        *[(numpy.ones(2, code), "no vector") for code in "?gDFO"],
+        (numpy.frombuffer(bytearray(17), offset=1), "aligned"),
         (memoryview(bytearray(17))[1:].cast("d"), "aligned"),
     ],
     ids=lambda value: value if isinstance(value, str) and value.isascii() else "value",

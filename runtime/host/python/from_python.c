@@ -12,7 +12,7 @@
 enum { FEW_ARGUMENTS = 8 };
 
 /* How the objects of a type that is not built in are converted: see schemeopt/embed/adapt.py. */
-typedef enum { OPAQUE, MAPPING, BUFFER, ADAPTED } Kind;
+typedef enum { OPAQUE, MAPPING, NDARRAY, BUFFER, ADAPTED } Kind;
 
 /* A list or tuple that is being copied. */
 typedef struct {
@@ -25,6 +25,8 @@ static Level *levels;
 static size_t depth, capacity;
 /* By address: the copy, or SCM_ABSENT while it is open. It is empty until containers nest. */
 static ScmTable seen;
+/* NumPy's type of arrays, once one has been seen. It is never freed. */
+static PyObject *ndarray_type;
 static Value new_tables = SCM_NULL;
 /* Any allocation may jump out of the walk, so the references that it owns are kept here. */
 static PyObject *kept, *current_item;
@@ -134,6 +136,12 @@ static bool adapted(PyObject *object, Value *value)
     return true;
 }
 
+static bool buffer_of(PyObject *object, Value *value)
+{
+    if (scm_python_lend_buffer(object, object, value)) return true;
+    return !PyErr_Occurred() && adapted(object, value);
+}
+
 /* Converts an object of a type that is not built in. The Runtime remembers each type's kind. */
 static bool stranger_of(PyObject *object, PyObject *kind, Value *value)
 {
@@ -143,9 +151,11 @@ static bool stranger_of(PyObject *object, PyObject *kind, Value *value)
         return true;
     case MAPPING:
         return open_mapping(object, value);
+    case NDARRAY:
+        ndarray_type = (PyObject *)Py_TYPE(object);
+        return scm_python_lend_ndarray(object, value) || buffer_of(object, value);
     case BUFFER:
-        if (scm_python_lend_buffer(object, object, value)) return true;
-        return !PyErr_Occurred() && adapted(object, value);
+        return buffer_of(object, value);
     default:
         return adapted(object, value);
     }
@@ -163,6 +173,7 @@ static bool open_sequence(PyObject *sequence, Value *copy);
 static bool value_of(PyObject *object, Value *value)
 {
     PyObject *type = (PyObject *)Py_TYPE(object), *kind;
+    if (type == ndarray_type && scm_python_lend_ndarray(object, value)) return true;
     unsigned long flags = PyType_GetFlags(Py_TYPE(object));
     if (PyBool_Check(object))
         *value = scm_boolean(object == Py_True);

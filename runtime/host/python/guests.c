@@ -9,12 +9,15 @@
 
 /* What a guest is thought to weigh, so that a stream of them brings on collections. */
 enum { GUEST_BYTES = 256 };
-enum { FIRST_BUCKETS = 64 };
+enum { FIRST_BUCKETS = 64, MOST_SPARES = 8 };
 
 ScmGuest *scm_newest_guest;
 size_t scm_pinning_guests;
 
 static ScmGuest *dead;
+/* Released, and kept to save the next call a malloc. */
+static ScmGuest *spares[MOST_SPARES];
+static size_t spare_count;
 /* The indexed guests, chained by the addresses of their objects. */
 static ScmGuest **buckets;
 static size_t bucket_count, indexed_count;
@@ -22,7 +25,7 @@ static size_t bucket_count, indexed_count;
 ScmGuest *scm_python_admit(PyObject *object, Value holder)
 {
     scm_note_external(GUEST_BYTES);
-    ScmGuest *guest = malloc(sizeof *guest);
+    ScmGuest *guest = spare_count > 0 ? spares[--spare_count] : malloc(sizeof *guest);
     if (!guest) {
         scm_note_external(-GUEST_BYTES);
         scm_fail_memory();
@@ -144,10 +147,13 @@ void scm_python_release_dead_guests(void)
         if (guest->is_indexed) unchain(guest);
         if (guest->older) guest->older->newer = guest->newer;
         *(guest->newer ? &guest->newer->older : &scm_newest_guest) = guest->older;
-        PyBuffer_Release(&guest->buffer);
+        if (guest->buffer.obj) PyBuffer_Release(&guest->buffer);
         Py_DECREF(guest->object);
         if (guest->copy) free(guest->copy);
-        free(guest);
+        if (spare_count < MOST_SPARES)
+            spares[spare_count++] = guest;
+        else
+            free(guest);
     }
 }
 
@@ -156,6 +162,7 @@ void scm_python_release_all_guests(void)
     for (ScmGuest *guest = scm_newest_guest; guest; guest = guest->older)
         if (guest->holder != SCM_FALSE) bury(guest);
     scm_python_release_dead_guests();
+    while (spare_count > 0) free(spares[--spare_count]);
     free(buckets);
     buckets = NULL;
 }

@@ -47,6 +47,9 @@ void scm_python_release_all_guests(void);
 /* Makes a numeric vector of what `exporter` exports, which stands for `owner`. It allocates.
  * False with no exception if that is not an array of numbers that Scheme has a vector for. */
 bool scm_python_lend_buffer(PyObject *owner, PyObject *exporter, Value *vector);
+/* A quicker way, for an object of exactly NumPy's ndarray. False, with no exception, if the array
+ * is unusual in any way. */
+bool scm_python_lend_ndarray(PyObject *array, Value *vector);
 /* NULL for any value but a lent vector. */
 ScmGuest *scm_python_lender(Value value);
 
