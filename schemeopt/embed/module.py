@@ -10,7 +10,7 @@ import itertools
 import os
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -37,17 +37,21 @@ class Origin:
     source: Source | None = None
     options: Options | None = None
     limits: Limits = NO_LIMITS
-    # How many copies of the binary its process had loaded before. A child that runs the same script
-    # numbers its copies alike, and so a reference finds the module that the script made there.
+    # How many copies of the binary its process had loaded before, with these limits. A child that
+    # runs the same script numbers its copies alike, so a reference finds the script's module there.
     number: int = 0
 
     def __call__(self, name: str) -> Any:
         """The export of this name, in this process."""
-        return _living.get((self.key, self.number, name)) or self._module()[name]
+        return _living.get(self.address(name)) or self._module()[name]
+
+    def address(self, export: str | None = None) -> Hashable:
+        """The key in `_living` of an export, or of the module."""
+        return self.key, self.limits, self.number, export
 
     def _module(self) -> Module:
         with _loading:
-            if (module := _living.get((self.key, self.number, None))) is None:
+            if (module := _living.get(self.address())) is None:
                 module = Module(self.name, self._binary(), self)
                 _unpickled.append(module)
             return module
@@ -63,21 +67,20 @@ class Origin:
 
     def for_new_copy(self) -> Origin:
         """With the next number, and with paths that hold in any current folder."""
-        numbers = _numbers.setdefault(self.key, itertools.count())
-        number = next(each for each in numbers if (self.key, each, None) not in _living)
         options = self.options and replace(
             self.options, include=tuple([folder.absolute() for folder in self.options.include])
         )
         source = self.source and self.source._replace(path=self.source.path.absolute())
-        return replace(self, source=source, options=options, number=number)
+        numbers = _numbers.setdefault((self.key, self.limits), itertools.count())
+        copies = (replace(self, source=source, options=options, number=each) for each in numbers)
+        return next(copy for copy in copies if copy.address() not in _living)
 
 
-# The modules (under the name None) and their fixed exports, which may outlive them.
-_living: weakref.WeakValueDictionary[tuple[str, int, str | None], Any]
-_living = weakref.WeakValueDictionary()
+# The modules, and their fixed exports, which may outlive them.
+_living: weakref.WeakValueDictionary[Hashable, Any] = weakref.WeakValueDictionary()
 # A worker drops each task's procedure, and must not have to load its module again for the next.
 _unpickled: list[Module] = []
-_numbers: dict[str, Iterator[int]] = {}
+_numbers: dict[Hashable, Iterator[int]] = {}
 _loading = threading.RLock()
 
 
@@ -149,8 +152,8 @@ class Module(ModuleType):
         for attribute, export in exports.names.items():
             is_fixed, procedure = exports.entries[export]
             if is_fixed:
-                vars(self)[attribute] = _living[origin.key, origin.number, export] = procedure
-        _living[origin.key, origin.number, None] = self
+                vars(self)[attribute] = _living[origin.address(export)] = procedure
+        _living[origin.address()] = self
 
     if TYPE_CHECKING:
 

@@ -29,7 +29,6 @@ from schemeopt.front.expander.environment import Binding, Environment
 from schemeopt.front.expander.expander import Expander, make_sequence
 from schemeopt.front.expander.faults import fault
 from schemeopt.front.expander.recovery import Abandoned
-from schemeopt.front.exports import TABLES_FOR_HOST, hand_over
 from schemeopt.front.libraries.files import Files, library_root
 from schemeopt.front.libraries.loader import BUILT_IN, Libraries
 from schemeopt.front.libraries.reporting import gathering_faults
@@ -58,10 +57,13 @@ def expand_program(source: Source, build: Build, as_imported: bool = False) -> E
     """
     libraries = libraries_for(source, build)
     _, definitions, expressions, exports = expand_source(source, libraries, as_imported)
-    tables = libraries.load_shipped(TABLES_FOR_HOST) if build.options.module else None
-    definitions = _imported(libraries) + definitions
-    if tables:
-        definitions += statements(expressions)
+    if not build.options.module:
+        definitions = _imported(libraries) + definitions
+    else:
+        from schemeopt.front.exports import TABLES_FOR_HOST, hand_over
+
+        tables = libraries.load_shipped(TABLES_FOR_HOST)
+        definitions = _imported(libraries) + definitions + statements(expressions)
         expressions = [hand_over(exports, definitions, tables, build)]
     return Letrec(tuple(definitions), make_sequence(expressions), ordered=True)
 

@@ -230,7 +230,7 @@ PyObject *scm_python_call(size_t slot, PyObject *arguments)
     Call call = {.number = ++scm_python.latest_call, .deadline = deadline_from_now()};
     Value code = scm_procedure_code(scm_slot_value(slot));
     scm_python.current_call = call.number;
-    scm_python.depth++;
+    if (scm_python.depth++ == 0) scm_python.outermost_call = call.number;
     PyObject *result = begin(&call, slot, arguments);
     scm_python.depth--;
     if (!call.is_shut_out) result = finish(call.number, code, result);

@@ -50,8 +50,9 @@ typedef struct {
     bool busy;
     /* Why the heap can never be used again, or NULL. */
     const char *breakage;
-    /* Calls are numbered from 1. These are the latest to have begun, and the one that is busy. */
-    size_t latest_call, current_call;
+    /* Calls are numbered from 1. These are the latest to have begun, the one that is busy, and the
+     * latest to have begun when no other was under way. */
+    size_t latest_call, current_call, outermost_call;
     /* The calls under way. All but one are waiting for a callback. */
     size_t depth;
 } ScmPython;

@@ -1,13 +1,18 @@
 /* Making a running module notice signals and its deadline. Python's signal handlers only set a
  * flag, and a handler of ours would last only until the next signal.signal. So a thread asks Scheme
- * to poll now and then. The thread ends when the module is idle. */
+ * to poll now and then. The thread ends when the module is idle.
+ *
+ * It leaves short calls alone. A poll collects, which would promote what the call was lent, and a
+ * full collection would then be needed to give that back. */
 #include "host/python/embed.h"
 
 #include "platform/threads.h"
 
-enum { PERIOD_NANOSECONDS = 50 * 1000 * 1000 };
+enum { PERIOD_NANOSECONDS = 25 * 1000 * 1000 };
 
 static atomic_bool wanted, alive;
+/* The outermost call now, and as it was at the last tick; or zero if that tick interrupted it. */
+static atomic_size_t call, call_seen;
 /* The latest thread that scm_python_takes_signals was asked about. */
 static unsigned long known_thread;
 
@@ -20,6 +25,8 @@ static void *tick(void *unused)
             /* A call that began just now may have seen this thread still alive. */
             if (!wanted || atomic_exchange(&alive, true)) return unused;
         }
+        if (atomic_exchange(&call_seen, call) != call) continue;
+        call_seen = 0;
         scm.interrupted = 1;
         scm_request_poll();
     }
@@ -44,6 +51,8 @@ bool scm_python_takes_signals(void)
 
 void scm_python_start_ticks(void)
 {
+    /* The top level is call 0. */
+    atomic_store_explicit(&call, scm_python.outermost_call + 1, memory_order_relaxed);
     wanted = true;
     /* Signals must keep going to Python's threads. */
     if (!alive && !atomic_exchange(&alive, true) && !scm_start_background_thread(tick))
