@@ -7,20 +7,16 @@
 #include "io/buffers.h"
 
 #include "data/range.h"
+#include "platform/lanes.h"
 #include "text/utf8.h"
 
 #include <stdio.h>
 
 static size_t count_newlines(const uint8_t *bytes, size_t size)
 {
-    enum { BLOCK = 128 };
     size_t count = 0;
-    /* Blocks of a fixed size become vector code. */
-    for (; size >= BLOCK; bytes += BLOCK, size -= BLOCK) {
-        uint8_t in_block = 0;
-        for (int i = 0; i < BLOCK; i++) in_block += bytes[i] == '\n';
-        count += in_block;
-    }
+    for (; size >= SCM_COUNTED_BYTES; bytes += SCM_COUNTED_BYTES, size -= SCM_COUNTED_BYTES)
+        count += scm_count_in_lanes(bytes, '\n');
     while (size--) count += *bytes++ == '\n';
     return count;
 }
@@ -200,6 +196,23 @@ Value scm_read_string(Value count, Value object)
     for (; wanted > 0 && scm_port_has(port, size + 1); wanted--)
         size += scm_utf8_width(port->cursor[size]);
     return take_string(port, at_most_available(port, size), 0);
+}
+
+Value scm_read_unescaped(Value object, Value string, Value start)
+{
+    ScmPort *port = scm_port_state(object);
+    if (!scm_port_has_room(port, SCM_READ_TEXT) || start >= scm_fixnum(scm_string_size(string)))
+        return start;
+    size_t at = scm_fixnum_value(start), most = scm_string_size(string) - at, count = 0;
+    if (most > scm_port_available(port)) most = scm_port_available(port);
+    uint32_t *chars = scm_string_chars(string) + at;
+    for (const uint8_t *bytes = port->cursor; count < most; count++) {
+        uint8_t byte = bytes[count];
+        if ((int8_t)byte < ' ' || byte == '"' || byte == '\\') break;
+        chars[count] = byte;
+    }
+    port->cursor += count;
+    return scm_fixnum(at + count);
 }
 
 Value scm_read_bytevector(Value count, Value object)

@@ -1,35 +1,19 @@
-/* Converting between UTF-8 and characters. Leading ASCII is taken in blocks of a fixed size, which
- * C compilers turn into vector code. The last block may overlap the one before it. */
+/* Converting between UTF-8 and characters. Leading ASCII is taken in blocks, with vector
+ * instructions. The last block may overlap the one before it. */
 #include "text/utf8.h"
 
+#include "platform/lanes.h"
 #include "text/characters.h"
 
 #include <string.h>
 
-enum { BLOCK = 16, REPLACEMENT_CHARACTER = 0xfffd };
+enum { BLOCK = SCM_LANES, REPLACEMENT_CHARACTER = 0xfffd };
 
 static bool bytes_are_ascii(const uint8_t *block)
 {
     uint64_t halves[2];
     memcpy(halves, block, BLOCK);
     return !((halves[0] | halves[1]) & 0x8080808080808080);
-}
-
-static bool chars_are_ascii(const uint32_t *block)
-{
-    uint32_t all = 0;
-    for (int i = 0; i < BLOCK; i++) all |= block[i];
-    return all < 128;
-}
-
-static void widen(uint32_t *restrict chars, const uint8_t *restrict bytes)
-{
-    for (int i = 0; i < BLOCK; i++) chars[i] = bytes[i];
-}
-
-static void narrow(uint8_t *restrict bytes, const uint32_t *restrict chars)
-{
-    for (int i = 0; i < BLOCK; i++) bytes[i] = (uint8_t)chars[i];
 }
 
 static size_t encoded_width(uint32_t code)
@@ -86,8 +70,8 @@ Value scm_utf8_string(const uint8_t *bytes, size_t size, size_t *fault)
     size_t count = prefix + count_starts(bytes + prefix, size - prefix);
     Value string = scm_make_raw(SCM_STRING, count * sizeof(uint32_t));
     uint32_t *chars = scm_string_chars(string);
-    for (size_t at = 0; at + BLOCK < prefix; at += BLOCK) widen(chars + at, bytes + at);
-    if (prefix > 0) widen(chars + prefix - BLOCK, bytes + prefix - BLOCK);
+    for (size_t at = 0; at + BLOCK < prefix; at += BLOCK) scm_widen_lanes(chars + at, bytes + at);
+    if (prefix > 0) scm_widen_lanes(chars + prefix - BLOCK, bytes + prefix - BLOCK);
 
     uint32_t *next = chars + prefix;
     for (size_t at = prefix; at < size;) {
@@ -129,7 +113,7 @@ Value scm_string_from_utf8(const char *text, size_t size)
 size_t scm_utf8_size(const uint32_t *chars, size_t count)
 {
     size_t at = 0;
-    while (count - at >= BLOCK && chars_are_ascii(chars + at)) at += BLOCK;
+    while (count - at >= BLOCK && scm_lanes_are_ascii(chars + at)) at += BLOCK;
     size_t size = at;
     for (; at < count; at++) size += encoded_width(chars[at]);
     return size;
@@ -140,11 +124,11 @@ size_t scm_utf8_size(const uint32_t *chars, size_t count)
 uint8_t *scm_utf8_encode(uint8_t *bytes, const uint32_t *chars, size_t count)
 {
     const uint32_t *end = chars + count;
-    for (; end - chars >= BLOCK && chars_are_ascii(chars); chars += BLOCK, bytes += BLOCK)
-        narrow(bytes, chars);
+    for (; end - chars >= BLOCK && scm_lanes_are_ascii(chars); chars += BLOCK, bytes += BLOCK)
+        scm_narrow_lanes(bytes, chars);
     size_t rest = end - chars;
-    if (count >= BLOCK && rest < BLOCK && chars_are_ascii(end - BLOCK)) {
-        narrow(bytes + rest - BLOCK, end - BLOCK);
+    if (count >= BLOCK && rest < BLOCK && scm_lanes_are_ascii(end - BLOCK)) {
+        scm_narrow_lanes(bytes + rest - BLOCK, end - BLOCK);
         return bytes + rest;
     }
     for (; chars < end; chars++) {
