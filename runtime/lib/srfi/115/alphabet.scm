@@ -96,6 +96,8 @@
   (syntax-rules ()
     ((_ value ...) (check-type 'regexp %fixnum? "an index" value ...))))
 
+(define (as-fixnum value) (assume-fixnums value) value)
+
 ;; The first place from `at` whose character's class does not have `value` among the bytes. Class 0
 ;; must not, so it also stops at a character that is not in the table.
 (define (skip-classes alphabet bytes value text at end)

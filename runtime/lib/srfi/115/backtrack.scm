@@ -29,10 +29,9 @@
 
 ;; Counts the steps, and tells whether they are still in proportion to the text before `at`.
 (define (affordable? searcher steps at)
-  (assume-fixnums steps at)
-  (let ((work (+ (searcher-work searcher) steps)))
+  (let ((work (+ (as-fixnum (searcher-work searcher)) (as-fixnum steps))))
     (set-searcher-work! searcher work)
-    (< work (+ 256 (* 16 (- at (searcher-origin searcher)))))))
+    (< work (+ 256 (* 16 (- (as-fixnum at) (as-fixnum (searcher-origin searcher))))))))
 
 ;; The memo. Each place has a row of two bits for each mark, and rows come in pages, made on demand.
 ;; Pages before and after the origin alternate in one vector.
@@ -121,18 +120,18 @@
 ;; the match's end. That must be `goal`, unless that is #f.
 (define (backtrack searcher entry from goal)
   (define re (searcher-regexp searcher))
-  (define text (searcher-text searcher))
-  (define start (searcher-start searcher))
-  (define end (searcher-end searcher))
+  (define text (checked-string 'regexp (searcher-text searcher)))
+  (define start (as-fixnum (searcher-start searcher)))
+  (define end (as-fixnum (searcher-end searcher)))
   (define alphabet (regexp-alphabet re))
-  (define limit (or goal end))
+  (define limit (as-fixnum (or goal end)))
 
   (define (char-before at) (and (> at start) (string-ref text (- at 1))))
   (define (char-after at) (and (< at end) (string-ref text at)))
   (define (backward? node) (eq? (node-side node) 'behind))
 
   (define (walk node at trail)
-    (assume-fixnums at start end limit)
+    (assume-fixnums at)
     (case (node-kind node)
       ((take) (if (backward? node)
                   (and (takes? node (char-before at)) (walk (node-next node) (- at 1) trail))
@@ -160,11 +159,17 @@
 
   (define (branch split at trail)
     (let ((way (choice alphabet split (if (backward? split) (char-before at) (char-after at)))))
-      (cond ((= way by-other) (walk (node-other split) at trail))
+      (cond ((= way by-other) (walk-chosen (node-other split) at trail))
             ((= way by-both)
              (or (walk (node-next split) at trail) (walk (node-other split) at trail)))
             ((= way by-neither) #f)
-            (else (walk (node-next split) at trail)))))
+            (else (walk-chosen (node-next split) at trail)))))
+
+  ;; If the node takes a character, the choice has shown that it takes this one.
+  (define (walk-chosen node at trail)
+    (if (eq? (node-kind node) 'take)
+        (walk (node-next node) (if (backward? node) (- at 1) (+ at 1)) trail)
+        (walk node at trail)))
 
   ;; A look is asked at many places, so its successes must be remembered as well as its failures.
   (define (branch-once split at trail)
