@@ -126,6 +126,9 @@ Value scm_read_line(Value port);
 Value scm_read_string(Value count, Value port);
 Value scm_read_bytevector(Value count, Value port);
 Value scm_read_bytevector_into(Value bytevector, Value port, Value start, Value end);
+/* Moves buffered text into `string` from the index `start`, and returns the next index. It stops at
+ * a double quote, a backslash, a control character or one that is not ASCII. */
+Value scm_read_unescaped(Value port, Value string, Value start);
 /* Where the next character is, as in "line 2, column 7 of data.json". */
 Value scm_port_place(Value port);
 void scm_recode_port(Value port, Value encoding);

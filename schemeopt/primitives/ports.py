@@ -108,6 +108,7 @@ ROWS = (
     _input("read", (), ANY, Flag.OPAQUE),
     Primitive("read-bytevector!", (BYTEVECTOR,), FIXNUM | EOF, _EFFECT, optional=_PORT_AND_RANGE,
               c_name="scm_read_bytevector_into", requires=(WRITABLE,)),
+    _row("%read-unescaped", (PORT, STRING, FIXNUM), FIXNUM, _EFFECT),
     _row("%port-place", (PORT,), STRING, Flag.OPAQUE),
     _row("%recode-port", (PORT, FIXNUM), UNSPECIFIED, Flag.OPAQUE),
     _row("char-ready?", (), BOOLEAN, _EFFECT, (PORT,)),

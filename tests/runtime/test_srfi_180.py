@@ -37,8 +37,8 @@ CHECKS = r"""
   => (128512 65533 10 65533 47 8 12 65533)
 (map refused? '("[1,]" "[1 2]" "[" "{a:1}" "{\"a\" 1}" "{\"a\":1,}" "[}" "01" "1." "-" "1e" ".5"))
   => (#t #t #t #t #t #t #t #t #t #t #t #t)
-(map refused? '("nul" "NaN" "1e999" "\"a" "\"\n\"" "\"\\x\"" "\"\\u12g4\"" "\x663;"))
-  => (#t #t #t #t #t #t #t #t)
+(map refused? '("nul" "NaN" "1e999" "\"a" "\"\n\"" "\"\\x\"" "\"\\u12g4\"" "\x663;" "12px"))
+  => (#t #t #t #t #t #t #t #t #t)
 (reason (parse "[1,\n 2 3]")) => "json-read: expected `,` or `]`, found `3` at line 2, column 4"
 (reason (json-read (chars "[1,")))
   => "json-read: expected a value, found the end of the text at character 4"

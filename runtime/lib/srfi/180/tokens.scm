@@ -82,9 +82,14 @@
 (define (blank? c) (case c ((#\space #\newline #\return #\tab) #t) (else #f)))
 
 ;; The next character that is not blank, which it does not consume.
-(define (peek-token reader)
+(define-syntax peek-token
+  (syntax-rules ()
+    ((_ reader) (let ((c (peek reader)))
+                  (if (and (char? c) (char>? c #\space)) c (skip-blanks reader))))))
+
+(define (skip-blanks reader)
   (let ((c (peek reader)))
-    (cond ((blank? c) (consume! reader) (peek-token reader))
+    (cond ((blank? c) (consume! reader) (skip-blanks reader))
           (else c))))
 
 (define (accept? reader c)
@@ -109,14 +114,19 @@
 
 (define (read-quoted reader)
   (consume! reader)
-  (let next ((size 0))
+  (let next ((size (store-plain-run! reader 0)))
     (let ((c (peek reader)))
       (cond ((not (and (char? c) (char>=? c #\space))) (fail-expecting reader "`\"`"))
             (else (consume! reader)
                   (case c
                     ((#\") (substring (reader-buffer reader) 0 size))
-                    ((#\\) (next (store-escape! reader size (read-escape reader))))
-                    (else (next (store! reader size c)))))))))
+                    ((#\\) (let ((size (store-escape! reader size (read-escape reader))))
+                             (next (store-plain-run! reader size))))
+                    (else (next (store-plain-run! reader (store! reader size c))))))))))
+
+;; Stores the ASCII characters that stand for themselves, as many as a port has ready and as fit.
+(define (store-plain-run! reader size)
+  (if (reader-port reader) (%read-unescaped (reader-port reader) (reader-buffer reader) size) size))
 
 ;; The UTF-16 code unit that the text after a backslash stands for.
 (define (read-escape reader)
@@ -198,6 +208,15 @@
           ((= size point) digits)
           (else (/ (inexact digits) (vector-ref powers-of-ten (- size point 1)))))))
 
+;; Without its sign. What follows a whole text is left unread, but 12px is not the number 12.
+(define (read-number reader)
+  (let* ((magnitude (read-magnitude reader)) (c (peek reader)))
+    (case c
+      ((#\, #\] #\} #\[ #\{ #\" #\x1e) magnitude)
+      (else (if (or (blank? c) (eof-object? c))
+                magnitude
+                (fail-expecting reader "the end of the number"))))))
+
 (define (read-word reader word value)
   (do ((i 0 (+ i 1)))
       ((= i (string-length word)) value)
@@ -211,5 +230,5 @@
     ((#\t) (read-word reader "true" #t))
     ((#\f) (read-word reader "false" #f))
     ((#\n) (read-word reader "null" 'null))
-    ((#\-) (consume! reader) (- (read-magnitude reader)))
-    (else (if (digit? c) (read-magnitude reader) (fail-expecting reader "a value")))))
+    ((#\-) (consume! reader) (- (read-number reader)))
+    (else (if (digit? c) (read-number reader) (fail-expecting reader "a value")))))
