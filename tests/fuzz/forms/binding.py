@@ -197,3 +197,11 @@ def early_use(g, type_, place):
     return form(
         "(begin {} {})", g.attempt(attempt, "(note! 'failed)"), g.term(type_, place.share(2))
     )
+
+
+@register(2)
+def chained_comparison(g, type_, place):
+    """Of the two comparisons in it, any may fail."""
+    test = f"({g.choice(('<', '<=', '=', '>=', '>'))} 1 middle {g.random.randint(0, 2)})"
+    loop = f"(do ((middle (opaque 0) (+ middle 1))) ((= middle 3)) (note! {test}))"
+    return then(g, loop, type_, place)

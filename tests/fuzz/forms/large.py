@@ -50,7 +50,8 @@ _STORES = (
     ("(cons 0 0)", "(set-cdr! OLD NEW)", "(cdr OLD)"),
     ("(make-vector 3 0)", "(vector-set! OLD 2 NEW)", "(vector-ref OLD 2)"),
     ("(make-vector (large 50000) 0)", "(vector-set! OLD 2 NEW)", "(vector-ref OLD 2)"),
-    ("0", "(set! OLD (make-vector (large 50000) NEW))", "(vector-ref OLD 2)"),
+    # This one is too large for the nursery, so it is old from the start.
+    ("0", "(set! OLD (make-vector (large 1000000) NEW))", "(vector-ref OLD 2)"),
     ("(make-vector 3 0)", "(vector-fill! OLD NEW)", "(vector-ref OLD 1)"),
     ("(make-point@ 0 0 0.5)", "(set-point-item!@ OLD NEW)", "(point-item@ OLD)"),
     ("0", "((opaque (lambda () (set! OLD NEW))))", "OLD"),

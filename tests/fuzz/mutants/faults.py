@@ -243,7 +243,7 @@ MUTANTS = [
     Mutant(
         "collector/forgets-fresh-blocks",
         "runtime/heap/trace.c",
-        "scan_minor(block->first, block->end);",
+        "scan_minor(block.first, block.end);",
         "(void)block;",
     ),
     Mutant(
