@@ -24,7 +24,7 @@ class Names:
         for mark, spelling in _SPELLINGS.items():
             name = name.replace(mark, spelling)
         stem = _NOT_IN_NAMES.sub("_", name).strip("_").lower()[:40] or "t"
-        if stem[0].isdigit() or stem.startswith(("scm", "resume")):
+        if stem[0].isdigit() or stem.startswith(("scm", "resume", "proc_")):
             stem = f"v_{stem}"
         self._counts[stem] += 1
         return f"{self._prefix}{stem}_{self._counts[stem]}"
