@@ -33,6 +33,8 @@ from schemeopt.cps.convert import convert
 from schemeopt.cps.escapes import simplify_escapes
 from schemeopt.cps.leaves import inline_leaves
 from schemeopt.cps.lists import build_lists_forwards
+from schemeopt.cps.loop_calls import inline_into_loops
+from schemeopt.cps.loops.counted import free_counted_loops
 from schemeopt.cps.outline import outline
 from schemeopt.cps.unbox.numbers import unbox_numbers
 from schemeopt.cps.unbox.results import unbox_results
@@ -126,8 +128,10 @@ PASSES = (
     .optionally("results", unbox_results, CPS)
     .optionally("lists", build_lists_forwards, CPS)
     .optionally("leaves", inline_leaves, CPS)
-    # Last of them: its two versions of a block assign the same variables, which the others forbid.
+    .optionally("loop-calls", inline_into_loops, CPS)
+    # After them: its two versions of a block assign the same variables, which the others forbid.
     .optionally("numbers", unbox_numbers, CPS)
+    .optionally("loops", free_counted_loops, CPS)
     .then("outline", outline, CPS)
     .then("closure", close, FRAMED)
     .then("c", units.emit_units, C)

@@ -18,6 +18,12 @@
 #define scm_field(record, type, index) ((void)(type), scm_fields(record)[scm_fixnum_value(index)])
 #define scm_set_field(record, type, index, value) \
     ((void)(type), scm_store(&scm_fields(record)[scm_fixnum_value(index)], value))
+/* The same stores, of a value that is no pointer. */
+#define scm_set_car_immediate(pair, value) ((void)(scm_car(pair) = (value)))
+#define scm_set_cdr_immediate(pair, value) ((void)(scm_cdr(pair) = (value)))
+#define scm_set_box_immediate(box, value) ((void)(scm_unbox(box) = (value)))
+#define scm_set_field_immediate(record, type, index, value) \
+    ((void)(type), (void)(scm_fields(record)[scm_fixnum_value(index)] = (value)))
 /* A copy of a static record type that differs from every other. */
 Value scm_new_record_type(Value type);
 

@@ -18,6 +18,8 @@
 #define scm_vector_slot(vector, index) ((Value *)((char *)scm_vector_items(vector) + (index)))
 #define scm_vector_ref(vector, index) (*scm_vector_slot(vector, index))
 #define scm_vector_set(vector, index, value) scm_store(scm_vector_slot(vector, index), value)
+#define scm_vector_set_immediate(vector, index, value) \
+    ((void)(scm_vector_ref(vector, index) = (value)))
 
 Value scm_make_vector(Value length, Value fill);
 Value scm_list_to_vector(Value list);

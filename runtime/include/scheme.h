@@ -8,6 +8,7 @@
 
 #include "control/compiled.h"
 #include "control/continuations.h"
+#include "data/elements.h"
 #include "data/equivalence.h"
 #include "data/fields.h"
 #include "data/lists.h"
@@ -25,6 +26,7 @@
 #include "numbers/c_functions.h"
 #include "numbers/numbers.h"
 #include "numbers/unboxed.h"
+#include "platform/wide.h"
 #include "text/characters.h"
 #include "text/strings.h"
 #include "text/symbols.h"

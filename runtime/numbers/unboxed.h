@@ -50,6 +50,7 @@ SCM_WRAPPING(scm_fx_multiply, __builtin_mul_overflow, scm_fixnum_value(left))
 
 SCM_INLINE bool scm_fx_equal(Value a, Value b) { return a == b; }
 SCM_INLINE bool scm_fx_less(Value a, Value b) { return (intptr_t)a < (intptr_t)b; }
+#define scm_fx_differ(a, b) ((a) != (b))
 #define scm_fx_greater(a, b) scm_fx_less(b, a)
 #define scm_fx_at_most(a, b) (!scm_fx_less(b, a))
 #define scm_fx_at_least(a, b) (!scm_fx_less(a, b))
@@ -58,6 +59,15 @@ SCM_INLINE bool scm_fx_less(Value a, Value b) { return (intptr_t)a < (intptr_t)b
 #define scm_fx_is_negative(n) ((intptr_t)(n) < 0)
 #define scm_fx_is_even(n) (((n) & scm_fixnum(1)) == 0)
 #define scm_fx_is_odd(n) (((n) & scm_fixnum(1)) != 0)
+
+/* How many times `rate` can be added to `low` before that passes `high`, or reaches it. It must
+ * not have done so yet. The answer is cut down if it is huge, so that it is a fixnum. */
+SCM_INLINE Value scm_fx_turns_up_to(Value low, Value high, Value rate)
+{
+    Value turns = (high - low) / rate, most = (Value)1 << 40;
+    return scm_fixnum(turns < most ? turns : most);
+}
+#define scm_fx_turns_below(low, high, rate) scm_fx_turns_up_to(low, (high) - scm_fixnum(1), rate)
 
 #define scm_fx_to_double(n) ((double)scm_fixnum_value(n))
 #define scm_fl_is_fixnum(x) (__builtin_fabs(x) < 0x1p60 && (double)(intptr_t)(x) == (x))

@@ -23,6 +23,9 @@
 #define scm_signal_fence() __atomic_signal_fence(__ATOMIC_SEQ_CST)
 
 #define scm_likely(test) __builtin_expect(!!(test), 1)
+/* For a guard. At scm_likely's nine in ten, a loop with several guards would seem to end at once,
+ * and its variables would get no registers. */
+#define scm_nearly_always(test) __builtin_expect_with_probability(!!(test), 1, 0.999)
 #define scm_unlikely(test) __builtin_expect(!!(test), 0)
 
 #endif

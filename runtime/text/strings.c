@@ -27,9 +27,9 @@ static inline size_t checked_size(Value string)
 
 static void fill_chars(uint32_t *chars, size_t count, uint32_t code)
 {
-    /* Blocks of a fixed size become vector stores. */
-    for (; count >= 8; count -= 8, chars += 8)
-        for (int i = 0; i < 8; i++) chars[i] = code;
+    /* A block of a fixed size is copied by vector stores. */
+    const uint32_t block[8] = {code, code, code, code, code, code, code, code};
+    for (; count >= 8; count -= 8, chars += 8) memcpy(chars, block, sizeof block);
     while (count--) *chars++ = code;
 }
 

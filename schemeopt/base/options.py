@@ -16,11 +16,12 @@ PASS_NAMES = (
     *("expand", "warn", "prune", "validate", "redefine"),
     *("cp0", "letrec", "link", "inline", "split"),
     *("specialize", "kform", "types", "lift", "cps", "contify", "escapes", "environments"),
-    *("variables", "results", "lists", "leaves", "numbers", "outline", "closure", "c"),
+    *("variables", "results", "lists", "leaves", "loop-calls", "numbers", "loops"),
+    *("outline", "closure", "c"),
 )
 OPTIONAL_PASS_NAMES = (
     *("cp0", "inline", "specialize", "types", "lift", "contify", "escapes"),
-    *("variables", "results", "lists", "leaves", "numbers"),
+    *("variables", "results", "lists", "leaves", "loop-calls", "numbers", "loops"),
 )
 
 

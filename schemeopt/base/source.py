@@ -27,6 +27,11 @@ class Position(NamedTuple):
         return f"{self.file}:{self.line}:{self.column}"
 
 
+# A site lists the calls that were inlined around it, for backtraces. Inlining it again keeps at
+# most this many of the frames that it had, so that the copy takes constant time.
+_MAX_FRAMES = 12
+
+
 class Site(NamedTuple):
     """An operation as a backtrace shows it.
 
@@ -45,6 +50,12 @@ class Site(NamedTuple):
         while site.position.library and site.caller:
             site = site.caller
         return site.position
+
+    def inlined_at(self, caller: Site, depth: int = 1) -> Site:
+        """The first frames of this site, followed by those of `caller`."""
+        if self.caller is not None and depth < _MAX_FRAMES:
+            caller = self.caller.inlined_at(caller, depth + 1)
+        return Site(self.position, self.procedure, caller)
 
 
 _EXCERPT_WIDTH = 100

@@ -170,7 +170,10 @@ def size(blocks: Iterable[Continuation]) -> int:
     return sum([len(block.steps) + 1 for block in blocks])
 
 
-def find_loops(order: Sequence[Continuation]) -> dict[Continuation, set[Continuation]]:
+def find_loops(
+    order: Sequence[Continuation],
+    edges: Callable[[Continuation], Sequence[Continuation]] = successors,
+) -> dict[Continuation, set[Continuation]]:
     """The body of each loop by its header, outer loops first.
 
     A header is the target of an edge that goes backwards in `order`, so every cycle passes one. Its
@@ -178,7 +181,7 @@ def find_loops(order: Sequence[Continuation]) -> dict[Continuation, set[Continua
     an earlier block.
     """
     rank = {block: index for index, block in enumerate(order)}
-    sources = predecessors(order, successors)
+    sources = predecessors(order, edges)
     loops = {}
     for header in order:
         pending = [source for source in sources[header] if rank[source] >= rank[header]]

@@ -172,6 +172,8 @@ class Continuation:
     steps: list[Step]
     end: End
     name: str = ""
+    # It heads a loop that makes so few turns that it need not poll for interrupts.
+    is_bounded: bool = False
 
 
 class Kind(Enum):

@@ -17,6 +17,7 @@ from schemeopt.cps.graph import (
     variables_read,
 )
 from schemeopt.cps.ir import Continuation, Function, Jump, Step
+from schemeopt.cps.liveness import find_liveness, live_after, step_back
 from schemeopt.kform.ir import Atom, Op, Var
 from schemeopt.primitives.row import Flag
 
@@ -139,6 +140,21 @@ def _needed_variables(order: list[Continuation], prunable: Container[Continuatio
             needed.add(atom)
             pending += inputs.get(atom, ())
     return needed
+
+
+def drop_dead_steps(function: Function) -> None:
+    """Removes operations whose variable is needed, but not with the value that they give it."""
+    order = continuations(function)
+    live_in = find_liveness(order)
+    for block in reversed(order):
+        live = live_after(block, live_in).union(variables_read(block.end))
+        steps = []
+        for step in reversed(block.steps):
+            if not (type(step) is Op and step.target not in live and _is_removable(step)):
+                step_back(step, live)
+                steps.append(step)
+        block.steps = steps[::-1]
+        live_in[block] = live.difference(block.params)
 
 
 def straighten(function: Function) -> None:

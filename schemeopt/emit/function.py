@@ -31,6 +31,7 @@ from schemeopt.cps.ir import (
     Return,
     Step,
 )
+from schemeopt.emit.apart import LoopApart, loops_apart
 from schemeopt.emit.body import BlockLabel
 from schemeopt.emit.entry import count_test
 from schemeopt.emit.linkage import (
@@ -49,15 +50,20 @@ from schemeopt.emit.tables import live_mask
 from schemeopt.kform.ir import Check, Op, Var
 
 
-def emit_function(function: Function, linkage: Linkage, debug: bool) -> CFunction:
-    return _FunctionWriter(function, linkage, debug).write()
+def emit_function(function: Function, linkage: Linkage, debug: bool) -> dict[str, CFunction]:
+    """The C function by its name, and those of the loops that are set apart from it."""
+    writer = _FunctionWriter(function, linkage.names[function], linkage, debug)
+    return {writer.name: writer.write(), **writer.loops}
 
 
 class _FunctionWriter(Statements):
-    def __init__(self, function: Function, linkage: Linkage, debug: bool) -> None:
+    def __init__(self, function: Function, name: str, linkage: Linkage, debug: bool) -> None:
         super().__init__(linkage, debug)
         self.function = function
-        self.name = linkage.names[function]
+        self.name = name
+        self.switches: dict[Continuation, Switch] = {}
+        self.apart: dict[Continuation, LoopApart] = {}
+        self.loops: dict[str, CFunction] = {}
         self.labels: defaultdict[Continuation, BlockLabel] = defaultdict(BlockLabel)
         # The block after the one that is being written, which needs no `goto` to be reached.
         self.following: Continuation | None = None
@@ -68,16 +74,49 @@ class _FunctionWriter(Statements):
         self.locate(function.site)
         params = self.receive_arguments()
         order = continuations(function)
-        switches, replaced = find_switches(order)
-        order = [block for block in order if block not in replaced]
-        for block, self.following in zip(order, [*order[1:], None], strict=True):
+        self.switches, replaced = find_switches(order)
+        self.apart = loops_apart(order)
+        for loop in self.apart.values():
+            loop.blocks[:] = [block for block in loop.blocks if block not in replaced]
+            replaced.update(loop.blocks[1:])
+        self.write_blocks([block for block in order if block not in replaced])
+        return self.finish(params)
+
+    def write_blocks(self, blocks: list[Continuation]) -> None:
+        for block, self.following in zip(blocks, [*blocks[1:], None], strict=True):
             self.body.place(self.labels[block])
+            if block in self.apart:
+                self.call_loop(self.apart[block])
+                continue
             for step in block.steps:
                 self.step(step)
-            if block in switches:
-                self.switch(switches[block])
+            if block in self.switches:
+                self.switch(self.switches[block])
             else:
                 self.end(block)
+
+    def call_loop(self, loop: LoopApart) -> None:
+        """Writes a loop's own function, and here its call and the ways in which that can return."""
+        name = f"scm_loop{len(self.loops) + 1}_of_{self.name}"
+        inner = _FunctionWriter(self.function, name, self.linkage, self.debug)
+        inner.switches = self.switches
+        inner.locate(self.function.site)
+        inner.write_blocks(loop.blocks)
+        ways_out = [block for block in inner.labels if block not in loop.blocks]
+        self.emit(f"switch ({name}({', '.join(map(self.atom, loop.inputs))})) {{")
+        for number, way_out in enumerate(ways_out):
+            inner.body.place(inner.labels[way_out])
+            self.emit(f"case {number}:" if number else "default:")
+            for index, variable in enumerate(loop.outputs(way_out)):
+                inner.store(variable, self.linkage.buffer(index))
+                self.load(variable, self.linkage.buffer(index))
+            inner.emit(f"return {number};")
+            self.emit(f"goto {self.label(way_out)};")
+        self.emit("}")
+        self.loops[name] = inner.finish(loop.inputs)
+
+    def finish(self, params: list[Var]) -> CFunction:
+        function = self.function
         declared = self.declarations(params)
         if self.body.resume_points:
             declared["Value"].append("result")
@@ -221,7 +260,7 @@ class _FunctionWriter(Statements):
 
     def branch(self, branch: Branch) -> None:
         test = self.application(branch.predicate, branch.args, branch.site)
-        test = f"scm_likely({test})" if branch.guard else test
+        test = f"scm_nearly_always({test})" if branch.guard else test
         if branch.otherwise is self.following:
             self.emit(f"if ({test}) goto {self.label(branch.then)};")
         else:

@@ -11,7 +11,7 @@ from schemeopt.emit.constants import Constants
 from schemeopt.emit.tables import Tables
 from schemeopt.emit.text import Names
 from schemeopt.kform.ir import Global, Label
-from schemeopt.primitives.types import DOUBLE, Type
+from schemeopt.primitives.types import DOUBLE, LANES, Type
 
 # How many arguments C passes in registers. With one on the C stack, a tail call would grow it.
 _WORD_REGISTERS = 6
@@ -34,7 +34,7 @@ class CFunction(NamedTuple):
 
 
 def c_type(type_: Type) -> str:
-    return "double" if type_ == DOUBLE else "Value"
+    return {DOUBLE: "double", LANES: "ScmLanes"}.get(type_, "Value")
 
 
 def to_word(value: str, type_: Type) -> str:

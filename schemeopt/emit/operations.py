@@ -38,7 +38,7 @@ class Statements:
             self.body.locate(site.position)
 
     def declarations(self, params: Sequence[Var]) -> dict[str, list[str]]:
-        declared: dict[str, list[str]] = {"Value": [], "double": []}
+        declared: dict[str, list[str]] = {"Value": [], "double": [], "ScmLanes": []}
         for variable, name in self.variables.items():
             if variable not in params:
                 declared[c_type(variable.type)].append(name)

@@ -23,7 +23,7 @@ from schemeopt.emit.text import c_string, c_struct, comment, repeat_directives
 # In lines. For a smaller unit, another start of the C compiler costs more than it saves.
 _SMALLEST_UNIT = 150
 _LARGEST_UNIT = 5000
-_EXTERNAL_NAME = re.compile(r"\b(?:proc_|scm_raw_)\w+")
+_EXTERNAL_NAME = re.compile(r"\b(?:proc_|scm_loop|scm_raw_)\w+")
 
 
 class Unit(NamedTuple):
@@ -84,7 +84,7 @@ def _write_functions(program: Program, linkage: Linkage, debug: bool) -> dict[st
     functions: dict[str, CFunction] = {}
     for procedure in program.procedures:
         for function in procedure.functions:
-            functions[linkage.names[function]] = emit_function(function, linkage, debug)
+            functions |= emit_function(function, linkage, debug)
         if procedure in linkage.entries and linkage.entries[procedure] not in functions:
             functions[linkage.entries[procedure]] = emit_entry(procedure, linkage, debug)
     return functions

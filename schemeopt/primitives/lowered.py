@@ -1,7 +1,7 @@
 """Rows that only the back end makes. They check nothing, so no program can name them."""
 
 from schemeopt.primitives.machine import OPEN_CODED
-from schemeopt.primitives.row import Allocation, Flag, Primitive
+from schemeopt.primitives.row import Allocation, Flag, Primitive, Slot
 from schemeopt.primitives.types import (
     ANY,
     BOOLEAN,
@@ -17,6 +17,7 @@ from schemeopt.primitives.types import (
 )
 
 _WRITE = Flag.INFALLIBLE | Flag.NO_ALLOCATION
+_STORE = _WRITE | Flag.HAS_BARRIER
 _READ = Flag.DISCARD | _WRITE
 _MAKE = Flag.DISCARD | Flag.INFALLIBLE
 
@@ -24,19 +25,30 @@ IS_TRUE = Primitive(
     "%true?", (ANY,), BOOLEAN, Flag.PREDICATE, c_name="scm_is_true", tests=ANY & ~FALSE
 )
 
-GLOBAL = Primitive("%global", (ANY,), ANY, _READ, c_name=OPEN_CODED)
-SET_GLOBAL = Primitive("%set-global!", (ANY, ANY), UNSPECIFIED, _WRITE, c_name=OPEN_CODED)
+GLOBAL = Primitive("%global", (ANY,), ANY, _READ, c_name=OPEN_CODED, slot=Slot.GLOBAL)
+SET_GLOBAL = Primitive(
+    "%set-global!", (ANY, ANY), UNSPECIFIED, _WRITE, c_name=OPEN_CODED, slot=Slot.GLOBAL
+)
 
 BOX = Primitive(
     "%box", (ANY,), OTHER, _MAKE, c_name=OPEN_CODED, allocation=Allocation(1, "SCM_BOX")
 )
-UNBOX = Primitive("%unbox", (OTHER,), ANY, _READ, c_name="scm_unbox")
-SET_BOX = Primitive("%set-box!", (OTHER, ANY), UNSPECIFIED, _WRITE, c_name="scm_set_box")
+UNBOX = Primitive("%unbox", (OTHER,), ANY, _READ, c_name="scm_unbox", slot=Slot.BOX)
+SET_BOX = Primitive(
+    "%set-box!", (OTHER, ANY), UNSPECIFIED, _STORE, c_name="scm_set_box", slot=Slot.BOX
+)
 
 # (%field record type index) and (%set-field! record type index value)
-FIELD = Primitive("%field", (RECORD, OTHER, FIXNUM), ANY, _READ, c_name="scm_field")
+FIELD = Primitive(
+    "%field", (RECORD, OTHER, FIXNUM), ANY, _READ, c_name="scm_field", slot=Slot.FIELD
+)
 SET_FIELD = Primitive(
-    "%set-field!", (RECORD, OTHER, FIXNUM, ANY), UNSPECIFIED, _WRITE, c_name="scm_set_field"
+    "%set-field!",
+    (RECORD, OTHER, FIXNUM, ANY),
+    UNSPECIFIED,
+    _STORE,
+    c_name="scm_set_field",
+    slot=Slot.FIELD,
 )
 
 # (%values value ...), of any count but one; (%has-values? results count); (%value values index)

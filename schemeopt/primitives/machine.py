@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from schemeopt.base.datum import UNSPECIFIED as UNSPECIFIED_VALUE
 from schemeopt.primitives.contents import Car, Cdr, NewPair, Store, VectorOfArguments
-from schemeopt.primitives.row import Allocation, Flag, Primitive
+from schemeopt.primitives.row import Allocation, Flag, Primitive, Slot
 from schemeopt.primitives.types import (
     ANY,
     BOOLEAN,
@@ -62,13 +62,13 @@ ROWS = (
               shares_tail=1, allocation=Allocation(0)),
     # Not PURE: set-car! and set-cdr! can change the answer.
     Primitive("car", (PAIR,), ANY, Flag.DISCARD | _ACCESS | Flag.INSPECTS, c_name="scm_car",
-              fold=attrgetter("car"), path="a", returns=Car(0)),
+              fold=attrgetter("car"), path="a", returns=Car(0), slot=Slot.CAR),
     Primitive("cdr", (PAIR,), ANY, Flag.DISCARD | _ACCESS, c_name="scm_cdr",
-              fold=attrgetter("cdr"), path="d", returns=Cdr(0), shares_tail=0),
-    Primitive("set-car!", (PAIR, ANY), UNSPECIFIED, _ACCESS, c_name="scm_set_car",
-              stores=Store(1, into=Car(0))),
-    Primitive("set-cdr!", (PAIR, ANY), UNSPECIFIED, _ACCESS, c_name="scm_set_cdr",
-              stores=Store(1, into=Cdr(0))),
+              fold=attrgetter("cdr"), path="d", returns=Cdr(0), shares_tail=0, slot=Slot.CDR),
+    Primitive("set-car!", (PAIR, ANY), UNSPECIFIED, _ACCESS | Flag.HAS_BARRIER,
+              c_name="scm_set_car", stores=Store(1, into=Car(0)), slot=Slot.CAR),
+    Primitive("set-cdr!", (PAIR, ANY), UNSPECIFIED, _ACCESS | Flag.HAS_BARRIER,
+              c_name="scm_set_cdr", stores=Store(1, into=Cdr(0)), slot=Slot.CDR),
     _variadic("list", LIST, _CONSTRUCTOR),
     Primitive("vector", (), VECTOR, _CONSTRUCTOR, rest=ANY, c_name=OPEN_CODED, library="machine",
               returns=VectorOfArguments(),

@@ -6,6 +6,7 @@ from schemeopt.primitives.types import (
     ANY,
     BOOLEAN,
     BYTEVECTOR,
+    DOUBLE,
     EXACT_INTEGER,
     FIXNUM,
     FLONUM,
@@ -15,6 +16,7 @@ from schemeopt.primitives.types import (
     UNSPECIFIED,
     Type,
 )
+from schemeopt.primitives.unboxed import raw_elements
 
 # For a store into the first argument.
 WRITABLE = Requirement("%writable?", (0,), "the array is read-only", needs_host=True)
@@ -29,20 +31,25 @@ def _rows(tag: str, element: Type, element_range: Interval | None = None) -> tup
     in_range = Requirement(f"%{name}-index?", (0, 1), "index out of range")
     read = Flag.DISCARD | Flag.SIMPLE
     build = Flag.DISCARD | Flag.OPAQUE
+    measure = Flag.PURE | Flag.SIMPLE
+    is_real = element == FLONUM
+    load, store = raw_elements(tag, vector, DOUBLE if is_real else FIXNUM, typed)
     return (
         Primitive(f"{name}?", (ANY,), BOOLEAN, Flag.PREDICATE, c_name=f"scm_is_{name}"),
-        Primitive(f"%{name}-index?", (vector, FIXNUM), BOOLEAN, read,
-                  c_name=f"scm_is_{name}_index", demand=INDEX_IN_RANGE),
-        Primitive(f"{name}-length", (vector,), FIXNUM, read, c_name=f"scm_{name}_length",
-                  requires=(typed,), result_range=LENGTHS),
+        Primitive(f"%{name}-index?", (vector, FIXNUM), BOOLEAN, measure | Flag.TESTS_INDEX,
+                  c_name=f"scm_is_{name}_index", requires=(typed,), demand=INDEX_IN_RANGE),
+        Primitive(f"{name}-length", (vector,), FIXNUM, measure | Flag.GIVES_LENGTH,
+                  c_name=f"scm_{name}_length", requires=(typed,), result_range=LENGTHS),
         Primitive(f"{name}-ref", (vector, FIXNUM), element, read if element == FIXNUM else build,
                   c_name=f"scm_{name}_ref", requires=(typed, in_range),
-                  result_range=element_range),
+                  result_range=element_range, on_fixnums=None if is_real else load,
+                  on_flonums=load if is_real else None),
         Primitive(f"{name}-set!", (vector, FIXNUM, stored), UNSPECIFIED,
-                  Flag.OPAQUE | (Flag.NONE if element == FLONUM else Flag.NO_ALLOCATION),
-                  c_name=f"scm_{name}_set", requires=(typed, in_range, WRITABLE)),
-        Primitive(f"make-{name}", (FIXNUM,), vector, build, optional=(stored,),
-                  c_name=f"scm_make_{name}"),
+                  Flag.OPAQUE | (Flag.NONE if is_real else Flag.NO_ALLOCATION),
+                  c_name=f"scm_{name}_set", requires=(typed, in_range, WRITABLE),
+                  on_fixnums=None if is_real else store, on_flonums=store if is_real else None),
+        Primitive(f"make-{name}", (FIXNUM,), vector, build | Flag.TAKES_LENGTH,
+                  optional=(stored,), c_name=f"scm_make_{name}"),
         Primitive(f"list->{name}", (LIST,), vector, build, c_name=f"scm_list_to_{name}"),
         Primitive(f"{name}->list", (vector,), LIST, build, c_name=f"scm_{name}_to_list",
                   requires=(typed,)),
@@ -52,7 +59,7 @@ def _rows(tag: str, element: Type, element_range: Interval | None = None) -> tup
 ROWS = (
     Primitive(
         "%writable?",
-        (NUMERIC_VECTOR | BYTEVECTOR,),
+        (ANY,),
         BOOLEAN,
         Flag.PURE | Flag.SIMPLE,
         c_name="scm_is_writable",

@@ -86,6 +86,10 @@ class Flag(IntFlag):
     # (row length ...) makes a container of that length.
     TAKES_LENGTH = 1 << 21
 
+    # --- For the back end.
+    # It stores its last argument. `C_NAME_immediate` does so with no write barrier.
+    HAS_BARRIER = 1 << 30
+
     # An operation whose result is unused can be dropped, even in safe code.
     REMOVABLE = DISCARD | INFALLIBLE
     SIMPLE = INFALLIBLE | NO_ALLOCATION | OPAQUE
@@ -135,6 +139,19 @@ class Unboxed(NamedTuple):
     guard: Primitive | None = None
     # The guard only rules out overflow, so a result known to be a fixnum needs none.
     overflows: bool = False
+    # For an access to a vector: the row for the address that `fast` takes in the vector's place.
+    address: Primitive | None = None
+
+
+class Slot(Enum):
+    """The kinds of word that hold values. A store into one kind changes no word of another."""
+
+    CAR = auto()
+    CDR = auto()
+    ELEMENT = auto()
+    FIELD = auto()
+    BOX = auto()
+    GLOBAL = auto()
 
 
 # The `demand` of every predicate that tests an index.
@@ -216,6 +233,8 @@ class Primitive:
 
     # --- For the back end.
     allocation: Allocation | None = None
+    # The one word that it loads, if it is DISCARD, or else stores.
+    slot: Slot | None = None
     on_fixnums: Unboxed | None = None
     on_flonums: Unboxed | None = None
 

@@ -35,6 +35,12 @@ REAL = EXACT_INTEGER | RATNUM | FLONUM
 NUMBER = REAL | COMPNUM
 # A flonum outside any tagged word. It is not a kind of value, so no union includes it.
 DOUBLE = 1 << len(KIND_NAMES)
+# Nor is the address of a vector's raw elements, which must not be live at a poll or a call.
+ADDRESS = DOUBLE << 1
+# Nor are several raw doubles in one vector register, of which the same holds.
+LANES = DOUBLE << 2
+# The kinds whose values are never pointers.
+IMMEDIATE = FIXNUM | NULL | BOOLEAN | CHAR | SYMBOL | EOF | UNSPECIFIED
 
 # A parameter of one of these types is tested by compiled code, where inference can remove the
 # test. Every other demand is checked by the primitive's own C function or Scheme definition.
@@ -52,6 +58,8 @@ INLINE_TESTS = {
 
 _UNION_NAMES = (
     (DOUBLE, "double"),
+    (ADDRESS, "address"),
+    (LANES, "lanes"),
     (ANY, "any"),
     (NUMBER, "number"),
     (REAL, "real"),

@@ -16,7 +16,7 @@ from schemeopt.primitives.contents import (
 from schemeopt.primitives.intervals import BYTES, LENGTHS
 from schemeopt.primitives.machine import type_predicate
 from schemeopt.primitives.numeric_vectors import WRITABLE
-from schemeopt.primitives.row import INDEX_IN_RANGE, CannotFold, Flag, Primitive, Requirement
+from schemeopt.primitives.row import INDEX_IN_RANGE, CannotFold, Flag, Primitive, Requirement, Slot
 from schemeopt.primitives.types import (
     ANY,
     BOOLEAN,
@@ -27,10 +27,12 @@ from schemeopt.primitives.types import (
     UNSPECIFIED,
     VECTOR,
 )
+from schemeopt.primitives.unboxed import raw_elements
 
 _RANGE = (FIXNUM, FIXNUM)
 _MEASURE = Flag.PURE | Flag.SIMPLE
 _ACCESS = Flag.INFALLIBLE | Flag.NO_ALLOCATION
+_BYTES = raw_elements("u8", BYTEVECTOR, FIXNUM)
 _NEW_BYTES = Flag.DISCARD | Flag.OPAQUE
 
 _IN_VECTOR = Requirement("%vector-index?", (0, 1), "index out of range")
@@ -52,10 +54,10 @@ _VECTORS = (
               c_name="scm_vector_length", fold=lambda vector: len(vector.items),
               result_range=LENGTHS),
     Primitive("vector-ref", (VECTOR, FIXNUM), ANY, Flag.DISCARD | _ACCESS | Flag.INSPECTS,
-              c_name="scm_vector_ref", requires=(_IN_VECTOR,),
+              c_name="scm_vector_ref", requires=(_IN_VECTOR,), slot=Slot.ELEMENT,
               fold=lambda vector, index: _item(vector.items, index), returns=Element(0, at=1)),
-    Primitive("vector-set!", (VECTOR, FIXNUM, ANY), UNSPECIFIED, _ACCESS,
-              c_name="scm_vector_set", requires=(_IN_VECTOR,),
+    Primitive("vector-set!", (VECTOR, FIXNUM, ANY), UNSPECIFIED, _ACCESS | Flag.HAS_BARRIER,
+              c_name="scm_vector_set", requires=(_IN_VECTOR,), slot=Slot.ELEMENT,
               stores=Store(2, into=Element(0, at=1))),
     Primitive("make-vector", (FIXNUM,), VECTOR, Flag.DISCARD | Flag.TAKES_LENGTH, optional=(ANY,),
               c_name="scm_make_vector", returns=NewVector(ArgumentOr(1, 0))),
@@ -94,10 +96,10 @@ _BYTEVECTORS = (
               c_name="scm_u8vector_length", fold=lambda bytevector: len(bytevector.data),
               result_range=LENGTHS),
     Primitive("bytevector-u8-ref", (BYTEVECTOR, FIXNUM), FIXNUM, Flag.DISCARD | Flag.SIMPLE,
-              c_name="scm_u8vector_ref", requires=(_IN_BYTEVECTOR,),
+              c_name="scm_u8vector_ref", requires=(_IN_BYTEVECTOR,), on_fixnums=_BYTES.load,
               fold=lambda bytevector, index: _item(bytevector.data, index), result_range=BYTES),
     Primitive("bytevector-u8-set!", (BYTEVECTOR, FIXNUM, FIXNUM), UNSPECIFIED, Flag.SIMPLE,
-              c_name="scm_bytevector_set",
+              c_name="scm_bytevector_set", on_fixnums=_BYTES.store._replace(guard=None),
               requires=(_IN_BYTEVECTOR, Requirement("%byte?", (2,), "not a byte"), WRITABLE)),
     Primitive("make-bytevector", (FIXNUM,), BYTEVECTOR, _NEW_BYTES | Flag.TAKES_LENGTH,
               optional=(FIXNUM,), c_name="scm_make_bytevector"),

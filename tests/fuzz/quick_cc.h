@@ -10,6 +10,7 @@ double ceil(double), fabs(double), floor(double), rint(double), sqrt(double), tr
 #define __builtin_sqrt sqrt
 #define __builtin_trunc trunc
 #define __builtin_trap abort
+#define __builtin_expect_with_probability(test, expected, probability) (test)
 
 static inline int __builtin_isnan(double x) { return x != x; }
 
@@ -29,3 +30,13 @@ CHECKED(__builtin_mul_overflow, "imul")
 
 /* Without this note the linker makes the stack executable. */
 __asm__(".pushsection .note.GNU-stack,\"\"; .popsection");
+
+/* TinyCC has no vector types, which platform/wide.h would use. */
+#define SCM_LANES_ARE_DEFINED
+typedef struct { double low, high; } ScmLanes;
+static inline ScmLanes scm_lanes_of(double low, double high) { return (ScmLanes){low, high}; }
+#define scm_lanes_spread(x) scm_lanes_of(x, x)
+#define scm_lanes_apply(a, operator, b) \
+    scm_lanes_of((a).low operator (b).low, (a).high operator (b).high)
+#define scm_lanes_negate(x) scm_lanes_of(-(x).low, -(x).high)
+#define scm_lanes_abs(x) scm_lanes_of(fabs((x).low), fabs((x).high))

@@ -5,9 +5,9 @@ import importlib
 from schemeopt.primitives.types import PAIR, PROCEDURE, VALUES, VECTOR
 
 LIMITS = {
+    "base.source": {"_MAX_FRAMES": 2},
     "core.cp0.bindings": {"_SEARCH_LIMIT": 4},
     "core.cp0.inlining": {"_MAX_SPECULATION_DEPTH": 1},
-    "core.cp0.state": {"_MAX_FRAMES": 2},
     "core.specialize.copies": {"_LIMIT_FOR_CALLS_IN_LOOPS": 40, "_LIMIT_FOR_ONE_CALL": 15},
     "core.specialize.driver": {"_LARGE_PROGRAM": 0},
     "kform.normalize": {"_MOST_LIVE_ITEMS": 2},
@@ -19,6 +19,7 @@ LIMITS = {
     },
     "kform.types.relations": {"_LONGEST_PATH": 2},
     "cps.contify": {"_LARGEST_MERGED": 6, "_MOST_STATES": 1},
+    "cps.loops.counted": {"_FEWEST_TURNS": 1, "_MOST_TURNS_UNPOLLED": 5, "_NODES_PER_SAVING": 999},
     "cps.outline": {"_PIECE_SIZE": 12},
     "cps.closure.layout": {
         "ARGUMENT_REGISTERS": 3,

@@ -14,10 +14,6 @@ from schemeopt.core.cp0.journal import Journal
 from schemeopt.core.cp0.meters import Attempt, Meter, Obstacle
 from schemeopt.core.ir import Clause, Expr, Lambda, Variable
 
-# A site lists the calls that were inlined around it, for backtraces. Inlining it again keeps at
-# most this many of the frames that it had, so that the copy takes constant time.
-_MAX_FRAMES = 12
-
 
 class Use(Enum):
     """What the surrounding code wants of an expression that it does not call.
@@ -216,15 +212,8 @@ class Scope:
 
     def place(self, site: Site) -> Site:
         """The site as it appears in the output: inside the call that is being inlined, if any."""
-        return site if self.caller is None else _append_caller(site, self.caller, _MAX_FRAMES)
+        return site if self.caller is None else site.inlined_at(self.caller)
 
     def ready_operand(self, value: Expr) -> Operand:
         """An operand for code that is already simplified."""
         return Operand(value, self, value)
-
-
-def _append_caller(site: Site, caller: Site, frames: int) -> Site:
-    """The first `frames` frames of `site`, followed by those of `caller`."""
-    if site.caller is not None and frames > 1:
-        caller = _append_caller(site.caller, caller, frames - 1)
-    return Site(site.position, site.procedure, caller)

@@ -14,7 +14,7 @@ from schemeopt.cps.closure.targeting import callers_name
 from schemeopt.cps.graph import continuations, nodes, successors, variables_read
 from schemeopt.cps.ir import Abort, Call, Continuation, Frame, Function, Move, Place, Poll, Program
 from schemeopt.kform.ir import Op, Var
-from schemeopt.primitives.types import DOUBLE
+from schemeopt.primitives.types import ADDRESS, DOUBLE, LANES
 
 _REGISTERS = [Place(index, is_register=True) for index in range(MAX_CALLEE_SAVES)]
 
@@ -50,6 +50,9 @@ class _State:
     def poll(self, poll: Poll) -> None:
         """Only what holds whether or not the poll collects is known afterwards."""
         assert self.at_hand.issuperset(poll.reloaded), "a poll spills a stale value"
+        assert all(each.type not in (ADDRESS, LANES) for each in poll.reloaded), (
+            "a raw value outlives a poll"
+        )
         frame = _layout(poll.frame)
         kept = {place: held for place, held in frame.items() if held not in poll.spilled}
         assert self.holds(kept), "a poll's frame holds a stale value"

@@ -106,7 +106,7 @@ class _Poller:
             elif block in self.loops:
                 # Every jump here settles its debt first.
                 account = _Account()
-                if self.interruptible:
+                if self.interruptible and not block.is_bounded:
                     block.steps.insert(0, Poll(self.function.site))
             else:
                 if block in in_loops:

@@ -2,6 +2,7 @@
 
     (+ i 1), with nothing known of i    =>  %fx-add, if i is a fixnum and the sum is one
     (* x 2), with x likely a flonum     =>  %fl-multiply by 2.0, if x is a flonum
+    (f64vector-set! v i x)              =>  %f64-store of a raw double, if x is a flonum
 
 A generic primitive's row names its fast forms, as `on_fixnums` and `on_flonums`. The guesses come
 from the types and hints that inference left. A guess is tested at run time unless the types prove
@@ -35,13 +36,16 @@ class Guess(NamedTuple):
     """The fast form chosen for one operation, which each method takes as `node`."""
 
     rule: Unboxed
-    # FIXNUM or FLONUM, for each operand.
+    # For each operand FIXNUM or FLONUM, or ANY if the fast form asks no more of it than the other.
     kinds: list[Type]
 
     def type_tests(self, node: Op | Branch) -> list[TypeTest]:
         """The tests of the operands whose declared type does not prove the guess."""
-        pairs = zip(node.args, self.kinds, strict=True)
-        return [TypeTest(arg, kind) for arg, kind in pairs if type(arg) is Var and arg.type != kind]
+        return [
+            TypeTest(arg, kind)
+            for arg, kind in zip(node.args, self.kinds, strict=True)
+            if type(arg) is Var and kind not in (arg.type, types.ANY)
+        ]
 
     def guard(self, node: Op | Branch) -> Primitive | None:
         """What else must hold of the operands. A result proved to be a fixnum cannot overflow."""
@@ -65,6 +69,9 @@ class Guess(NamedTuple):
                 else:
                     args[index] = converted = Var("", types.DOUBLE)
                     steps.append(Op(converted, TO_DOUBLE, (arg,), node.site))
+        if self.rule.address:
+            args[0] = address = Var("address", types.ADDRESS)
+            steps.append(Op(address, self.rule.address, node.args[:1], node.site))
         if isinstance(node, Op):
             return [*steps, Op(node.target, self.rule.fast, tuple(args), node.site)]
         node.predicate, node.args = self.rule.fast, tuple(args)
@@ -92,7 +99,11 @@ def make_guesses(blocks: list[Continuation]) -> dict[Op | Branch, Guess]:
             # (atan y x) has no unboxed version, though (atan x) has.
             if rule is None or len(rule.fast.params) != len(node.args):
                 continue
-            guess = _guess(row, node.args, [results.get(arg) or _likely(arg) for arg in node.args])
+            likely = [results.get(arg) or _likely(arg) for arg in node.args]
+            is_access = rule.fast.params[0] not in (FIXNUM, types.DOUBLE)
+            guess = (
+                _guess_access(row, rule, likely) if is_access else _guess(row, node.args, likely)
+            )
             if guess is not None:
                 guesses[node] = guess
                 if isinstance(node, Op) and node.target is not None:
@@ -134,6 +145,21 @@ def _guess(row: Primitive, args: tuple[Atom, ...], likely: list[Type]) -> Guess 
         for arg, kind in zip(args, kinds, strict=True):
             if kind == FIXNUM and not _is_small(arg):
                 return None
+    return Guess(rule, kinds)
+
+
+def _guess_access(row: Primitive, rule: Unboxed, likely: list[Type]) -> Guess | None:
+    """For a load or store. Its vector and index are checked, so only what it stores is guessed."""
+    kinds = []
+    for index, (wanted, kind) in enumerate(zip(rule.fast.params, likely, strict=True)):
+        if wanted not in (FIXNUM, types.DOUBLE) or row.params[index] in (FIXNUM, FLONUM):
+            kinds.append(types.ANY)
+        elif kind == FIXNUM or (wanted == FIXNUM and kind & FIXNUM):
+            kinds.append(FIXNUM)
+        elif wanted == types.DOUBLE and kind & FLONUM:
+            kinds.append(FLONUM)
+        else:
+            return None
     return Guess(rule, kinds)
 
 

@@ -17,23 +17,33 @@ on entry to the continuation that does so, and there all facts about it are drop
 from __future__ import annotations
 
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple
 
 from schemeopt.cps.graph import continuations
 from schemeopt.cps.ir import Branch, Call, Continuation, Function, Jump, Step
 from schemeopt.cps.liveness import find_liveness
 from schemeopt.kform.ir import Atom, Check, Const, Label, Op, Var
-from schemeopt.primitives import lowered, primitive, types
+from schemeopt.primitives import lowered, numeric_vectors, primitive, types
 from schemeopt.primitives.row import Flag, Primitive
 from schemeopt.primitives.types import Type
 
-_IS_RECORD_OF_TYPE = primitive("%record?")
+_TESTS_OF_OBJECTS = {
+    primitive("%record?"),
+    *[row for row in numeric_vectors.ROWS if row.result == types.BOOLEAN],
+}
 
 
 def _stays_true(predicate: Primitive) -> bool:
-    """No object changes its length or its record type."""
-    return predicate.has(Flag.TESTS_INDEX) or predicate is _IS_RECORD_OF_TYPE
+    """No object changes its length, its record type, or how its elements may be used."""
+    return predicate.has(Flag.TESTS_INDEX) or predicate in _TESTS_OF_OBJECTS
+
+
+@cache
+def _without_barrier(row: Primitive) -> Primitive:
+    flags = row.flags & ~Flag.HAS_BARRIER
+    return replace(row, name=f"{row.name}/immediate", c_name=f"{row.c_name}_immediate", flags=flags)
 
 
 class _Test(NamedTuple):
@@ -85,6 +95,11 @@ class Knowledge:
         elif self.passed and _stays_true(predicate) and _test(predicate, args) in self.passed:
             return True
         return None
+
+    def stores_immediate(self, op: Op) -> bool:
+        """Has it a write barrier, though what it stores cannot be a pointer?"""
+        has_barrier = op.primitive.has(Flag.HAS_BARRIER)
+        return has_barrier and not self.type_of(op.args[-1]) & ~types.IMMEDIATE
 
     def restricted(self, live: set[Var], params: list[Var]) -> Knowledge:
         """What matters in a continuation. A passed test of a parameter was of its old value."""
@@ -178,7 +193,8 @@ class Refinement:
     def _run(self, block: Continuation, known: Knowledge) -> list[Step]:
         """Carry `known` through the block's steps, and return them as it simplifies them.
 
-        A check that must pass is left out, and a decided predicate becomes a constant.
+        A check that must pass is left out, and a decided predicate becomes a constant. A store of
+        what cannot be a pointer loses its write barrier.
         """
         steps: list[Step] = []
         for step in block.steps:
@@ -193,6 +209,8 @@ class Refinement:
                 known.define(target, result)
                 if answer is not None:
                     step = Op(target, lowered.COPY, (Const(answer),), step.site)
+            elif type(step) is Op and known.stores_immediate(step):
+                step = Op(None, _without_barrier(step.primitive), step.args, step.site)
             steps.append(step)
         return steps
 

@@ -38,13 +38,14 @@ from schemeopt.cps.graph import (
     successors,
     variables_read,
 )
-from schemeopt.cps.ir import Branch, Continuation, Function, Jump, Return
+from schemeopt.cps.ir import Branch, Continuation, Function, Jump, Return, Step
 from schemeopt.cps.unbox.guess import Guess, TypeTest
 from schemeopt.cps.unbox.out_of_line import move_out_of_line
 from schemeopt.cps.unbox.refine import Refinement
 from schemeopt.kform.ir import Op, Var
 from schemeopt.primitives import lowered, primitive
-from schemeopt.primitives.types import FIXNUM, FLONUM
+from schemeopt.primitives.row import Flag
+from schemeopt.primitives.types import EXACT_INTEGER, FIXNUM, FLONUM
 
 _PREDICATES = {FIXNUM: primitive("%fixnum?"), FLONUM: primitive("%flonum?")}
 # Outside tight loops, testing a variable again costs less than copying more steps than this.
@@ -123,6 +124,7 @@ class _Versions:
         """Find at each continuation the variables whose types the fast version would like to know.
 
         A variable is *demanded* if a guarded operation reads it, or a copy of it, before any call.
+        So is an integer that a tight loop stores, since a fixnum needs no write barrier.
         This is liveness for those reads alone. The sets only grow, so the iteration ends.
         """
         changed = True
@@ -145,6 +147,8 @@ class _Versions:
                 demanded.discard(step.target)
                 if step.primitive is lowered.COPY:
                     demanded.update(variables_read(step))
+            elif block in self.in_tight_loops and (stored := _stored_integer(step)):
+                demanded.add(stored)
         if block in self.guarded:
             demanded.update(variables_read(self.guarded[block]))
         return demanded
@@ -270,6 +274,15 @@ def _test_types(
         branch = Branch(_PREDICATES[kind], (variable,), site, then, otherwise, guard=True)
         then = Continuation([], [], branch)
     return then
+
+
+def _stored_integer(step: Step) -> Var | None:
+    """The variable that the step stores, if it may be a fixnum or a bignum, and only those."""
+    if type(step) is Op and step.primitive.has(Flag.HAS_BARRIER):
+        stored = step.args[-1]
+        if type(stored) is Var and stored.type == EXACT_INTEGER:
+            return stored
+    return None
 
 
 def _successors_without_call(block: Continuation) -> tuple[Continuation, ...]:

@@ -211,6 +211,36 @@ MUTANTS = [
         "each: type_ for",
     ),
     Mutant(
+        "loop-calls/reverses-arguments",
+        "schemeopt/cps/loop_calls.py",
+        "Jump(copies[0], call.args)",
+        "Jump(copies[0], call.args[::-1])",
+    ),
+    Mutant(
+        "loops/tests-only-the-first-turn",
+        "schemeopt/cps/loops/entrance.py",
+        "in (False, True):",
+        "in (False,):",
+    ),
+    Mutant(
+        "loops/ignores-stores",
+        "schemeopt/cps/loops/terms.py",
+        "return not rivals",
+        "return True",
+    ),
+    Mutant(
+        "loops/table-may-be-stored-into",
+        "schemeopt/cps/loops/entrance.py",
+        'self.test(primitive("eq?"), args[0], target, holds=False)',
+        "del target",
+    ),
+    Mutant(
+        "loops/lanes-may-overlap",
+        "schemeopt/cps/loops/lanes.py",
+        "entrance.test(lanes.ARE_APART, *places)",
+        "pass",
+    ),
+    Mutant(
         "outline/reverses-arguments",
         "schemeopt/cps/outline.py",
         "Call(None, tuple(params),",
