@@ -18,6 +18,7 @@ from benchmarks import (
     build_scaling,
     cp0_scaling,
     embedding,
+    evaluation,
     hello,
     kernel_gains,
     passes,
@@ -30,8 +31,18 @@ from benchmarks.workbench import Workbench, chez_version
 from schemeopt.toolchain.compiler import find_compiler
 
 Result = TypeVar("Result")
-_SECTIONS = ("race", "hello", "embedding", "text", "passes", "kernels", "builds", "cp0")
-_USUAL_SECTIONS = _SECTIONS[:4]
+_SECTIONS = (
+    "race",
+    "hello",
+    "embedding",
+    "text",
+    "evaluation",
+    "passes",
+    "kernels",
+    "builds",
+    "cp0",
+)
+_USUAL_SECTIONS = _SECTIONS[:5]
 _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -65,7 +76,7 @@ def main(
     if not sources:
         raise click.UsageError("there is no .scm file to measure")
     sections = set(only or _USUAL_SECTIONS) | ({"passes", "kernels"} if with_passes else set())
-    if "race" in sections and not chez_version():
+    if sections & {"race", "evaluation"} and not chez_version():
         raise click.UsageError("install Chez Scheme (Debian: chezscheme), or choose --only")
     failures: list[Failure] = []
     reports = []
@@ -106,6 +117,8 @@ def _reports(
         yield embedding.report(bench)
     if "text" in sections:
         yield text_race.report(bench)
+    if "evaluation" in sections:
+        yield evaluation.report(bench)
     if "passes" in sections:
         comparisons = _each(sources, lambda source: passes.compare(bench, source), failures)
         if comparisons:

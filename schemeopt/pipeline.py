@@ -6,7 +6,7 @@ once they know that the cache does not have the result.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from schemeopt.base.deep_stack import with_deep_stack
@@ -15,7 +15,8 @@ from schemeopt.base.source import Source
 from schemeopt.core import checker as core_checker
 from schemeopt.core import printer as core_printer
 from schemeopt.core.cp0.optimize import optimize, optimize_linked
-from schemeopt.core.ir import Expr
+from schemeopt.core.forms import subexpressions
+from schemeopt.core.ir import Expr, PrimRef
 from schemeopt.core.letrec import split_letrec
 from schemeopt.core.link import link_library
 from schemeopt.core.prune import prune
@@ -31,6 +32,7 @@ from schemeopt.cps.closure.environments import close_functions
 from schemeopt.cps.contify import contify
 from schemeopt.cps.convert import convert
 from schemeopt.cps.escapes import simplify_escapes
+from schemeopt.cps.ir import Program
 from schemeopt.cps.leaves import inline_leaves
 from schemeopt.cps.lists import build_lists_forwards
 from schemeopt.cps.loop_calls import inline_into_loops
@@ -85,7 +87,25 @@ class Pipeline(NamedTuple, Generic[IR]):
 
 def link(program: Expr, build: Build) -> Expr:
     """The one pass that needs two stages: the front end reads what the linker asks for."""
-    return link_library(program, build, InternalLibraries(build))
+    libraries = InternalLibraries(build)
+    rows = [node.primitive for node in subexpressions(program) if type(node) is PrimRef]
+    if build.is_part or all(row.library != "eval" for row in rows):
+        return link_library(program, build, libraries)
+    from schemeopt.front.evaluation.part import SharedWithPart
+
+    shared = SharedWithPart(libraries)
+    return link_library(shared.share_values(program), build, shared)
+
+
+def emit(program: Program, build: Build) -> list[units.Unit]:
+    """A program that evaluates has a prebuilt part, which the passes between make if need be."""
+
+    def find_part() -> units.Part:
+        from schemeopt.emit.prebuilt import prebuilt_part
+
+        return prebuilt_part(build.options, lambda part, own: _run(PASSES[1:-1], part, own))
+
+    return units.emit_units(program, build, find_part)
 
 
 CORE = Language(core_printer.show, core_checker.check)
@@ -134,7 +154,7 @@ PASSES = (
     .optionally("loops", free_counted_loops, CPS)
     .then("outline", outline, CPS)
     .then("closure", close, FRAMED)
-    .then("c", units.emit_units, C)
+    .then("c", emit, C)
 ).passes
 
 
@@ -146,20 +166,24 @@ def run_passes(
 ) -> Any:
     """The program after the last pass called `until`. `starting` hears of each pass that runs."""
     last = max(index for index, step in enumerate(PASSES) if step.name == until)
+    return with_deep_stack(lambda: _run(PASSES[: last + 1], source, build, starting))
+
+
+def _run(
+    passes: Sequence[Pass],
+    program: Any,
+    build: Build,
+    starting: Callable[[str], None] = lambda name: None,
+) -> Any:
     options = build.options
-
-    def run() -> Any:
-        program: Any = source
-        for step in PASSES[: last + 1]:
-            if step.optional and (not options.optimize or step.name in options.disable):
-                continue
-            starting(step.name)
-            program = step.run(program, build)
-            if options.check and step.output.check:
-                step.output.check(program)
-        return program
-
-    return with_deep_stack(run)
+    for step in passes:
+        if step.optional and (not options.optimize or step.name in options.disable):
+            continue
+        starting(step.name)
+        program = step.run(program, build)
+        if options.check and step.output.check:
+            step.output.check(program)
+    return program
 
 
 def show_after(name: str, source: Source, build: Build) -> str:

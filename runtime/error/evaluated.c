@@ -37,55 +37,67 @@ static size_t append(Table *table, const void *compiled, size_t compiled_size, c
     return offset;
 }
 
-static uint32_t add_text(Value symbol)
+static uint32_t add_bytes(const void *bytes, size_t size)
 {
-    size_t size;
-    const char *name = scm_symbol_name(symbol, &size);
-    if (size == 0) return 0;
-    size_t offset = append(&texts, scm_program.text, scm_program.text_size, name, size + 1);
+    size_t offset = append(&texts, scm_program.text, scm_program.text_size, bytes, size);
     scm_program.text = texts.bytes;
     return offset;
 }
 
-/* The rows that were added, by the immediate values that they were made from: a hash table with
- * linear probing, at most half full. */
+static uint32_t add_text(Value symbol)
+{
+    size_t size;
+    const char *name = scm_symbol_name(symbol, &size);
+    return add_bytes(name, size + 1);
+}
 
-enum { KEY_WORDS = 6 };
+/* The rows that were added: a hash table with linear probing, at most half full. A row's key is the
+ * stretch of bytes that it added to the texts. */
 
 typedef struct {
-    Value key[KEY_WORDS];
-    size_t row; /* one more than its index, or 0 if the entry is free */
+    uint32_t start, size;
+    uint32_t row; /* one more than its index, or 0 if the entry is free */
 } Entry;
 
 static Entry *entries;
 static size_t entry_count, entry_capacity;
 
-static Entry *probe(const Value *key)
+static Entry *probe(Entry key)
 {
-    Value hash = 0;
-    for (size_t i = 0; i < KEY_WORDS; i++) hash = (hash ^ hash >> 32 ^ key[i]) * 0x9e3779b97f4a7c15u;
-    for (size_t index = hash >> 32;; index++) {
+    const char *bytes = texts.bytes + key.start;
+    uint32_t hash = 0;
+    for (size_t i = 0; i < key.size; i++) hash = hash * 31 + bytes[i];
+    for (size_t index = hash * 0x9e3779b97f4a7c15u >> 32;; index++) {
         Entry *entry = &entries[index & (entry_capacity - 1)];
-        if (entry->row == 0 || memcmp(entry->key, key, sizeof entry->key) == 0) return entry;
+        if (entry->row == 0) return entry;
+        if (entry->size == key.size && memcmp(texts.bytes + entry->start, bytes, key.size) == 0)
+            return entry;
     }
 }
 
-/* The entry for `key`. If its row is 0, the caller fills that in. */
-static Entry *entry_for(const Value *key)
+static void make_room_for_entry(void)
 {
-    if (2 * entry_count >= entry_capacity) {
-        Entry *old = entries;
-        size_t old_capacity = entry_capacity;
-        entry_capacity = old_capacity ? 2 * old_capacity : 256;
-        entries = calloc(entry_capacity, sizeof *entries);
-        if (!entries) scm_die_of_memory();
-        for (size_t index = 0; index < old_capacity; index++)
-            if (old[index].row != 0) *probe(old[index].key) = old[index];
-        free(old);
-    }
-    Entry *entry = probe(key);
-    if (entry->row == 0) {
-        memcpy(entry->key, key, sizeof entry->key);
+    if (2 * entry_count < entry_capacity) return;
+    Entry *old = entries;
+    size_t old_capacity = entry_capacity;
+    entry_capacity = old_capacity ? 2 * old_capacity : 256;
+    entries = calloc(entry_capacity, sizeof *entries);
+    if (!entries) scm_die_of_memory();
+    for (size_t index = 0; index < old_capacity; index++)
+        if (old[index].row != 0) *probe(old[index]) = old[index];
+    free(old);
+}
+
+/* The entry for the texts from `start` on. If it is new, its row is 0 and the caller fills that in.
+ * Otherwise those texts are taken back. */
+static Entry *entry_for(uint32_t start)
+{
+    make_room_for_entry();
+    Entry key = {start, texts.size - start, 0}, *entry = probe(key);
+    if (entry->row != 0) {
+        texts.size = start;
+    } else {
+        *entry = key;
         entry_count++;
     }
     return entry;
@@ -94,18 +106,19 @@ static Entry *entry_for(const Value *key)
 Value scm_make_place(Value operation, Value cause, Value procedure, Value file, Value line,
                      Value column)
 {
-    Entry *entry = entry_for((Value[KEY_WORDS]){operation, cause, procedure, file, line, column});
+    ScmSite site = {
+        .line = scm_fixnum_value(line),
+        .column = scm_fixnum_value(column),
+        .in_library = line == scm_fixnum(0),
+    };
+    uint32_t start = add_bytes((uint32_t[]){site.line, site.column}, 2 * sizeof(uint32_t));
+    site.operation = add_text(operation);
+    site.cause = add_text(cause);
+    site.procedure = add_text(procedure);
+    site.file = add_text(file);
+    Entry *entry = entry_for(start);
     if (entry->row == 0) {
-        if (sites.size / sizeof(ScmSite) == MOST_SITES) scm_fail("too much evaluated code");
-        ScmSite site = {
-            .operation = add_text(operation),
-            .cause = add_text(cause),
-            .procedure = add_text(procedure),
-            .file = add_text(file),
-            .line = scm_fixnum_value(line),
-            .column = scm_fixnum_value(column),
-            .in_library = line == scm_fixnum(0),
-        };
+        if (sites.size / sizeof site == MOST_SITES) scm_fail("too much evaluated code");
         append(&sites, scm_program.sites, scm_program.site_count * sizeof site, &site, sizeof site);
         scm_program.sites = (const ScmSite *)sites.bytes;
         entry->row = sites.size / sizeof site;
@@ -121,14 +134,15 @@ Value scm_current_position(void)
 Value scm_add_record_type(Value names, Value count)
 {
     if (scm_fixnum_value(count) > MOST_FIELDS) scm_fail_on("too many fields", count);
-    Entry *entry = entry_for((Value[KEY_WORDS]){names, count});
+    /* No site's key starts with this line number. */
+    uint32_t start = add_bytes(&(uint32_t){UINT32_MAX}, sizeof(uint32_t));
+    ScmRecordType type = {.name = add_text(names)};
+    Entry *entry = entry_for(start);
     if (entry->row == 0) {
-        ScmRecordType type;
         size_t compiled_size = scm_program.record_type_count * sizeof type;
         if ((record_types.bytes ? record_types.size : compiled_size) / sizeof type ==
             MOST_RECORD_TYPES)
             scm_fail("too many record types");
-        type.name = add_text(names);
         type.fields = type.name + strlen(scm_program.text + type.name) + 1;
         append(&record_types, scm_program.record_types, compiled_size, &type, sizeof type);
         scm_program.record_types = (const ScmRecordType *)record_types.bytes;

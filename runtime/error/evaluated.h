@@ -9,6 +9,7 @@
 #define SCM_ERROR_EVALUATED_H
 
 #include "control/stack.h"
+#include "data/vectors.h"
 #include "error/error.h"
 
 #pragma GCC visibility push(hidden)
@@ -75,6 +76,23 @@ SCM_INLINE void scm_prepare_call(Value place, uint32_t count)
 #define scm_call_4_at(...) SCM_CALL_AT(4, __VA_ARGS__)
 #define scm_apply_at(place, procedure, arguments) \
     (scm_prepare_call(place, 0), scm_apply(procedure, arguments))
+
+/* The main procedure of the prebuilt part. Only a program that has the part defines it. */
+extern const Value scm_part;
+#define scm_part_main() scm_part
+#define scm_run_part(main) scm_call_0_at(0, main)
+
+/* Where the evaluator keeps a local variable. `node` is a fixnum: the variable's index in its frame,
+ * plus 1 << 24 for each frame that lies in between. A frame's first item is the next frame out. */
+SCM_INLINE Value *scm_local_slot(Value frame, Value node)
+{
+    for (; node >= scm_fixnum(1 << 24); node -= scm_fixnum(1 << 24))
+        frame = scm_vector_items(frame)[0];
+    return scm_vector_slot(frame, node);
+}
+
+#define scm_local(frame, node) (*scm_local_slot(frame, node))
+#define scm_set_local(frame, node, value) scm_store(scm_local_slot(frame, node), value)
 
 #define scm_record_slot(record, index) (scm_fields(record)[scm_fixnum_value(index)])
 #define scm_set_record_slot(record, index, value) scm_store(&scm_record_slot(record, index), value)

@@ -64,3 +64,5 @@ class Build:
     interface: str = ""
     # False once a macro may have read something else, such as a data file or a clock.
     is_repeatable: bool = True
+    # This build makes the prebuilt part that programs which evaluate share.
+    is_part: bool = False

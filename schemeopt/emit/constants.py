@@ -17,7 +17,7 @@ from schemeopt.base import datum
 from schemeopt.base.datum import Datum
 from schemeopt.base.source import CompileError, Position
 from schemeopt.emit.tables import Tables
-from schemeopt.emit.text import c_struct, c_wide_string, comment, encode
+from schemeopt.emit.text import c_bytes, c_struct, c_wide_string, comment, encode
 
 _SPECIALS = {
     datum.NULL: "SCM_NULL",
@@ -98,8 +98,7 @@ class Constants:
             case datum.String():
                 return self._raw("STRING", "uint32_t", len(value.text), c_wide_string(value.text))
             case datum.Bytevector():
-                items = c_struct(tuple(value.data or [0]))
-                return self._raw("BYTEVECTOR", "uint8_t", len(value.data), items)
+                return self._raw("BYTEVECTOR", "uint8_t", len(value.data), c_bytes(value.data))
             case datum.NumericVector(element, data):
                 count = len(array(datum.ELEMENT_CODES[element], data))
                 words = [f"{word:#x}u" for word in array("Q", data + bytes(-len(data) % 8))]
@@ -128,21 +127,26 @@ class Constants:
         self.raw.append(RawConstant(name, f"SCM_{kind}", item_type, count, initializer))
         return f"SCM_TAGGED(&{name}, SCM_TAG_OBJECT)"
 
-    def finish(self, main: Position) -> dict[str, object]:
-        """What the template of the data unit needs to know about the constants.
+    def settle(self) -> None:
+        """Writes every object's items. What is left refers to no datum, and so can be pickled.
 
         Writing an object's items may place further objects, which the same loop then reaches. So
         long lists need no recursion, and a circular literal finds its own address reserved.
         """
-        objects = [
-            ", ".join([*header, *[self.value(item) for item in items]])
+        self._objects = [
+            ([*header, *[self.value(item) for item in items]], [])
             for header, items in self._objects
         ]
+        self._placed = {}
+
+    def finish(self, main: Position) -> dict[str, object]:
+        """What the template of the data unit needs to know about the constants."""
+        self.settle()
         if len(self.record_types) > MOST_RECORD_TYPES:
             raise CompileError(main, f"more than {MOST_RECORD_TYPES} record types")
         text = self.tables.text
         return {
-            "constants": objects,
+            "constants": [", ".join(words) for words, _ in self._objects],
             "constant_words": self.word_count,
             "raw_constants": self.raw,
             "symbols": [(text(name), len(encode(name))) for name in self.symbols],

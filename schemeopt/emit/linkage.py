@@ -66,17 +66,17 @@ def describe_arity(procedure: Procedure) -> str:
 class Linkage:
     """What all the functions of a program share: names, static data and tables."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, prefix: str = "proc_") -> None:
         """Names every function first, since any may call any other."""
         self.tables = Tables()
         self.constants = Constants(self.tables)
         self.globals: dict[Global, int] = {}
-        names = Names("proc_")
+        names = Names(prefix)
         self.names = {
             function: names.fresh(function.procedure.variable.name or "lambda")
             for function in program.functions
         }
-        called = {
+        called = self.called = {
             block.end.callee
             for function in program.functions
             for block in continuations(function)

@@ -47,6 +47,11 @@ def c_string(text: str) -> str:
     return f'"{escaped}"'
 
 
+def c_bytes(data: bytes) -> str:
+    """A string literal, which the C compiler reads many times faster than a list of numbers."""
+    return c_string(data.decode("ascii", "surrogateescape"))
+
+
 def c_wide_string(text: str) -> str:
     """UTF-32. A hexadecimal escape has no fixed length, so the literal is closed after each."""
     escaped = _NOT_IN_STRINGS.sub(lambda found: f'\\x{ord(found[0]):x}" U"', text)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -15,10 +15,13 @@ from schemeopt.base import cache, files
 from schemeopt.base.options import Build
 from schemeopt.cps.ir import Program
 from schemeopt.emit.agreements import AGREEMENTS
+from schemeopt.emit.constants import Constants
 from schemeopt.emit.entry import emit_entry
 from schemeopt.emit.function import emit_function
 from schemeopt.emit.linkage import CFunction, Linkage
 from schemeopt.emit.text import c_string, c_struct, comment, repeat_directives
+from schemeopt.kform.ir import Global
+from schemeopt.primitives import primitive
 
 # In lines. For a smaller unit, another start of the C compiler costs more than it saves.
 _SMALLEST_UNIT = 150
@@ -63,11 +66,43 @@ def _templates() -> jinja2.Environment:
     return environment
 
 
-def emit_units(program: Program, build: Build) -> list[Unit]:
+class Part(NamedTuple):
+    """Code that was written before the program's. The program's tables continue the part's."""
+
+    units: list[Unit]
+    constants: Constants
+    globals: dict[Global, int]
+    code_names: list[str]
+    closures: list[dict[str, object]]
+    main: str
+
+
+def emit_part(program: Program) -> Part:
+    # No name of a program's has two underscores here.
+    linkage = Linkage(program, prefix="proc__")
+    functions = _write_functions(program, linkage, debug=False)
+    closures, main = _static_closures(linkage), linkage.static_closure(program.procedures[0])
+    linkage.constants.settle()
+    units = _function_units("part", functions, linkage, debug=False)
+    return Part(units, linkage.constants, linkage.globals, list(functions), closures, main)
+
+
+def emit_units(program: Program, build: Build, find_part: Callable[[], Part]) -> list[Unit]:
     """The functions, cut into units of similar size, and then the data that they refer to."""
     linkage, debug = Linkage(program), build.options.debug
+    part = find_part() if primitive("%run-part") in linkage.called else None
+    if part:
+        linkage.constants, linkage.globals = part.constants, part.globals
+        linkage.tables = part.constants.tables
     functions = _write_functions(program, linkage, debug)
-    data = _render_data(program, linkage, list(functions))
+    data = _render_data(program, linkage, list(functions), part)
+    units = _function_units("functions", functions, linkage, debug)
+    return [*units, *(part.units if part else []), Unit("data.c", data)]
+
+
+def _function_units(
+    stem: str, functions: Mapping[str, CFunction], linkage: Linkage, debug: bool
+) -> list[Unit]:
     declarations = {name: function.signature for name, function in functions.items()}
     closures = [linkage.closure_name(procedure) for procedure in linkage.entries]
     for name in closures + [constant.name for constant in linkage.constants.raw]:
@@ -75,8 +110,8 @@ def emit_units(program: Program, build: Build) -> list[Unit]:
     units = []
     for number, part in enumerate(_partition(list(functions.values())), start=1):
         text = _render_functions(part, declarations, AGREEMENTS if number == 1 else ())
-        units.append(Unit(f"functions{number}.c", repeat_directives(text) if debug else text))
-    return [*units, Unit("data.c", data)]
+        units.append(Unit(f"{stem}{number}.c", repeat_directives(text) if debug else text))
+    return units
 
 
 def _write_functions(program: Program, linkage: Linkage, debug: bool) -> dict[str, CFunction]:
@@ -121,13 +156,21 @@ def _partition(functions: list[CFunction]) -> list[list[CFunction]]:
     return [part for part in parts if part]
 
 
-def _render_data(program: Program, linkage: Linkage, code_names: list[str]) -> str:
-    """The unit of static closures, constants and tables. Writing the functions has filled them."""
-    closures = [
+def _static_closures(linkage: Linkage) -> list[dict[str, object]]:
+    return [
         {"name": linkage.closure_name(procedure), "code": code, "site": linkage.site_of(procedure)}
         for procedure, code in linkage.entries.items()
         if procedure.static
     ]
+
+
+def _render_data(
+    program: Program, linkage: Linkage, code_names: list[str], part: Part | None
+) -> str:
+    """The unit of static closures, constants and tables. Writing the functions has filled them."""
+    closures = _static_closures(linkage)
+    if part:
+        code_names, closures = part.code_names + code_names, part.closures + closures
     main, tables = program.procedures[0], linkage.tables
     return (
         _templates()
@@ -136,6 +179,7 @@ def _render_data(program: Program, linkage: Linkage, code_names: list[str]) -> s
             linkage.constants.finish(main.position),
             code_names=code_names,
             closures=closures,
+            part_main=part and part.main,
             main=linkage.static_closure(main),
             global_count=len(linkage.globals),
             texts=tables.texts,

@@ -22,8 +22,11 @@ from schemeopt.core.ir import (
     Lambda,
     Letrec,
     PrimRef,
+    Ref,
+    Variable,
 )
 from schemeopt.core.prune import prune
+from schemeopt.front.evaluation.loads import compile_in_loads
 from schemeopt.front.expander.body import statements
 from schemeopt.front.expander.environment import Binding, Environment
 from schemeopt.front.expander.expander import Expander, make_sequence
@@ -34,6 +37,7 @@ from schemeopt.front.libraries.loader import BUILT_IN, Libraries
 from schemeopt.front.libraries.reporting import gathering_faults
 from schemeopt.front.reader.syntax import Form, Syntax, head_name, list_of
 from schemeopt.primitives import primitive
+from schemeopt.primitives.row import Primitive
 
 _EXPRESSION_FILE = "<expression>"
 
@@ -56,27 +60,80 @@ def expand_program(source: Source, build: Build, as_imported: bool = False) -> E
     With `as_imported`, a library's file finds other libraries as it does when a program imports it.
     """
     libraries = libraries_for(source, build)
-    _, definitions, expressions, exports = expand_source(source, libraries, as_imported)
+    try:
+        own = expand_source(source, libraries, as_imported)
+    except CompileError:
+        if not _may_evaluate(libraries):
+            raise
+        libraries = libraries_for(source, build)
+        if (late := _with_late_names(source, libraries, as_imported)) is None:
+            raise
+        own = late
     if not build.options.module:
-        definitions = _imported(libraries) + definitions
-    else:
-        from schemeopt.front.exports import TABLES_FOR_HOST, hand_over
+        definitions = _linked(libraries, own) + own.definitions
+        return Letrec(tuple(definitions), make_sequence(own.expressions), ordered=True)
+    from schemeopt.front.exports import TABLES_FOR_HOST, hand_over
 
-        tables = libraries.load_shipped(TABLES_FOR_HOST)
-        definitions = _imported(libraries) + definitions + statements(expressions)
-        expressions = [hand_over(exports, definitions, tables, build)]
-    return Letrec(tuple(definitions), make_sequence(expressions), ordered=True)
+    tables = libraries.load_shipped(TABLES_FOR_HOST)
+    definitions = _linked(libraries, own) + own.definitions + statements(own.expressions)
+    return Letrec(tuple(definitions), hand_over(own.exports, definitions, tables, build), True)
+
+
+def _linked(libraries: Libraries, own: OwnCode) -> list[Definition]:
+    """The code of the libraries, and with it that which hands `eval` its environments."""
+    if not _may_evaluate(libraries):
+        return _imported(libraries)
+    from schemeopt.front.evaluation.link import link_environments
+
+    return link_environments(libraries, own.environment, _reachable(own, libraries.files.build))
+
+
+def _may_evaluate(libraries: Libraries) -> bool:
+    exported = [binding for library in libraries.loaded for binding in library.exports.values()]
+    return any(type(binding) is Primitive and binding.library == "eval" for binding in exported)
+
+
+def _reachable(own: OwnCode, build: Build) -> Letrec:
+    """The program's own code, with a use of all that a host can reach."""
+    bindings = own.exports.values() if build.options.module else ()
+    exports: list[Expr] = [Ref(each) for each in bindings if type(each) is Variable]
+    exports += [PrimRef(each) for each in bindings if type(each) is Primitive]
+    return Letrec(tuple(own.definitions), make_sequence(own.expressions + exports), ordered=True)
+
+
+def _with_late_names(source: Source, libraries: Libraries, as_imported: bool) -> OwnCode | None:
+    """The source's code, if its only faults are unbound names that evaluated code may define."""
+    from schemeopt.front.evaluation.late import LateEnvironment
+
+    environment = LateEnvironment()
+    try:
+        own = expand_source(source, libraries, as_imported, environment)
+    except CompileError:
+        return None
+    if not environment.accept_late_names(_reachable(own, libraries.files.build), libraries):
+        return None
+    return own._replace(
+        definitions=[(name, environment.bind_late(value)) for name, value in own.definitions],
+        expressions=[environment.bind_late(expr) for expr in own.expressions],
+    )
 
 
 def libraries_for(source: Source, build: Build) -> Libraries:
     return Libraries(Files(build, [source.path.parent, *build.options.include]))
 
 
-def expand_source(source: Source, libraries: Libraries, as_imported: bool = False) -> OwnCode:
+def expand_source(
+    source: Source,
+    libraries: Libraries,
+    as_imported: bool = False,
+    environment: Environment | None = None,
+) -> OwnCode:
     """The source's own code. That of the libraries which it needs is left in `libraries`."""
     options = libraries.files.build.options
     with gathering_faults(libraries):
-        declarations, code = split_declarations(libraries.files.read_source(source), libraries)
+        written = libraries.files.read_source(source)
+        forms = compile_in_loads(written, libraries)
+        declarations, code = split_declarations(forms, libraries)
         declared = [form for form in declarations if head_name(form) == "define-library"]
         imports = [form for form in declarations if head_name(form) == "import"]
         for form in declared:
@@ -87,10 +144,10 @@ def expand_source(source: Source, libraries: Libraries, as_imported: bool = Fals
         for form in declared:
             with suppress(Abandoned):
                 library_exports = libraries.exports_of(form.items[1])
-        environment = Environment()
-        if imports:
-            libraries.import_all(environment, imports)
-        else:
+        environment = environment or Environment()
+        libraries.import_all(environment, imports)
+        # A file that is compiled in sees the names that it would see if it were loaded later.
+        if not imports or forms is not written:
             libraries.import_implicitly(environment)
         definitions, expressions = Expander(environment, libraries).top_level(code)
 

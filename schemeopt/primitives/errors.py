@@ -34,6 +34,8 @@ ROWS = (
               c_name="scm_error_object_irritants"),
     # The origin that a raise from here would have.
     Primitive("%current-origin", (), FIXNUM, Flag.NO_ALLOCATION, c_name="scm_current_origin"),
+    # (file line column) of that origin, or #f.
+    Primitive("%current-position", (), ANY, c_name="scm_current_position"),
     # The origin of the condition that the fault handler has just been given.
     Primitive("%fault-origin", (), FIXNUM, Flag.SIMPLE, c_name="scm_fault_origin"),
     # (%unhandled condition origin)

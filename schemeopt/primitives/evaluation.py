@@ -18,12 +18,35 @@ from schemeopt.primitives.types import (
     STRING,
     SYMBOL,
     UNSPECIFIED,
+    Type,
 )
 
 _ACCESS = Flag.INFALLIBLE | Flag.NO_ALLOCATION
 _CALLS = Flag.CONTROL | Flag.INFALLIBLE
 
+
+def _eval(name: str, *params: Type, optional: tuple[Type, ...] = ()) -> Primitive:
+    return Primitive(name, params, ANY, Flag.CAPTURES, optional=optional, library="eval")
+
+
 ROWS = (
+    _eval("eval", ANY, optional=(ANY,)),
+    _eval("load", STRING, optional=(ANY,)),
+    Primitive("environment", (), ANY, Flag.CAPTURES, rest=ANY, library="eval"),
+    _eval("interaction-environment"),
+    _eval("scheme-report-environment", ANY),
+    _eval("null-environment", ANY),
+    # The code that front/evaluation/ adds to a program.
+    _eval("%link-environments!", *[ANY] * 8),
+    _eval("%link-values!", ANY, ANY),
+    _eval("%late-value", SYMBOL),
+    _eval("%set-late-value!", SYMBOL, ANY),
+    # (%run-part (%part-main)) gives the prebuilt part's vector. The flags tell the passes what the
+    # procedures in it may do. They look for one among calls, and the other among operations.
+    Primitive("%part-main", (), PROCEDURE, Flag.SHOWS_IRRITANTS, c_name="scm_part_main"),
+    Primitive("%run-part", (PROCEDURE,), ANY, Flag.CONTROL | Flag.CAPTURES, c_name="scm_run_part"),
+    # (%read-source port fold-case?)
+    Primitive("%read-source", (ANY, ANY), PAIR, c_name="scm_read_source"),
     # (%evaluate form find-cell)
     Primitive("%evaluate", (ANY, PROCEDURE), ANY, library="evaluator"),
     Primitive("%make-cell", (SYMBOL,), PAIR, library="evaluator"),
@@ -33,7 +56,6 @@ ROWS = (
     Primitive("%record-primitives", (), LIST, library="evaluator"),
     # (%make-place operation cause procedure file line column); line 0 is in library code.
     Primitive("%make-place", (SYMBOL,) * 4 + (FIXNUM,) * 2, FIXNUM, c_name="scm_make_place"),
-    Primitive("%current-position", (), ANY, c_name="scm_current_position"),
     Primitive("%enter-place!", (ANY,), UNSPECIFIED, _ACCESS, c_name="scm_enter_place"),
     # (%call-2-at place procedure first second)
     *[Primitive(f"%call-{count}-at", (ANY, PROCEDURE) + (ANY,) * count, ANY, _CALLS,
@@ -46,6 +68,9 @@ ROWS = (
     # (%name-procedure! closure place)
     Primitive("%name-procedure!", (PROCEDURE, ANY), PROCEDURE, _ACCESS,
               c_name="scm_name_procedure"),
+    # (%local frame node)
+    Primitive("%local", (ANY, ANY), ANY, Flag.DISCARD | _ACCESS, c_name="scm_local"),
+    Primitive("%set-local!", (ANY, ANY, ANY), UNSPECIFIED, _ACCESS, c_name="scm_set_local"),
     # (%slot vector index)
     Primitive("%slot", (ANY, ANY), ANY, Flag.DISCARD | _ACCESS, c_name="scm_vector_ref"),
     Primitive("%set-slot!", (ANY, ANY, ANY), UNSPECIFIED, _ACCESS, c_name="scm_vector_set"),

@@ -96,7 +96,7 @@ FORMS = [
      "  (let ((a (make)) (b (make))) (list ((cdr a) (car a)) ((cdr a) (car b)))))", "(#t #f)"),
     ("(let () (define-record-type p (p y x) p? (x x set-x!) (y y) (z z))"
      "  (let ((a (p 1 2))) (set-x! a (+ (x a) 1)) (list (x a) (y a))))", "(3 1)"),
-    ("(cond-expand ((and schemeopt (library (srfi 1)) (not (library (scheme eval)))) 1))", "1"),
+    ("(cond-expand ((and schemeopt (library (srfi 1)) (not (library (scheme absent)))) 1))", "1"),
     ("(list (eq? car car) (eq? map map) (apply string-copy '(\"abc\" 1)))", '(#t #t "bc")'),
     ("(apply car '((1) 2))", "error"),
 ]  # fmt: skip

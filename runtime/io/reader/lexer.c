@@ -117,6 +117,7 @@ static SCM_NORETURN SCM_COLD void reject(ScmLexer *lexer, size_t start, const ch
 static Value unreadable(ScmLexer *lexer, size_t start, const char *cause)
 {
     if (lexer->open_comments == 0) reject(lexer, start, cause);
+    lexer->met_unreadable = true;
     return scm_char('?');
 }
 
@@ -284,6 +285,7 @@ static ScmToken scan_after_hash(ScmLexer *lexer)
     if (accept(lexer, ','))
         return abbreviation(accept(lexer, '@') ? "unsyntax-splicing" : "unsyntax");
     if (lexer->open_comments > 0 && scm_skip_foreign_literal(lexer)) {
+        lexer->met_unreadable = true;
         finish_word(lexer, lexer->start);
         return atom(SCM_FALSE);
     }

@@ -11,8 +11,12 @@ typedef struct {
     ScmPort *port;
     size_t at;    /* the next byte */
     size_t start; /* the latest token */
-    /* How many #; still wait for their datum. In one, notation need not name any datum. */
+    /* How many #; still wait for their datum. In one, notation need not name any datum. In source
+     * text, an open `cond-expand` counts too, since its clauses may be for other systems. */
     size_t open_comments;
+    bool met_unreadable;
+    /* Where the lists start, latest first; or 0 if nobody asks. */
+    Value notes;
 } ScmLexer;
 
 /* A token's value is given in the comment on its kind. */

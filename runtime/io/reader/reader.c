@@ -4,9 +4,12 @@
  */
 #include "io/reader/lexer.h"
 
+#include "data/lists.h"
 #include "data/numeric_vectors.h"
 #include "data/scratch.h"
 #include "io/reader/reader.h"
+#include "text/symbols.h"
+#include "text/utf8.h"
 
 /* Stands for a labelled datum that is still being read. It never leaves the reader. */
 #define PLACEHOLDER 0xfc
@@ -19,6 +22,9 @@ typedef struct {
     size_t start;
     Value items, last; /* a list, and its last pair */
     size_t count;
+    bool met_unreadable; /* the lexer's flag, when the form was opened */
+    bool is_cond_expand;
+    Value note; /* its entry in the lexer's notes, if any */
     enum { NO_DOT, AFTER_DOT, AFTER_TAIL } dot;
 } Form;
 
@@ -53,12 +59,23 @@ static void resolve_placeholders(void)
 
 static Form *innermost(void) { return forms.size ? scm_stack_top(&forms, Form) : NULL; }
 
+/* Adds (datum . offset) to the lexer's notes, for the latest token. */
+static Value note_start(ScmLexer *lexer, Value datum)
+{
+    Value note = scm_make_pair(datum, scm_fixnum(lexer->start));
+    lexer->notes = scm_make_pair(note, lexer->notes);
+    return note;
+}
+
 static void open_form(ScmLexer *lexer, ScmToken token)
 {
     Form *form = scm_stack_push(&forms, Form);
     if (!form) scm_fail_memory();
     lexer->open_comments += token.kind == SCM_TOKEN_DATUM_COMMENT;
     *form = (Form){.token = token, .start = lexer->start, .items = SCM_NULL};
+    form->met_unreadable = lexer->met_unreadable;
+    lexer->met_unreadable = false;
+    if (lexer->notes && token.kind == SCM_TOKEN_LIST) form->note = note_start(lexer, SCM_FALSE);
 }
 
 /* Returns a new placeholder for the datum after #n=. A label may be defined again. */
@@ -115,6 +132,22 @@ static Value vector_of(Value items, size_t count)
     return vector;
 }
 
+#define symbol_named(name) scm_intern(name, sizeof name - 1)
+
+/* A list of source text is complete. A clause of `cond-expand` with notation that names no datum
+ * becomes one that fails if it is chosen. */
+static void close_source_list(ScmLexer *lexer, const Form *list)
+{
+    scm_car(list->note) = list->items;
+    lexer->open_comments -= list->is_cond_expand;
+    if (!lexer->met_unreadable || !innermost() || !innermost()->is_cond_expand || !list->count)
+        return;
+    static const char cause[] = "this clause has notation that cannot be read";
+    Value operands = list_of(scm_string_from_utf8(cause, sizeof cause - 1));
+    scm_cdr(list->items) = list_of(scm_make_pair(symbol_named("syntax-error"), operands));
+    lexer->met_unreadable = false;
+}
+
 /* Pops the innermost form at its closing bracket, and returns its datum. Afterwards the whole form
  * counts as the latest token, so that an error names where it starts. */
 static Value close_form(ScmLexer *lexer, Value bracket)
@@ -127,6 +160,8 @@ static Value close_form(ScmLexer *lexer, Value bracket)
     if (form->dot == AFTER_DOT) scm_fail_syntax(lexer, lexer->start, "no datum follows the dot");
     lexer->start = form->start;
     scm_stack_pop(&forms, Form);
+    if (form->note) close_source_list(lexer, form);
+    lexer->met_unreadable |= form->met_unreadable;
     if (form->token.kind == SCM_TOKEN_LIST) return form->items;
     if (form->token.kind == SCM_TOKEN_VECTOR) return vector_of(form->items, form->count);
     return scm_list_to_numeric_vector(form->token.value, form->items);
@@ -154,6 +189,10 @@ static void add_item(ScmLexer *lexer, Form *form, Value datum)
         form->dot = AFTER_TAIL;
         return;
     }
+    if (form->note && form->count == 0 && datum == symbol_named("cond-expand")) {
+        form->is_cond_expand = true;
+        lexer->open_comments++;
+    }
     Value pair = list_of(datum);
     *(form->count++ ? &scm_cdr(form->last) : &form->items) = pair;
     form->last = pair;
@@ -171,10 +210,12 @@ static bool deliver(ScmLexer *lexer, Value *datum)
         }
         if (form->token.kind == SCM_TOKEN_DATUM_COMMENT) {
             lexer->open_comments--;
+            lexer->met_unreadable = form->met_unreadable;
             scm_stack_pop(&forms, Form);
             return false;
         }
         lexer->start = form->start;
+        lexer->met_unreadable |= form->met_unreadable;
         if (form->token.kind == SCM_TOKEN_ABBREVIATION) {
             *datum = scm_make_pair(form->token.value, list_of(*datum));
         } else {
@@ -225,14 +266,51 @@ static void reset(void)
     scm_table_reset(&labels);
 }
 
+static Value read_whole_datum(ScmLexer *lexer)
+{
+    /* A read error may have left the last use unfinished. */
+    reset();
+    Value datum = read_datum(lexer);
+    resolve_placeholders();
+    reset();
+    return datum;
+}
+
 Value scm_read(Value port)
 {
     ScmLexer lexer = {.port = scm_input_port(port, SCM_READ_TEXT)};
-    /* A read error may have left the last use unfinished. */
-    reset();
-    Value datum = read_datum(&lexer);
-    resolve_placeholders();
-    reset();
+    Value datum = read_whole_datum(&lexer);
     lexer.port->cursor += lexer.at;
     return datum;
+}
+
+/* Replaces each note's offset into `text` by (line column). The notes are in order. */
+static void place_notes(Value notes, const uint8_t *text)
+{
+    size_t line = 1, column = 1, offset = 0;
+    for (; notes != SCM_NULL; notes = scm_cdr(notes)) {
+        Value *place = &scm_cdr(scm_car(notes));
+        for (; scm_fixnum(offset) < *place; offset++) {
+            if (text[offset] == '\n' || (text[offset] == '\r' && text[offset + 1] != '\n'))
+                line++, column = 1;
+            else
+                column += (text[offset] & 0xc0) != 0x80;
+        }
+        *place = scm_make_pair(scm_fixnum(line), scm_make_pair(scm_fixnum(column), SCM_NULL));
+    }
+}
+
+/* The cursor stays at the start, so that the whole text is in the buffer at the end. */
+Value scm_read_source(Value port, Value folds_case)
+{
+    ScmLexer lexer = {.port = scm_input_port(port, SCM_READ_TEXT), .notes = SCM_NULL};
+    lexer.port->fold_case = scm_is_true(folds_case);
+    Value data = SCM_NULL;
+    for (Value datum; (datum = read_whole_datum(&lexer)) != SCM_EOF;) {
+        if (scm_is_symbol(datum)) note_start(&lexer, datum);
+        data = scm_make_pair(datum, data);
+    }
+    Value notes = scm_reverse(lexer.notes);
+    place_notes(notes, lexer.port->cursor);
+    return scm_make_pair(scm_reverse(data), notes);
 }

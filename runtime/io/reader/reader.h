@@ -8,6 +8,9 @@
 
 /* The next datum, or the end-of-file object. Bad notation raises a read error. */
 Value scm_read(Value port);
+/* All the data of a port that was just opened, and where their lists and lone symbols start:
+ * ((datum ...) (part line column) ...). */
+Value scm_read_source(Value port, Value folds_case);
 
 #pragma GCC visibility pop
 

@@ -1,4 +1,3 @@
-;; Without `eval`, `load` and the environments that they take.
 (define-library (scheme r5rs)
   (export * + - ... / < <= = => > >= _ abs acos and angle append apply asin assoc assq assv atan
           begin boolean? caaaar caaadr caaar caadar caaddr caadr caar cadaar cadadr cadar caddar
@@ -24,5 +23,6 @@
           truncate unquote unquote-splicing values vector vector->list vector-fill!
           vector-length vector-ref vector-set! vector? with-input-from-file with-output-to-file
           write write-char zero?
+          eval interaction-environment load null-environment scheme-report-environment
           (rename inexact exact->inexact) (rename exact inexact->exact))
   (import (schemeopt primitives) (schemeopt syntax)))

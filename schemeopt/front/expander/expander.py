@@ -387,7 +387,7 @@ class Expander:
         syntax, keyword = self._expand_head(syntax)
         if type(syntax) is Form and type(keyword) is TransformerForm:
             try:
-                return Macro(name, scope, keyword.handler(_undotted(syntax), scope))
+                return Macro(name, scope, syntax, keyword.handler(_undotted(syntax), scope))
             except Malformed as malformed:
                 raise _misuse(keyword, syntax, malformed) from None
         if type(syntax) is Form and keyword is _UNKNOWN:
@@ -396,7 +396,7 @@ class Expander:
             return same
         if not isinstance(syntax, Form | Identifier):
             raise fault(syntax, f"expected `syntax-rules` or a procedure, not {show(syntax)}")
-        return Macro(name, scope, self.loader.stage.transformer(self, syntax, scope))
+        return Macro(name, scope, syntax, self.loader.stage.transformer(self, syntax, scope))
 
     def check_transformer(self, keyword: Keyword) -> None:
         """Log the faults in a procedural macro's transformer, even if nothing uses the macro."""

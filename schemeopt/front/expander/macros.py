@@ -43,12 +43,15 @@ class ProceduralTransformer(ABC):
 
 @final
 class Macro(Keyword):
-    """A keyword that the program defined, in `scope`."""
+    """A keyword that the program defined, in `scope`. `eval` makes it anew from `source`."""
 
-    def __init__(self, name: Identifier, scope: Scope, transformer: Transformer) -> None:
+    def __init__(
+        self, name: Identifier, scope: Scope, source: Syntax, transformer: Transformer
+    ) -> None:
         super().__init__(name.name)
         self.is_shipped = name.position.library
         self.scope = scope
+        self.source = source
         self.transformer = transformer
 
 

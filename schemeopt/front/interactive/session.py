@@ -29,9 +29,7 @@ class Session:
     def __init__(self, libraries: Libraries, environment: Environment, is_program: bool) -> None:
         self.libraries = libraries
         self.machine = libraries.stage.machine = Machine()
-        imported = dict(environment.imports)
         libraries.import_implicitly(environment)
-        environment.imports.update(imported)
         self.top_level = TopLevel(libraries, environment, is_open=True)
         # Interpreted code names an environment, or a file that it is loading, by an index here.
         self._top_levels = [self.top_level]

@@ -17,13 +17,14 @@ BASIC_LIBRARIES: list[LibraryName] = [
         *("process-context", "read", "time", "write"),
     )
 ]
+_OTHER_STANDARD_LIBRARIES = [("scheme", name) for name in ("eval", "load", "repl", "r5rs")]
 # The user's files cannot replace these.
-STANDARD_LIBRARIES = [*BASIC_LIBRARIES, ("scheme", "r5rs")]
+STANDARD_LIBRARIES = [*BASIC_LIBRARIES, *_OTHER_STANDARD_LIBRARIES]
 
 # Such a program also sees these, but loads one only when it uses one of its names. If two
 # libraries export a name, the earlier one gives it its meaning.
 IMPLICIT_LIBRARIES: list[LibraryName] = [
-    ("scheme", "r5rs"),
+    *_OTHER_STANDARD_LIBRARIES,
     ("schemeopt", "extras"),
     ("schemeopt", "match"),
     *[("srfi", str(number)) for number in (0, 2, 6, 8, 9, 11, 16, 23, 26, 31, 39, 87)],

@@ -18,13 +18,6 @@ from schemeopt.front.libraries.catalog import BASIC_LIBRARIES, IMPLICIT_LIBRARIE
 from schemeopt.front.libraries.library import Index, Library, LibraryName, show_library_name
 from schemeopt.front.reader.syntax import Syntax, to_datum
 
-_NO_EVAL = "schemeopt compiles a whole program at once, so it cannot evaluate code at run time"
-_EVAL_LIBRARIES = {("scheme", "eval"), ("scheme", "load"), ("scheme", "repl")}
-_EVAL_NAMES = {
-    *("eval", "environment", "load", "interaction-environment"),
-    *("scheme-report-environment", "null-environment"),
-}
-
 
 class Shelf(Protocol):
     """The libraries that a build can reach."""
@@ -49,8 +42,6 @@ def advise(name: str, home: Environment, shelf: Shelf) -> Advice:
         if binding := library.environment.definitions.get(name):
             note = f"{show_library_name(library.name)} defines it, but does not export it"
             return Advice([note], None, isinstance(binding, Keyword))
-    if name in _EVAL_NAMES:
-        return Advice([_NO_EVAL])
     if advice := other_systems.advise_on_name(name):
         return advice
     # A program's own names and R7RS's are likelier to be meant than the many implicit ones.
@@ -136,8 +127,6 @@ def _import_sets(wanted: dict[str, Library], bound: dict[str, Binding]) -> list[
 
 def advise_on_missing_library(name: LibraryName, searched: str) -> list[str]:
     """Notes on a library that was not found. `searched` says where it was looked for."""
-    if name in _EVAL_LIBRARIES:
-        return [_NO_EVAL]
     if notes := other_systems.advise_on_library(name):
         return notes
     if name[0] == "srfi":

@@ -47,7 +47,7 @@ from schemeopt.front.libraries.library import (
     parse_library_name,
     show_library_name,
 )
-from schemeopt.front.reader.syntax import Form, Identifier, Syntax, head_name, list_of, show
+from schemeopt.front.reader.syntax import Form, Identifier, Key, Syntax, head_name, list_of, show
 from schemeopt.primitives import PRIMITIVES
 
 if TYPE_CHECKING:
@@ -134,12 +134,13 @@ class Libraries:
             raise Abandoned
 
     def import_implicitly(self, environment: Environment) -> None:
-        """Give `environment` the names that a program with no `import` sees."""
-        imports = environment.imports
+        """Give `environment` the names that a program with no `import` sees. Its imports stay."""
+        imports: dict[Key, Binding] = {}
         for name in BASIC_LIBRARIES:
             imports.update(self.load_shipped(name).exports.items())
         # With these, only the names of `eval` and its kin need (scheme r5rs) to be loaded.
         imports["exact->inexact"], imports["inexact->exact"] = imports["inexact"], imports["exact"]
+        environment.imports = imports | environment.imports
         environment.implicit = self._implicit_binding
 
     def _implicit_binding(self, name: str) -> Binding | None:

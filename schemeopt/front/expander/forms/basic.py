@@ -109,7 +109,7 @@ def _features(expander: Expander, form: Form) -> Expr:
 @expression_form("(%primitive-values)")
 def _primitive_values(expander: Expander, form: Form) -> Expr:
     """The name and value of each primitive that the interpreter offers to the code it runs."""
-    from schemeopt.front.evaluation.values import value_rows
+    from schemeopt.primitives.as_values import value_rows
 
     rows = [row for row in value_rows() if row.library != "embed"]
     parts = [part for row in rows for part in (Const(Symbol(row.name)), PrimRef(row))]

@@ -56,8 +56,9 @@
 
 (define inline-operations
   (inline-table () give
-    (car a) (cdr a) (cadr a) (cddr a) (cons a b) (+ a b) (- a b) (* a b) (/ a b) (quotient a b)
-    (remainder a b) (vector-ref a b) (vector-set! a b c) (string-ref a b)))
+    (car a) (cdr a) (caar a) (cadr a) (cddr a) (caddr a) (cons a b) (set-car! a b) (set-cdr! a b)
+    (+ a b) (+ a b c) (- a b) (* a b) (* a b c) (/ a b) (quotient a b) (remainder a b) (modulo a b)
+    (vector-ref a b) (vector-set! a b c) (string-ref a b)))
 
 ;; A predicate's node is a whole `if`.
 (define inline-tests
@@ -69,8 +70,8 @@
   (and (pair? operator)
        (let search ((rows table))
          (cond ((null? rows) #f)
-               ((eq? (caaar rows) (car operator))
-                (and (= (caddr (caar rows)) (length operands)) (car rows)))
+               ((and (eq? (caaar rows) (car operator)) (= (caddr (caar rows)) (length operands)))
+                (car rows))
                (else (search (cdr rows)))))))
 
 (define (inline-name row) (cadar row))

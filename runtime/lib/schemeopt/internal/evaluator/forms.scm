@@ -27,13 +27,14 @@
   (let number ((keys keys) (index 1))
     (if (null? keys) '() (cons (list (car keys) index) (number (cdr keys) (+ index 1))))))
 
-;; Calls `receive` with the variable's depth, its index, and its name if it may have no value.
+;; Calls `receive` with the variable's node, and its name if it may have no value.
 (define (locate key scope receive)
   (let search ((frames (scope-frames scope)) (depth 0))
     (cond ((null? frames) (%fail 'eval "a macro used a variable outside its scope"))
           ((assv key (car frames))
            => (lambda (variable)
-                (receive depth (cadr variable) (and (symbol? (cddr variable)) (cddr variable)))))
+                (receive (variable-node depth (cadr variable))
+                         (and (symbol? (cddr variable)) (cddr variable)))))
           (else (search (cdr frames) (+ depth 1))))))
 
 (define (place-of position procedure operation cause)
@@ -62,7 +63,7 @@
    ((constant datum) (constant-node datum))
    ((local key position) (compile-local key position scope))
    ((set-local key new)
-    (locate key scope (lambda (depth index name) (assignment-node depth index (value new)))))
+    (locate key scope (lambda (variable name) (assignment-node variable (value new)))))
    ((global key position) (compile-global (cell key) position scope))
    ((set-global key new position)
     (let* ((cell (cell key))
@@ -90,13 +91,13 @@
 
 (define (compile-local key position scope)
   (locate key scope
-          (lambda (depth index name)
+          (lambda (variable name)
             (if name
-                (checked-node (variable-node depth index)
+                (checked-node variable
                               (place-of position (scope-procedure scope) 'letrec
                                         '|variable used before its definition|)
                               name)
-                (variable-node depth index)))))
+                variable))))
 
 ;; A cell that has a value never loses it.
 (define (compile-global cell position scope)
@@ -128,7 +129,7 @@
           (compile body inside tail?)
           (let ((node (compile (caddar bindings) inside #f)))
             (defined! (car variables))
-            (sequence-node (assignment-node 0 (cadar variables) node)
+            (sequence-node (assignment-node (variable-node 0 (cadar variables)) node)
                            (initialize (cdr bindings) (cdr variables))))))
     (for-each (lambda (variable binding) (set-cdr! (cdr variable) (cadr binding)))
               variables bindings)

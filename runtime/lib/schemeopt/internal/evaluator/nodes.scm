@@ -3,14 +3,14 @@
 ;; A frame is a vector: the frame around it, and then the variables of one lambda, let or letrec.
 ;; A node is one of three things, of which the first two run without a call:
 ;;
-;;     a fixnum      the variable at that index of the innermost frame
+;;     a fixnum      a local variable: its index in its frame, and above that, the frame's depth
 ;;     a cell        a constant, or a global that has a value
 ;;     a procedure   which takes the innermost frame
 
 (define-syntax run
   (syntax-rules ()
     ((_ node frame)
-     (cond ((%fixnum? node) (%slot frame node))
+     (cond ((%fixnum? node) (%local frame node))
            ((pair? node) (car node))
            (else (node frame))))))
 
@@ -38,16 +38,8 @@
 
 ;;; Variables
 
-(define (outer-frame frame depth)
-  (if (eq? depth 0) frame (outer-frame (%slot frame 0) (- depth 1))))
-
-(define (variable-node depth index)
-  (case depth
-    ((0) index)
-    ((1) (lambda (frame) (%slot (%slot frame 0) index)))
-    ((2) (lambda (frame) (%slot (%slot (%slot frame 0) 0) index)))
-    ((3) (lambda (frame) (%slot (%slot (%slot (%slot frame 0) 0) 0) index)))
-    (else (lambda (frame) (%slot (outer-frame frame depth) index)))))
+;; runtime/error/evaluated.h takes it apart.
+(define (variable-node depth index) (+ (* depth (expt 2 24)) index))
 
 ;; For a variable that may have no value yet. `place` says so if it has none.
 (define (checked-node node place name)
@@ -55,10 +47,10 @@
     (with-values frame ((value node))
       (if (eq? value missing) (%fail-at place name) value))))
 
-(define (assignment-node depth index node)
+(define (assignment-node variable node)
   (lambda (frame)
     (with-values frame ((value node))
-      (%set-slot! (outer-frame frame depth) index value))))
+      (%set-local! frame variable value))))
 
 (define (definition-node cell node)
   (lambda (frame)

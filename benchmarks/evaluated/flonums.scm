@@ -1,0 +1,13 @@
+;; The Mandelbrot set.
+(define (escapes? x y)
+  (let loop ((a 0.0) (b 0.0) (n 0))
+    (let ((aa (* a a)) (bb (* b b)))
+      (cond ((= n 100) #f)
+            ((> (+ aa bb) 4.0) #t)
+            (else (loop (+ (- aa bb) x) (+ (* 2.0 a b) y) (+ n 1)))))))
+(define inside 0)
+(do ((i 0 (+ i 1))) ((= i 300))
+  (do ((j 0 (+ j 1))) ((= j 300))
+    (unless (escapes? (- (/ i 100.0) 2.0) (- (/ j 100.0) 1.5))
+      (set! inside (+ inside 1)))))
+(write inside)

@@ -1,0 +1,3 @@
+(define-library (scheme eval)
+  (export environment eval)
+  (import (schemeopt primitives)))

@@ -1,0 +1,31 @@
+;;; Quasiquotation. A part with nothing to evaluate stays one constant.
+
+(define (expand-quasiquote context template)
+  ;; Is it (keyword operand)?
+  (define (marked? form keyword)
+    (and (pair? form) (pair? (cdr form)) (null? (cddr form))
+         (means? (car form) keyword (context-scope context))))
+  (define (or-constant built form) (or built (constant (datum-of form context))))
+  ;; Gives #f if all of the form is constant. `level` counts the inner quasiquotes around it.
+  (define (build form level outer)
+    (cond ((vector? form)
+           (let ((items (build-pair (vector->list form) level level outer)))
+             (and items (call-of list->vector context items))))
+          ((marked? form 'quasiquote) (build-pair form level (+ level 1) outer))
+          ((not (or (marked? form 'unquote) (marked? form 'unquote-splicing)))
+           (build-pair form level level outer))
+          ((> level 0) (build-pair form level (- level 1) outer))
+          ((marked? form 'unquote) (expand (cadr form) context))
+          (else (fault context form "`,@` must be an item of a list or vector"))))
+  (define (build-pair form level rest-level outer)
+    (and (pair? form)
+         (let* ((inner (enter form outer))
+                (spliced? (and (= level 0) (marked? (car form) 'unquote-splicing)))
+                (first (if spliced? (expand (cadar form) context) (build (car form) level inner)))
+                (rest (build (cdr form) rest-level inner)))
+           (cond ((and spliced? (null? (cdr form))) first)
+                 ((or first rest)
+                  (call-of (if spliced? append cons) context
+                           (or-constant first (car form)) (or-constant rest (cdr form))))
+                 (else #f)))))
+  (or-constant (build template 0 context) template))
