@@ -15,7 +15,7 @@ from schemeopt.embed import adapt, services
 from schemeopt.embed.binary import RuntimeBase, load_copy
 from schemeopt.embed.handles import KINDS
 from schemeopt.embed.settings import Limits
-from schemeopt.embed.values import to_frames
+from schemeopt.embed.values import SchemeError, to_frames
 
 # The version of the protocol between the Runtime class and the C. A built module carries its own
 # copy of that C, and passes the version that it was built with.
@@ -85,6 +85,16 @@ class Runtime(RuntimeBase):
         if str(name) == "is-foreign":
             return lambda procedure: not isinstance(procedure, self._native_type)
         return services.BY_NAME[str(name)]
+
+    def parts_of(self, exception: BaseException) -> list[Any]:
+        """The message and the irritants of the error object that stands for `exception`.
+
+        A SchemeError of this module that may not hold on to its condition has the escape type in
+        that place. It gets an error object with the original's contents.
+        """
+        if isinstance(exception, SchemeError) and exception._condition is self._escape_type:
+            return [exception.message, *exception.irritants]
+        return [self.message_of(exception)]
 
     @staticmethod
     def task() -> int:

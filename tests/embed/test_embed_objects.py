@@ -40,6 +40,7 @@ SOURCE = """
 (define (churn n) (do ((i 0 (+ i 1)) (junk #f (make-vector 1000 i))) ((= i n) (vector? junk))))
 (define (first-after-churn v n) (churn n) (u8vector-ref v 0))
 (define (call-after-churn f n) (churn n) (f))
+(define (blame v) (error "blamed" (list v)))
 (define (items v) (f64vector->list v))
 (define (store! v) (f64vector-set! v 0 9.0))
 (define (store-bytes! how b)
@@ -339,8 +340,15 @@ def test_a_buffer_is_released_when_the_call_ends(m, gc_mode, wrap):
 
 
 def test_a_buffer_is_released_when_the_call_fails(m):
-    with pytest.raises(SchemeError, match="f64vector"), mmap.mmap(-1, 16) as data:
-        m.items(data)
+    def use(procedure):
+        with mmap.mmap(-1, 16) as data:
+            procedure(data)
+
+    for procedure in m.items, m.blame:
+        for call in use, lambda procedure: m.call(use, procedure):
+            with pytest.raises(SchemeError):
+                call(procedure)
+    assert m.complaint(lambda: m.blame(bytearray(1))) == "blamed"
 
 
 def test_a_stored_buffer_is_released_once_it_is_dropped():

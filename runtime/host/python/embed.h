@@ -160,6 +160,8 @@ void scm_python_forget_exceptions(void);
 /* to_python.c, from_python.c */
 
 PyObject *scm_to_python(Value value);
+/* How many times that has given one of Python's arrays back. */
+extern size_t scm_python_arrays_returned;
 /* Collects if there is no room otherwise. */
 bool scm_from_python(PyObject *object, Value *value);
 /* Converts a tuple of arguments. The vector may be static, and is good only until the next call. */

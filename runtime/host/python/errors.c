@@ -7,8 +7,6 @@
 
 /* An error object that stands for a Python exception has it in one more field. */
 #define EXCEPTION_FIELD SCM_ERROR_FIELDS
-/* How far a list of irritants is searched. A program can make it circular. */
-enum { MOST_IRRITANTS = 100 };
 
 /* The latest SchemeError that a callback let through, and whose condition was raised again. */
 static PyObject *passing_error;
@@ -48,7 +46,8 @@ static bool own_condition(PyObject *exception, Value *condition)
 typedef struct {
     PyObject *exception;
     uint32_t site;
-    Value message, error;
+    Value parts; /* (message irritant ...) */
+    Value error;
 } Wrapping;
 
 static void wrap_exception(void *context)
@@ -57,10 +56,19 @@ static void wrap_exception(void *context)
     Value guest = scm_python_opaque(wrapping->exception);
     Value error = wrapping->error = scm_make_object(SCM_ERROR, SCM_ERROR_FIELDS + 1);
     scm_error_kind(error) = scm_fixnum(SCM_PLAIN_ERROR);
-    scm_error_message(error) = wrapping->message;
-    scm_error_irritants(error) = SCM_NULL;
+    scm_error_message(error) = scm_car(wrapping->parts);
+    scm_error_irritants(error) = scm_cdr(wrapping->parts);
     scm_error_origin(error) = scm_fixnum(wrapping->site);
     scm_fields(error)[EXCEPTION_FIELD] = guest;
+}
+
+/* Takes over the reference to `parts`. */
+static bool wrap(PyObject *parts, Wrapping *wrapping)
+{
+    bool is_wrapped = parts && scm_from_python(parts, &wrapping->parts) &&
+                      scm_python_allocating(wrap_exception, wrapping);
+    Py_XDECREF(parts);
+    return is_wrapped;
 }
 
 /* A SchemeError of this module gives back its own condition. Any other exception is wrapped in an
@@ -73,10 +81,13 @@ bool scm_python_condition(PyObject *exception, uint32_t site, Value *condition)
         return true;
     }
     Wrapping wrapping = {.exception = exception, .site = site};
-    PyObject *message = scm_python_ask("message_of", "O", exception);
-    bool is_wrapped = message && scm_from_python(message, &wrapping.message) &&
-                      scm_python_allocating(wrap_exception, &wrapping);
-    Py_XDECREF(message);
+    bool is_wrapped = wrap(scm_python_ask("parts_of", "O", exception), &wrapping);
+    /* An irritant cannot come back, such as an mmap that has been closed. */
+    if (!is_wrapped && PyErr_ExceptionMatches(PyExc_TypeError)) {
+        PyErr_Clear();
+        PyObject *parts = Py_BuildValue("[N]", scm_python_ask("message_of", "O", exception));
+        is_wrapped = wrap(parts, &wrapping);
+    }
     *condition = wrapping.error;
     return is_wrapped;
 }
@@ -143,17 +154,6 @@ static void hold_condition(void *context)
     holding->handle = scm_python_handle(holding->condition);
 }
 
-/* Would a handle to the condition keep a buffer exported for as long as the exception lives? The
- * error for a bad index would, and `with mmap(...)` would then hide it behind a BufferError. */
-static bool shows_buffer(Value condition)
-{
-    if (!scm_is_error(condition)) return scm_python_lender(condition);
-    Value rest = scm_error_irritants(condition);
-    for (size_t i = 0; i < MOST_IRRITANTS && scm_is_pair(rest); i++, rest = scm_cdr(rest))
-        if (scm_python_lender(scm_car(rest))) return true;
-    return false;
-}
-
 void scm_python_raise_exhausted(void)
 {
     PyErr_SetString(PyExc_MemoryError, "the Scheme heap is exhausted");
@@ -180,11 +180,16 @@ void scm_python_raise(Value failure)
         raise_again(exception, scm_car(scm_cdr(scm_cdr(scm_cdr(failure)))));
         return;
     }
-    if (scm_python.depth <= 1 && shows_buffer(holding.condition))
-        holding.handle = Py_NewRef(Py_None);
-    else if (!scm_python_allocating(hold_condition, &holding))
-        return;
-    exception = scm_python_ask("error", "NN", holding.handle, scm_to_python(scm_cdr(failure)));
+    size_t arrays = scm_python_arrays_returned;
+    PyObject *parts = scm_to_python(scm_cdr(failure));
+    if (!parts) return;
+    /* A handle would keep an array among the irritants exported for as long as the exception lives,
+     * and `with mmap(...)` would then hide a bad index behind a BufferError. */
+    if (scm_python_arrays_returned != arrays && scm_is_error(holding.condition))
+        holding.handle = Py_NewRef(scm_python.escape_type);
+    else
+        scm_python_allocating(hold_condition, &holding);
+    exception = scm_python_ask("error", "NN", holding.handle, parts);
     if (exception) PyErr_SetObject(scm_python.error_type, exception);
     Py_XDECREF(exception);
 }

@@ -53,7 +53,7 @@ bool scm_python_enter(void)
     if (scm_python.busy) {
         PyErr_SetString(PyExc_RuntimeError,
                         "a Scheme module that is running can be called only from its callbacks, "
-                        "and not from a signal handler or another greenlet that has interrupted it");
+                        "not from a signal handler or another greenlet that has interrupted it");
         scm_python_unlock();
         return false;
     }

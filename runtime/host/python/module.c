@@ -155,7 +155,10 @@ static bool start_machine(void)
 static bool open_for(PyObject *runtime)
 {
     static PyMethodDef starter[] = {{"start", start, METH_NOARGS, NULL}, {NULL, NULL, 0, NULL}};
-    static PyMethodDef setter[] = {{"set_timeout", set_timeout, METH_O, NULL}, {NULL, NULL, 0, NULL}};
+    static PyMethodDef setter[] = {
+        {"set_timeout", set_timeout, METH_O, NULL},
+        {NULL, NULL, 0, NULL},
+    };
     if (!learn_facts(runtime) || !start_machine()) return false;
     PyObject *instance = scm_python.instance = make_instance();
     if (!instance) return false;

@@ -13,6 +13,8 @@ typedef struct {
     size_t cycle_start; /* the lowest level that its items lead back to */
 } Level;
 
+size_t scm_python_arrays_returned;
+
 static Level *levels;
 static size_t depth, capacity;
 /* By address: the copy, or the level while it is open. Made only once containers nest. */
@@ -72,6 +74,7 @@ static PyObject *atom_of(Value value)
     if (scm_is_bytevector(value))
         return PyBytes_FromStringAndSize((char *)scm_bytevector_bytes(value), scm_length(value));
     PyObject *own = scm_python_guest_object(value);
+    if (own && scm_python_lender(value)) scm_python_arrays_returned++;
     return own ? Py_NewRef(own) : scm_python_handle(value);
 }
 
