@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: example setup test sanitize lint fuzz mutants bench clean
+.PHONY: example setup test sanitize test-aarch64 lint fuzz mutants bench clean
 
 example: setup
 	mkdir -p build
@@ -23,6 +23,9 @@ test: setup
 
 sanitize: setup
 	$(BIN)/pytest --numprocesses auto -m sanitize $(ARGS)
+
+test-aarch64: setup
+	$(BIN)/pytest --numprocesses auto -m aarch64 $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check

@@ -16,6 +16,7 @@ import click
 
 from benchmarks import (
     build_scaling,
+    calling_c,
     cp0_scaling,
     embedding,
     evaluation,
@@ -37,6 +38,7 @@ _SECTIONS = (
     "embedding",
     "text",
     "evaluation",
+    "c",
     "passes",
     "kernels",
     "builds",
@@ -119,6 +121,8 @@ def _reports(
         yield text_race.report(bench)
     if "evaluation" in sections:
         yield evaluation.report(bench)
+    if "c" in sections:
+        yield calling_c.report(bench)
     if "passes" in sections:
         comparisons = _each(sources, lambda source: passes.compare(bench, source), failures)
         if comparisons:

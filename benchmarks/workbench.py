@@ -53,12 +53,14 @@ class Workbench:
     def environment(self) -> dict[str, str]:
         return {"SCHEMEOPT_CACHE": str(self.cache)}
 
-    def build(self, source: Path, flags: Sequence[str] = ()) -> Built:
+    def build(
+        self, source: Path, flags: Sequence[str] = (), env: Mapping[str, str] | None = None
+    ) -> Built:
         shutil.rmtree(self.cache, ignore_errors=True)
         shutil.copytree(self._warm_cache, self.cache)
         executable = self.folder / f"{source.stem}-{next(self._serial)}"
         command: Command = [*SCHEMEOPT, "build", source, "-o", executable, *self.flags, *flags]
-        result = self.meter.run(command, env=self.environment)
+        result = self.meter.run(command, env={**self.environment, **(env or {})})
         if result.status:
             raise Failure(f"schemeopt could not build {source}:\n{result.stderr}")
         return Built(executable, result.seconds, result.megabytes)

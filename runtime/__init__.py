@@ -10,6 +10,7 @@ The C folders are layers. A file uses only its own folder and those listed befor
     text/       characters, strings, symbols, UTF-8 and Unicode
     io/         ports, files, the process, and in subfolders the reader and the printer
     error/      error objects, backtraces, and the report of an uncaught condition
+    foreign/    calling the C that a program declares; only such a program links it
     include/    the two headers that generated C includes, which only gather those of the layers
     host/       the ways in: main.c for an executable, and python/ for a module
 

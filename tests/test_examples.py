@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy
 import pytest
 
-from support import ROOT, run
+from support import ROOT, run, schemeopt
 
 README = ROOT / "README.md"
 MANUAL = sorted(ROOT.glob("docs/**/*.md"))
@@ -114,4 +114,11 @@ def test_the_hull_example():
         "integral: 2.0000",
         "scaled: [2.0, 5.0]",
         "refused in convex-hull: a hull needs three points [[(0, 0)]]",
+    ]
+
+
+def test_the_inventory_example():
+    assert schemeopt("run", ROOT / "examples/inventory.scm").stdout.splitlines() == [
+        '(("MASS" 3) ("ÉCROU" 8))',
+        "UNIQUE constraint failed: stock.item",
     ]

@@ -15,7 +15,7 @@ from support import ROOT, run
 # Each imports only from those before it. A stage makes its IR from the one before, so it imports
 # that; but the core tree is made by the front end, so `front` comes after `core`.
 LAYERS = (
-    *("base", "primitives", "core", "interpreter", "front", "kform", "cps", "emit"),
+    *("base", "primitives", "foreign", "core", "interpreter", "front", "kform", "cps", "emit"),
     *("pipeline", "toolchain", "embed", "cli", "__main__"),
 )
 

@@ -25,6 +25,9 @@ SCM_NORETURN SCM_COLD void scm_fail_uninitialized(Value name);
 /* If a host sets this, scm_die calls it instead, while the calls that failed are still pending
  * (see error/backtrace.h). It must not return. */
 extern void (*scm_die_hook)(Value condition, uint32_t origin);
+/* Sets a host's hooks aside, so that output, errors and exit act as an executable's do. With #f,
+ * brings them back. */
+void scm_own_process(Value owns);
 
 /* The helpers of the primitives in schemeopt/primitives/errors.py. */
 

@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* What fits in scm_call, and in a record's header. */
-enum { MOST_SITES = 1 << 24, MOST_RECORD_TYPES = 1 << 14, MOST_FIELDS = 1023 };
+enum { MOST_SITES = 1 << 24, MOST_FIELDS = 1023 };
 
 typedef struct {
     char *bytes;
@@ -141,7 +141,7 @@ Value scm_add_record_type(Value names, Value count)
     if (entry->row == 0) {
         size_t compiled_size = scm_program.record_type_count * sizeof type;
         if ((record_types.bytes ? record_types.size : compiled_size) / sizeof type ==
-            MOST_RECORD_TYPES)
+            SCM_MOST_RECORD_TYPES)
             scm_fail("too many record types");
         type.fields = type.name + strlen(scm_program.text + type.name) + 1;
         append(&record_types, scm_program.record_types, compiled_size, &type, sizeof type);

@@ -6,6 +6,7 @@
 #include "error/backtrace.h"
 #include "error/error.h"
 #include "io/ports.h"
+#include "io/process.h"
 #include "text/symbols.h"
 #include "text/utf8.h"
 
@@ -44,6 +45,19 @@ SCM_INLINE bool is_error_of(ScmErrorKind kind, Value value)
 }
 
 void (*scm_die_hook)(Value condition, uint32_t origin);
+
+void scm_own_process(Value owns)
+{
+    static typeof(scm_exit_hook) exit_hook;
+    static typeof(scm_die_hook) die_hook;
+    static typeof(scm_output_hook) output_hook;
+    if (owns == SCM_FALSE) {
+        scm_exit_hook = exit_hook, scm_die_hook = die_hook, scm_output_hook = output_hook;
+    } else if (scm_exit_hook) {
+        exit_hook = scm_exit_hook, die_hook = scm_die_hook, output_hook = scm_output_hook;
+        scm_exit_hook = NULL, scm_die_hook = NULL, scm_output_hook = NULL;
+    }
+}
 
 void scm_die(Value condition)
 {

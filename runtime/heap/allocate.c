@@ -44,7 +44,7 @@ void scm_note_external(ptrdiff_t bytes)
     if (scm_policy.external_bytes > scm_policy.external_threshold) scm_request_poll();
 }
 
-static SCM_COLD Value *allocate_large(size_t words)
+Value *scm_allocate_fixed(size_t words)
 {
     if (words > SIZE_MAX / sizeof(Value)) refuse();
     admit_immovable(words * sizeof(Value));
@@ -70,7 +70,7 @@ static bool may_be_young(size_t words)
  * large one gets a block of its own, and another comes from the old space. */
 Value *scm_allocate_slowly(size_t words)
 {
-    if (words >= LARGE_WORDS && !may_be_young(words)) return allocate_large(words);
+    if (words >= LARGE_WORDS && !may_be_young(words)) return scm_allocate_fixed(words);
     if (scm_hp + words > scm.heap_limit) scm_request_poll();
     if (scm_hp + words <= scm_nursery.end) {
         scm_hp += words;

@@ -31,6 +31,9 @@ bool scm_may_borrow(size_t bytes);
 /* Fails with "out of memory" if the request can never be met. */
 Value *scm_allocate_slowly(size_t words);
 
+/* The same for an object that never moves, whatever its size. */
+SCM_COLD Value *scm_allocate_fixed(size_t words);
+
 /* How many bytes the program has allocated so far, as a fixnum. */
 Value scm_allocated_bytes(void);
 
@@ -54,7 +57,10 @@ SCM_INLINE Value scm_make_object(ScmKind kind, size_t length)
 /* An object of `bytes` that hold no values, still to be filled. */
 SCM_INLINE Value scm_make_raw(ScmKind kind, size_t bytes)
 {
-    Value *object = scm_allocate(1 + (bytes + 7) / 8);
+    size_t words = 1 + (bytes + 7) / 8;
+    bool is_buffer = kind == SCM_BYTEVECTOR || kind == SCM_NUMERIC_VECTOR;
+    Value *object = is_buffer && scm_unlikely(scm.pins_buffers) ? scm_allocate_fixed(words)
+                                                                : scm_allocate(words);
     object[0] = SCM_HEADER(kind, bytes);
     return SCM_TAGGED(object, SCM_TAG_OBJECT);
 }

@@ -51,6 +51,9 @@ typedef struct {
     Value (*on_interrupt)(void);
     volatile int interrupted;
 
+    /* Set in a program whose C may call back: vectors that can be lent to C must then never move. */
+    bool pins_buffers;
+
     /* A host's hooks, or NULL. The first may leave Scheme, except for SCM_SYSTEM_FULL; it returns
      * true if it has released memory. The second updates the host's weak references. */
     bool (*on_shortage)(ScmShortage shortage);

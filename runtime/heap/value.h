@@ -169,6 +169,7 @@ typedef enum {
 #define scm_record_header(type) ((type) - SCM_RECORD_TYPE + SCM_RECORD)
 #define scm_record_field_count(header) ((size_t)((header) >> 8 & 0x3ff))
 #define scm_record_type_index(header) ((size_t)((header) >> 18 & 0x3fff))
+#define SCM_MOST_RECORD_TYPES (1 << 14)
 #define SCM_RECORD_SERIAL_SHIFT 32
 #define scm_is_record_of(value, type) \
     (scm_is_object(value) && scm_header(value) == scm_record_header(type))

@@ -17,6 +17,7 @@
 #include "error/evaluated.h"
 #include "heap/ephemerons.h"
 #include "io/children.h"
+#include "foreign/rows.h"
 #include "io/ports.h"
 #include "io/posix.h"
 #include "io/printer/printer.h"

@@ -1,7 +1,6 @@
 /* The command line, the environment, exit and the clocks. */
 #include "heap/heap.h"
 
-#include "error/error.h"
 #include "heap/fail.h"
 #include "io/ports.h"
 #include "io/process.h"
@@ -90,19 +89,6 @@ void scm_exit_with(Value status)
 void scm_exit_to_host(Value status)
 {
     if (scm_exit_hook) scm_exit_with(status);
-}
-
-void scm_own_process(Value owns)
-{
-    static typeof(scm_exit_hook) exit_hook;
-    static typeof(scm_die_hook) die_hook;
-    static typeof(scm_output_hook) output_hook;
-    if (owns == SCM_FALSE) {
-        scm_exit_hook = exit_hook, scm_die_hook = die_hook, scm_output_hook = output_hook;
-    } else if (scm_exit_hook) {
-        exit_hook = scm_exit_hook, die_hook = scm_die_hook, output_hook = scm_output_hook;
-        scm_exit_hook = NULL, scm_die_hook = NULL, scm_output_hook = NULL;
-    }
 }
 
 Value scm_current_second(void)

@@ -16,9 +16,6 @@ Value scm_get_environment_variables(void);
 SCM_NORETURN void scm_exit_with(Value status);
 /* The same if there is a host, and otherwise nothing. */
 void scm_exit_to_host(Value status);
-/* Sets a host's hooks aside, so that output, errors and exit act as an executable's do. With #f,
- * brings them back. */
-void scm_own_process(Value owns);
 /* If a host sets this, scm_exit calls it in place of ending the process. It must not return. */
 extern void (*scm_exit_hook)(int status);
 

@@ -27,6 +27,9 @@ SCM_INLINE void *scm_reserve_pages(size_t bytes)
     return pages == MAP_FAILED ? NULL : pages;
 }
 
+/* Makes any use of these pages a fault. */
+SCM_INLINE void scm_forbid_pages(void *pages, size_t bytes) { mprotect(pages, bytes, PROT_NONE); }
+
 /* Gives back what either of those gave. Does nothing for NULL. */
 SCM_INLINE void scm_unmap_pages(void *pages, size_t bytes)
 {

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from schemeopt.base.remarks import Remarks
 
@@ -38,6 +40,8 @@ class Options:
     unroll_limit: int = 0
     # The program's value goes to a host, which may call any procedure in it with anything.
     module: bool = False
+    # An executable that needs no shared library.
+    static: bool = False
     # The program ends by printing the values of its last expression.
     print_result: bool = False
     # Check the IR after every pass.
@@ -64,5 +68,9 @@ class Build:
     interface: str = ""
     # False once a macro may have read something else, such as a data file or a clock.
     is_repeatable: bool = True
+    # The C that the program declares, if it does: an Interface of schemeopt/foreign/.
+    foreign: object = None
+    # For the interpreter: builds and loads one declaration of C, and gives its address.
+    load_c: Callable[[Any], int] | None = None
     # This build makes the prebuilt part that programs which evaluate share.
     is_part: bool = False

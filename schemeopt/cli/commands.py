@@ -61,13 +61,36 @@ def commands() -> None:
     metavar="F",
     help="Write to F the sources that OUT depends on, as rules for make.",
 )
+@click.option("--static", is_flag=True, help="Make an executable that needs no shared library.")
+@click.option(
+    "--emit-c",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Write the C, the runtime and a Makefile to DIR instead.",
+)
 @click.option("--timings", is_flag=True, help="Print how long each step took.")
 @build_flags
 def build_command(
-    file: Path, output: Path | None, depfile: Path | None, timings: bool, **flags: Any
+    file: Path,
+    output: Path | None,
+    depfile: Path | None,
+    folder: Path | None,
+    timings: bool,
+    **flags: Any,
 ) -> None:
     """Compile FILE to a native executable, or to a Python module."""
     options = to_options(**flags)
+    if options.module and (options.static or folder):
+        raise click.UsageError("--static and --emit-c are for executables, not for --module")
+    if folder:
+        if output or depfile:
+            raise click.UsageError("--emit-c writes only its folder; leave out -o and --depfile")
+        from schemeopt.toolchain.export import export
+
+        with _reporting(options) as build:
+            export(Source(file), build, folder)
+        return
     output = output or default_output(file, options.module)
     check_output(output, [file])
     if depfile:

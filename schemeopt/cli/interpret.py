@@ -13,10 +13,12 @@ from schemeopt.base.source import Source
 from schemeopt.front.expander.expander import make_sequence
 from schemeopt.front.interactive.session import Session
 from schemeopt.front.program import expand_source, libraries_for
+from schemeopt.toolchain.loading import load_c_at_once
 
 
 def run_interpreted(source: Source, build: Build, arguments: Sequence[str]) -> NoReturn:
     allow_deep_recursion()
+    load_c_at_once(build)
     libraries = libraries_for(source, build)
     environment, definitions, expressions, _ = expand_source(source, libraries)
     session = Session(libraries, environment, is_program=True)

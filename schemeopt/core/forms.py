@@ -55,10 +55,13 @@ def let_clause(expr: Expr) -> Clause | None:
 
 
 def called_primitive(expr: Expr) -> str | None:
-    """If `expr` calls a primitive with a number of arguments that it accepts, its name."""
+    """If `expr` calls a primitive with a number of arguments that it accepts, its name.
+
+    The row of a C function is in no table, so it does not count.
+    """
     if type(expr) is Call and type(expr.operator) is PrimRef:
         row = expr.operator.primitive
-        if row.accepts(len(expr.operands)):
+        if row.name in PRIMITIVES and row.accepts(len(expr.operands)):
             return row.name
     return None
 

@@ -2,16 +2,10 @@
 
 from __future__ import annotations
 
-import functools
 import re
-import sys
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
-import jinja2
-
-from schemeopt.base import cache, files
 from schemeopt.base.options import Build
 from schemeopt.cps.ir import Program
 from schemeopt.emit.agreements import AGREEMENTS
@@ -19,7 +13,8 @@ from schemeopt.emit.constants import Constants
 from schemeopt.emit.entry import emit_entry
 from schemeopt.emit.function import emit_function
 from schemeopt.emit.linkage import CFunction, Linkage
-from schemeopt.emit.text import c_string, c_struct, comment, repeat_directives
+from schemeopt.emit.rendering import render
+from schemeopt.emit.text import repeat_directives
 from schemeopt.kform.ir import Global
 from schemeopt.primitives import primitive
 
@@ -36,34 +31,6 @@ class Unit(NamedTuple):
 
 def show(units: list[Unit]) -> str:
     return "\n".join([f"/* ---- {unit.name} ---- */\n\n{unit.text}" for unit in units])
-
-
-class _CompiledTemplates(jinja2.BytecodeCache):
-    """Keeps compiled templates in the cache: compiling them takes a tenth of a small build."""
-
-    def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
-        bucket.bytecode_from_string(cache.read(self._key(bucket)) or b"")
-
-    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
-        # `show c` works without a cache.
-        with suppress(files.BuildError):
-            cache.write(self._key(bucket), bucket.bytecode_to_string())
-
-    def _key(self, bucket: jinja2.bccache.Bucket) -> str:
-        return cache.key(files.fingerprint(), jinja2.__version__, sys.version, bucket.checksum)
-
-
-@functools.cache
-def _templates() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("schemeopt.templates", ""),
-        bytecode_cache=_CompiledTemplates(),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.filters.update(c_string=c_string, c_struct=c_struct, comment=comment)
-    return environment
 
 
 class Part(NamedTuple):
@@ -97,7 +64,17 @@ def emit_units(program: Program, build: Build, find_part: Callable[[], Part]) ->
     functions = _write_functions(program, linkage, debug)
     data = _render_data(program, linkage, list(functions), part)
     units = _function_units("functions", functions, linkage, debug)
+    if build.foreign:
+        units = _with_stubs(units, build)
     return [*units, *(part.units if part else []), Unit("data.c", data)]
+
+
+def _with_stubs(units: list[Unit], build: Build) -> list[Unit]:
+    """Declare the C functions in the units that call them, and add the unit of their stubs."""
+    from schemeopt.emit import foreign
+
+    declared = [Unit(name, foreign.with_prototypes(text, build)) for name, text in units]
+    return [*declared, Unit("stubs.c", foreign.render_stubs(build))]
 
 
 def _function_units(
@@ -131,8 +108,8 @@ def _render_functions(
     """One unit. It declares only the names that it uses, so its text depends on few others."""
     code = "\n".join(["\n".join(function.body) for function in functions])
     used = [name for name in dict.fromkeys(_EXTERNAL_NAME.findall(code)) if name in declarations]
-    template = _templates().get_template("functions.c.j2")
-    return template.render(
+    return render(
+        "functions.c.j2",
         agreements=agreements,
         declarations=[declarations[name] for name in used],
         functions=functions,
@@ -172,21 +149,18 @@ def _render_data(
     if part:
         code_names, closures = part.code_names + code_names, part.closures + closures
     main, tables = program.procedures[0], linkage.tables
-    return (
-        _templates()
-        .get_template("data.c.j2")
-        .render(
-            linkage.constants.finish(main.position),
-            code_names=code_names,
-            closures=closures,
-            part_main=part and part.main,
-            main=linkage.static_closure(main),
-            global_count=len(linkage.globals),
-            texts=tables.texts,
-            sites=tables.sites,
-            frames=tables.frames,
-            slots=tables.slots,
-            largest_frame=tables.largest_frame,
-            largest_call=tables.largest_call,
-        )
+    return render(
+        "data.c.j2",
+        **linkage.constants.finish(main.position),
+        code_names=code_names,
+        closures=closures,
+        part_main=part and part.main,
+        main=linkage.static_closure(main),
+        global_count=len(linkage.globals),
+        texts=tables.texts,
+        sites=tables.sites,
+        frames=tables.frames,
+        slots=tables.slots,
+        largest_frame=tables.largest_frame,
+        largest_call=tables.largest_call,
     )

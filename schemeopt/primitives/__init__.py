@@ -18,6 +18,7 @@ from schemeopt.primitives import (
     equivalence,
     errors,
     evaluation,
+    foreign,
     lists,
     machine,
     numbers,
@@ -33,7 +34,7 @@ from schemeopt.primitives import (
 from schemeopt.primitives.row import Primitive
 
 _FAMILIES = (
-    *(bitwise, characters, control, embed, equivalence, errors, evaluation, lists),
+    *(bitwise, characters, control, embed, equivalence, errors, evaluation, foreign, lists),
     *(machine, numbers, ports, posix, strings, syntax_objects, system, typed_numbers),
     *(vectors, weak),
 )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from schemeopt.primitives import PRIMITIVES, evaluation
+from schemeopt.primitives import PRIMITIVES, evaluation, foreign
 from schemeopt.primitives.row import Primitive
 
 # Compiled code wants constants as their operands. (%record-primitives) gives stand-ins.
@@ -10,11 +10,12 @@ _ONLY_CALLED = ("%record", "%record-ref", "%record-set!")
 
 
 def value_rows() -> list[Primitive]:
-    """Every row that can be a value, apart from those that only the evaluator itself uses."""
+    """Every row that can be a value, apart from those of the evaluator itself and of C."""
     return [
         row
         for name, row in PRIMITIVES.items()
         if (row.library or row.rest is None)
         and name not in _ONLY_CALLED
         and row not in evaluation.ROWS
+        and row not in foreign.ROWS
     ]

@@ -14,6 +14,7 @@ from schemeopt.toolchain import NATIVE_MODULE, flags
 from schemeopt.toolchain.jobs import run_job
 from schemeopt.toolchain.objects import (
     Workshop,
+    calls_c,
     cffi_command,
     compiling_units,
     runtime_objects,
@@ -24,10 +25,11 @@ _MODULE_HEADER = "host/python/module.h"
 
 
 def make_executable(source: Source, build: Build, shop: Workshop) -> bytes:
-    objects = _compile(source, build, flags.EXECUTABLE_UNIT, shop)
+    objects, libraries = _compile(source, build, flags.EXECUTABLE_UNIT, shop)
     output = shop.folder / "program"
-    linker = shop.compiler.linker(flags.LINK_EXECUTABLE)
-    run_job([*linker, *objects, *flags.libraries(linker), "-o", str(output)], shop.compiler)
+    linker = shop.compiler.linker([*flags.LINK_EXECUTABLE, *["-static"] * build.options.static])
+    libraries += flags.libraries(linker)
+    run_job([*linker, *objects, *libraries, "-o", str(output)], shop.compiler)
     return output.read_bytes()
 
 
@@ -40,7 +42,7 @@ def make_module(source: Source, build: Build, shop: Workshop, import_name: str |
         raise BuildError(
             "Scheme modules do not support free-threaded Python: use a build that has the GIL"
         )
-    objects = _compile(source, build, flags.MODULE_UNIT, shop)
+    objects, libraries = _compile(source, build, flags.MODULE_UNIT, shop)
     glue = f'#include "{_MODULE_HEADER}"\n'
     glue += f"const char *scm_python_interface(void) {{ return {c_string(build.interface)}; }}\n"
     if import_name:
@@ -53,17 +55,26 @@ def make_module(source: Source, build: Build, shop: Workshop, import_name: str |
         link=linker,
         declarations=contents(RUNTIME)[_MODULE_HEADER].decode(),
         source=glue,
-        settings={"extra_objects": objects, "extra_link_args": flags.libraries(linker)},
+        settings={"extra_objects": objects, "extra_link_args": libraries + flags.libraries(linker)},
     )
     run_job(command, shop.compiler)
     return (shop.folder / "module" / "module.so").read_bytes()
 
 
-def _compile(source: Source, build: Build, unit_flags: Sequence[str], shop: Workshop) -> list[str]:
-    """Runs the passes and the C compiler, and returns every object file to link."""
+def _compile(
+    source: Source, build: Build, unit_flags: Sequence[str], shop: Workshop
+) -> tuple[list[str], list[str]]:
+    """Runs the passes and the C compiler. Gives every object file, and the user's C libraries."""
     units = run_passes(source, build, starting=lambda name: shop.starting(name, ""))
     texts = [unit.text for unit in units]
+    objects: list[str] = []
+    libraries: list[str] = []
+    if build.foreign:
+        from schemeopt.toolchain.foreign import compile_foreign
+
+        # First, so that a fault in it is reported without a wait.
+        objects, libraries, *_ = compile_foreign(build, shop)
     with compiling_units(texts, unit_flags, build.options.debug, shop) as program:
-        runtime = runtime_objects(runtime_sources(build.options.module), shop)
+        runtime = runtime_objects(runtime_sources(build.options.module, calls_c(texts)), shop)
     shop.starting("ld", "")
-    return [str(path) for path in program + runtime]
+    return [*map(str, program + runtime), *objects], libraries

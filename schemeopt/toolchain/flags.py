@@ -90,6 +90,10 @@ GCC_UNIT = tuple(
     )
 )
 
+# The user's own C, and the wrappers that are compiled with it.
+FOREIGN = (*_ALWAYS, "-fPIC", "-ffunction-sections", "-fvisibility=hidden", "-Wno-deprecated")
+LINK_FOREIGN = (*_ALWAYS, "-shared", "-pthread", "-Wl,--no-undefined", "-Wl,--trace")
+
 LINK_EXECUTABLE = (*_ALWAYS, "-no-pie", "-Wl,--gc-sections")
 LINK_MODULE = (*_ALWAYS, "-shared", "-pthread", "-Wl,--gc-sections")
 

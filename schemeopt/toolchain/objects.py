@@ -21,7 +21,7 @@ from schemeopt.toolchain.jobs import processors, started_jobs
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*"([^"]+)"')
 
 # Generated C includes these by their bare names. They name other headers from the runtime's root.
-_UNIT_HEADERS = ("include/scheme.h", "include/program.h")
+_UNIT_HEADERS = ("include/scheme.h", "include/program.h", "foreign/values.h")
 _UNIT_SEARCH_PATH = ("-iquote", str(RUNTIME / "include"), "-iquote", str(RUNTIME))
 
 
@@ -35,10 +35,14 @@ class Workshop(NamedTuple):
     starting: Callable[[str, str], None]
 
 
-def runtime_sources(module: bool) -> list[str]:
+def runtime_sources(module: bool, calls_c: bool = False) -> list[str]:
     """An executable is entered through host/main.c, and a module through host/python/."""
-    other_host = "host/main.c" if module else "host/python/"
-    return [n for n in contents(RUNTIME) if n.endswith(".c") and not n.startswith(other_host)]
+    unwanted = ("host/main.c" if module else "host/python/", *([] if calls_c else ["foreign/"]))
+    return [n for n in contents(RUNTIME) if n.endswith(".c") and not n.startswith(unwanted)]
+
+
+def calls_c(units: Sequence[str]) -> bool:
+    return any("scm_foreign_" in text for text in units)
 
 
 def runtime_objects(sources: Iterable[str], shop: Workshop) -> list[Path]:

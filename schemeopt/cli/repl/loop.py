@@ -24,6 +24,7 @@ from schemeopt.front.libraries.files import Files
 from schemeopt.front.libraries.loader import Libraries
 from schemeopt.front.reader.parser import Unfinished
 from schemeopt.front.reader.syntax import Syntax
+from schemeopt.toolchain.loading import load_c_at_once
 
 _INPUT = Path("<repl>")
 _COMMAND = re.compile(r"\s*,([a-z]+)")
@@ -39,6 +40,7 @@ _COMMANDS = {
 def run_repl(file: Path | None, build: Build) -> int:
     """The exit status. Input from a pipe gives a failure if any of it failed."""
     allow_deep_recursion()
+    load_c_at_once(build)
     folders = [*([file.parent] if file else []), Path(), *build.options.include]
     repl = _Repl(Session(Libraries(Files(build, folders)), Environment(), is_program=False), build)
     # A session may be long, so its garbage must be collected.

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Generic, Protocol, TypeVar, final
 
+from schemeopt.base.options import Build
 from schemeopt.base.source import CompileError, Site
 from schemeopt.core.forms import VOID, call_primitive, make_let
 from schemeopt.core.ir import (
@@ -85,6 +86,7 @@ class Stage(Protocol):
 class Loader(Protocol):
     """What expansion needs to know about files and other libraries."""
 
+    build: Build
     faults: FaultLog
 
     @property

@@ -68,6 +68,7 @@ class Libraries:
 
     def __init__(self, files: Files) -> None:
         self.files = files
+        self.build = files.build
         self.faults = FaultLog()
         # The import sets that each program or library has written, for hints.
         self.import_sets: dict[Environment, list[Syntax]] = {}

@@ -8,6 +8,7 @@ user's can affect them. They become the shapes that Chez Scheme's expander gives
     conditionals.py   if, when, unless, and, or, cond, case
     binding.py        the let family, do, define-values
     control.py        guard, parameterize, delay
+    foreign.py        c-declare and its kin
     keywords.py       define-syntax and its kin
     quasiquote.py     quasiquote
     records.py        define-record-type
@@ -18,6 +19,7 @@ from schemeopt.front.expander.forms import (
     binding,
     conditionals,
     control,
+    foreign,
     keywords,
     quasiquote,
     records,
@@ -30,6 +32,7 @@ __all__ = [
     "binding",
     "conditionals",
     "control",
+    "foreign",
     "keywords",
     "quasiquote",
     "records",

@@ -28,6 +28,7 @@ from schemeopt.front.reader.syntax import (
     make_form,
     to_datum,
 )
+from schemeopt.primitives import foreign
 from schemeopt.primitives.row import Primitive
 
 
@@ -111,7 +112,7 @@ def _primitive_values(expander: Expander, form: Form) -> Expr:
     """The name and value of each primitive that the interpreter offers to the code it runs."""
     from schemeopt.primitives.as_values import value_rows
 
-    rows = [row for row in value_rows() if row.library != "embed"]
+    rows = [row for row in value_rows() if row.library != "embed"] + [*foreign.ROWS]
     parts = [part for row in rows for part in (Const(Symbol(row.name)), PrimRef(row))]
     return expander.primitive_call("vector", parts, form)
 

@@ -46,7 +46,8 @@
         (provide! name object)
         (ask "name" (number-of 'eval environment) name)
         name))
-    (evaluate (ask "eval" (number-of 'eval environment) (written (with-objects-named form name-of)))))
+    (evaluate (ask "eval" (number-of 'eval environment)
+                   (written (with-objects-named form name-of)))))
 
   (define (load file environment)
     (unless (string? file) (%fail-type 'load "a string" file))

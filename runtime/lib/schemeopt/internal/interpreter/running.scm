@@ -1,5 +1,8 @@
 ;;; Running the compiler's core forms, whose globals are numbers.
 
+;; Any later input may declare C that calls back.
+(%foreign-pin-buffers!)
+
 (define cells (make-hash-table eqv?))
 
 (define (find-cell number) (hash-table-ref cells number))

@@ -53,7 +53,8 @@
 ;; `items`, which gives a list to splice in.
 (define ($%fill-template template slots)
   (define (fill template)
-    (cond ((pair? template) (let ((first (fill (car template)))) (cons first (fill (cdr template)))))
+    (cond ((pair? template)
+           (let ((first (fill (car template)))) (cons first (fill (cdr template)))))
           ((null? template) '())
           ((vector? template)
            (let ((operand (vector-ref template 1)))
