@@ -1,9 +1,9 @@
 ;; What every build of random programs starts with. It is also run by Chez Scheme.
-;; Only `guarded` captures a continuation or installs a handler, and only where it is used.
+;; Only `guarded` and `surviving` capture a continuation or install a handler, where they are used.
 
 (define-library (harness)
   (export tick! first-program opaque large churn! note! end-line! run-programs
-          guarded probe probe-list probe-vector)
+          guarded surviving probe probe-list probe-vector)
   (import (scheme base) (scheme inexact) (scheme read) (scheme write))
   (begin
     (define fuel 0)
@@ -87,6 +87,12 @@
         (with-exception-handler
          (lambda (condition) (if (eq? condition 'ask) 7 (raise condition)))
          thunk)))
+
+    ;; Ends its line as running.py does for a program that ends the process.
+    (define (surviving program)
+      (lambda (given)
+        (guard (condition (#t (display "raised")))
+          (program given))))
 
     (define (end-line!)
       (newline)

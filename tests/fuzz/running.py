@@ -1,5 +1,6 @@
 """Runs many programs in one build, under one configuration, and gives a line for each."""
 
+import functools
 import shutil
 import signal
 import sys
@@ -12,7 +13,7 @@ from fuzz.building import BuildFailed, Recipe, build
 from fuzz.top_level import IMPORTS
 from schemeopt.base.options import MAX_CALLEE_SAVES, OPTIONAL_PASS_NAMES, Options
 
-from support import run
+from support import SCHEMEOPT, run
 
 HERE = Path(__file__).parent
 CHEZ = shutil.which("chezscheme") or shutil.which("chez")
@@ -26,7 +27,7 @@ class Configuration(NamedTuple):
     collects_always: bool = False
 
     def suits(self, program):
-        return program.portable or not self.interpreter
+        return program.portable or self != WITH_CHEZ
 
     def changed(self, check=False, quick_c=False):
         """The same with the IRs' checkers, or with C that is not optimized."""
@@ -46,9 +47,10 @@ REFERENCE = Configuration("-O0", Recipe(Options(optimize=False), quick_c=True))
 DEFAULT = _with("-O2")
 COLLECTING = DEFAULT._replace(name="collect at every poll", collects_always=True)
 WITH_CHEZ = Configuration("chez", interpreter=(CHEZ, "--script"))
+INTERPRETED = Configuration("interpreter", interpreter=(*SCHEMEOPT, "run", "--interpret"))
 TIGHT = Configuration("tight limits", Recipe(Options(), tight=True), collects_always=True)
 # Every batch gets these. Only the first needs a build.
-USUAL = (DEFAULT, COLLECTING, *[WITH_CHEZ] * bool(CHEZ))
+USUAL = (DEFAULT, COLLECTING, *[WITH_CHEZ] * bool(CHEZ), INTERPRETED)
 VARIANTS = (
     TIGHT,
     *(_with(f"--disable {name}", disable=frozenset([name])) for name in OPTIONAL_PASS_NAMES),
@@ -67,10 +69,10 @@ _UNCAUGHT_STATUS = 70
 _CPU_SECONDS = 10
 
 
-def source_of(programs, module=False, chez=False):
+def source_of(programs, module=False, interpreter=None):
     texts = [program.text(number) for number, program in enumerate(programs)]
     prelude = [(HERE / "harness.scm").read_text(), IMPORTS]
-    if chez:
+    if interpreter == WITH_CHEZ:
         # Chez reads a form at a time, so it can return again only to the form that it is in.
         texts = [f"(begin {text})" for text in texts]
         prelude.insert(0, (HERE / "chez.scm").read_text())
@@ -78,7 +80,9 @@ def source_of(programs, module=False, chez=False):
         texts.append("(define end-program! end-line!)")
     elif not programs[0].kind.alone:
         names = " ".join(f"program-{number}" for number in range(len(programs)))
-        texts.append(f"(run-programs (list {names}))")
+        # An interpreter is slow to start again after an error, and has no paths that a guard hides.
+        bodies = f"(map surviving (list {names}))" if interpreter else f"(list {names})"
+        texts.append(f"(run-programs {bodies})")
     return "\n".join([*prelude, *texts, ""])
 
 
@@ -97,13 +101,21 @@ def _prepare(programs, configuration, path):
     """Writes the file to run, and gives a function from the first program's number to a command."""
     recipe = configuration.recipe
     if not recipe:
-        path.write_text(source_of(programs, chez=configuration == WITH_CHEZ))
+        if configuration == INTERPRETED:
+            _build_interpreter()
+        path.write_text(source_of(programs, interpreter=configuration))
         return lambda first: [*configuration.interpreter, path]
     module = programs[0].kind.module and recipe.options.optimize
     recipe = recipe._replace(options=replace(recipe.options, module=module))
     path.write_bytes(build(source_of(programs, module), recipe))
     path.chmod(0o700)
     return lambda first: [sys.executable, "-P", HERE / "host.py", path, first] if module else [path]
+
+
+@functools.cache
+def _build_interpreter():
+    """Its first run compiles it, which would pass the limit on a run's time."""
+    run([*INTERPRETED.interpreter, "-e", "1"], env={"SCHEMEOPT_CHECK": "0"}, timeout=None)
 
 
 def _blame(programs, configuration):

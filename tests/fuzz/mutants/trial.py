@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from fuzz.compare import examine
 from fuzz.generate import generate
-from fuzz.running import BROKEN, NOT_BUILT, USUAL, outputs
+from fuzz.running import BROKEN, INTERPRETED, NOT_BUILT, USUAL, outputs
 
-_CONFIGURATIONS = [each.changed(quick_c=True) for each in USUAL]
+# The interpreter is left out, since each mutant would have to compile it again.
+_CONFIGURATIONS = [each.changed(quick_c=True) for each in USUAL if each != INTERPRETED]
 
 
 class Fault(NamedTuple):
