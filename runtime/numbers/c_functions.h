@@ -15,18 +15,19 @@
     {                                                                                 \
         return scm_flonum(scm_fl_c_##name(scm_flonum_value(x), scm_flonum_value(y))); \
     }
-#define SCM_UNARY(name) \
+#define SCM_C_UNARY(name) \
     SCM_CONST double scm_fl_c_##name(double) SCM_LINKED_AS(#name); SCM_ON_ONE_FLONUM(name)
-#define SCM_BINARY(name) \
+#define SCM_C_BINARY(name) \
     SCM_CONST double scm_fl_c_##name(double, double) SCM_LINKED_AS(#name); SCM_ON_TWO_FLONUMS(name)
 
-SCM_UNARY(cbrt) SCM_UNARY(exp2) SCM_UNARY(expm1)
-SCM_UNARY(log) SCM_UNARY(log1p) SCM_UNARY(log2) SCM_UNARY(log10) SCM_UNARY(logb)
-SCM_UNARY(asin) SCM_UNARY(acos)
-SCM_UNARY(sinh) SCM_UNARY(cosh) SCM_UNARY(tanh) SCM_UNARY(asinh) SCM_UNARY(acosh) SCM_UNARY(atanh)
-SCM_UNARY(tgamma) SCM_UNARY(lgamma) SCM_UNARY(erf) SCM_UNARY(erfc)
-SCM_BINARY(nextafter) SCM_BINARY(hypot) SCM_BINARY(pow) SCM_BINARY(atan2) SCM_BINARY(fdim)
-SCM_BINARY(fmod) SCM_BINARY(remainder)
+SCM_C_UNARY(cbrt) SCM_C_UNARY(exp2) SCM_C_UNARY(expm1)
+SCM_C_UNARY(log) SCM_C_UNARY(log1p) SCM_C_UNARY(log2) SCM_C_UNARY(log10) SCM_C_UNARY(logb)
+SCM_C_UNARY(asin) SCM_C_UNARY(acos)
+SCM_C_UNARY(sinh) SCM_C_UNARY(cosh) SCM_C_UNARY(tanh)
+SCM_C_UNARY(asinh) SCM_C_UNARY(acosh) SCM_C_UNARY(atanh)
+SCM_C_UNARY(tgamma) SCM_C_UNARY(lgamma) SCM_C_UNARY(erf) SCM_C_UNARY(erfc)
+SCM_C_BINARY(nextafter) SCM_C_BINARY(hypot) SCM_C_BINARY(pow) SCM_C_BINARY(atan2) SCM_C_BINARY(fdim)
+SCM_C_BINARY(fmod) SCM_C_BINARY(remainder)
 
 #define scm_fl_c_sqrt __builtin_sqrt
 SCM_ON_ONE_FLONUM(sqrt)

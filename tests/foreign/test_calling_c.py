@@ -244,7 +244,7 @@ def test_in_the_repl():
         "repl", stdin=SORTING + "(sorted '(2 1) car) (sorted '(3 1 2) -)\n(sorted '(3 1 2) -)"
     )
     assert result.stdout == "(1 2 3)\n"
-    assert "wrong number of arguments" in result.stderr
+    assert "car: takes 1 argument" in result.stderr
 
 
 def test_libraries_share_types(tmp_path):
