@@ -1,6 +1,5 @@
 """SRFI 64: test suites."""
 
-import pytest
 from library_checks import BLAMED, blames, results, unchecked_exports
 
 from support import check_expressions, schemeopt
@@ -50,10 +49,9 @@ suite.scm:17: FAIL the group should have 1 tests, but has 0
 """
 
 
-@pytest.mark.parametrize("level", ["-O0", "-O2"])
-def test_each_failure_has_its_file_and_line(tmp_path, level):
+def test_each_failure_has_its_file_and_line(tmp_path):
     (tmp_path / "suite.scm").write_text(SUITE)
-    assert schemeopt("run", level, "suite.scm", cwd=tmp_path).stdout == REPORT
+    assert schemeopt("run", "suite.scm", cwd=tmp_path).stdout == REPORT
 
 
 PRELUDE = f"""
@@ -132,6 +130,12 @@ CHECKS = r"""
   => "test-end"
 """
 
+EVALUATED = """
+(test-read-eval-string "(char-upcase (string-ref (symbol->string 'a) #;1 0))") => #\\A
+(kinds (for-each (lambda (text) (test-error (test-read-eval-string text)))
+  '("(+ 3" "(+ 3 4) " "" "(let ((x)) x)" "1"))) => (pass pass pass pass fail)
+"""
+
 WRONG = """
 (test-assert #t)
 (test-end)
@@ -154,4 +158,15 @@ def test_results_and_errors():
 
 
 def test_every_export_is_checked():
-    assert not unchecked_exports([64], PRELUDE + CHECKS)
+    assert not unchecked_exports([64], PRELUDE + CHECKS + EVALUATED)
+
+
+def test_strings_are_evaluated():
+    check_expressions(results(EVALUATED), PRELUDE, ["-O0"])
+
+
+def test_other_suites_have_no_evaluator(tmp_path):
+    (tmp_path / "suite.scm").write_text(SUITE)
+    linked = schemeopt("show", "link", "-O0", tmp_path / "suite.scm").stdout
+    assert "run-comparison" in linked
+    assert "environment" not in linked

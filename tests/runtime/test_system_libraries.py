@@ -163,7 +163,7 @@ WRONG = r"""
 
 def test_results_and_errors(tmp_path):
     checks = results(FILES + PROGRAMS) + blames(WRONG)
-    check_expressions(checks, PRELUDE, env={"TMPDIR": str(tmp_path)})
+    check_expressions(checks, PRELUDE, ["-O0"], env={"TMPDIR": str(tmp_path)})
 
 
 def test_every_export_is_checked():

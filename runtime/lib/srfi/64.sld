@@ -2,6 +2,7 @@
 (define-library (srfi 64)
   (export test-begin test-end test-group test-group-with-cleanup
           test-assert test-eqv test-equal test-eq test-approximate test-error
+          test-read-eval-string
           test-match-name test-match-nth test-match-any test-match-all test-skip test-expect-fail
           test-runner? test-runner-current test-runner-get test-runner-simple test-runner-null
           test-runner-create test-runner-factory test-runner-reset test-apply test-with-runner
@@ -21,5 +22,6 @@
           test-runner-xfail-count test-runner-skip-count test-runner-test-name
           test-runner-group-path test-runner-group-stack
           test-runner-aux-value test-runner-aux-value!)
-  (import (schemeopt primitives) (schemeopt syntax) (schemeopt internal arguments))
+  ;; The build looks for calls of `eval` only if some library that exports it is loaded.
+  (import (schemeopt primitives) (schemeopt syntax) (schemeopt internal arguments) (scheme eval))
   (include "64/runners.scm" "64/simple.scm" "64/groups.scm" "64/cases.scm"))

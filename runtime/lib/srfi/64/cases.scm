@@ -99,3 +99,12 @@
     ((_ name type actual)
      (run-failure (%current-position) '(test-error name type actual)
                   name type (lambda () actual)))))
+
+(define (test-read-eval-string text)
+  (check-type 'test-read-eval-string string? "a string" text)
+  (let* ((port (open-input-string text))
+         (form (read port)))
+    (when (or (eof-object? form) (char? (peek-char port)))
+      (%fail 'test-read-eval-string "the string is not exactly one datum" text))
+    (eval form (environment '(scheme base) '(scheme case-lambda) '(scheme char) '(scheme complex)
+                            '(scheme cxr) '(scheme inexact) '(scheme lazy) '(scheme write)))))
