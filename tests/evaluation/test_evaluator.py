@@ -95,3 +95,9 @@ def test_reports(evaluate, forms, report):
     result = evaluate(*forms)
     assert result.returncode == 70
     assert result.stderr.splitlines()[: len(report)] == report
+
+
+def test_a_variable_cannot_be_assigned_before_its_definition(evaluate):
+    result = evaluate("(letrec ((n n (set-local n (constant 2)))) (constant 1))")
+    assert result.returncode == 70
+    assert "letrec: variable used before its definition: n" in result.stderr

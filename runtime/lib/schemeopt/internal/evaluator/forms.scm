@@ -63,7 +63,12 @@
    ((constant datum) (constant-node datum))
    ((local key position) (compile-local key position scope))
    ((set-local key new)
-    (locate key scope (lambda (variable name) (assignment-node variable (value new)))))
+    (locate key scope
+            (lambda (variable name)
+              (assignment-node variable
+                               (if name
+                                   (then-check-node (value new) (compile-local key #f scope))
+                                   (value new))))))
    ((global key position) (compile-global (cell key) position scope))
    ((set-global key new position)
     (let* ((cell (cell key))

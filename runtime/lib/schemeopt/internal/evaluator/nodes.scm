@@ -47,6 +47,12 @@
     (with-values frame ((value node))
       (if (eq? value missing) (%fail-at place name) value))))
 
+;; An assignment that comes too early fails after its value is computed, as compiled code does.
+(define (then-check-node node check)
+  (lambda (frame)
+    (with-values frame ((value node))
+      (begin (run check frame) value))))
+
 (define (assignment-node variable node)
   (lambda (frame)
     (with-values frame ((value node))
