@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
-
+# Importing `typing` would slow every cached run.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from schemeopt.embed import (
         CompileError,
         Handle,

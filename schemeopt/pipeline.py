@@ -7,13 +7,11 @@ once they know that the cache does not have the result.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from schemeopt.base.deep_stack import with_deep_stack
 from schemeopt.base.options import Build
 from schemeopt.base.source import Source
-from schemeopt.core import checker as core_checker
-from schemeopt.core import printer as core_printer
 from schemeopt.core.cp0.optimize import optimize, optimize_linked
 from schemeopt.core.forms import subexpressions
 from schemeopt.core.ir import Expr, PrimRef
@@ -24,9 +22,6 @@ from schemeopt.core.redefine import assign_redefined
 from schemeopt.core.specialize.driver import specialize
 from schemeopt.core.validate import guard_letrec
 from schemeopt.core.warn import warn
-from schemeopt.cps import checker as cps_checker
-from schemeopt.cps import printer as cps_printer
-from schemeopt.cps.closure import checker as framed_checker
 from schemeopt.cps.closure.convert import close
 from schemeopt.cps.closure.environments import close_functions
 from schemeopt.cps.contify import contify
@@ -44,8 +39,7 @@ from schemeopt.cps.unbox.variables import unbox_variables
 from schemeopt.emit import units
 from schemeopt.front.libraries.internal import InternalLibraries
 from schemeopt.front.program import expand_program
-from schemeopt.kform import checker as kform_checker
-from schemeopt.kform import printer as kform_printer
+from schemeopt.kform import ir as kform
 from schemeopt.kform.lift.lambdas import lift_lambdas
 from schemeopt.kform.normalize import normalize
 from schemeopt.kform.types.annotate import infer_types
@@ -61,10 +55,14 @@ class Language(NamedTuple, Generic[IR]):
     check: Callable[[IR], None] | None
 
 
+# A plain build neither prints nor checks, so it does not import the modules that do.
+LazyLanguage: TypeAlias = Callable[[], Language[IR]]
+
+
 class Pass(NamedTuple):
     name: str
     run: Callable[[Any, Build], Any]
-    output: Language[Any]
+    output: LazyLanguage[Any]
     optional: bool
 
 
@@ -74,12 +72,12 @@ class Pipeline(NamedTuple, Generic[IR]):
     passes: tuple[Pass, ...] = ()
 
     def then(
-        self, name: str, run: Callable[[IR, Build], NextIR], output: Language[NextIR]
+        self, name: str, run: Callable[[IR, Build], NextIR], output: LazyLanguage[NextIR]
     ) -> Pipeline[NextIR]:
         return Pipeline((*self.passes, Pass(name, run, output, optional=False)))
 
     def optionally(
-        self, name: str, run: Callable[[IR, Build], IR], output: Language[IR]
+        self, name: str, run: Callable[[IR, Build], IR], output: LazyLanguage[IR]
     ) -> Pipeline[IR]:
         """A pass that -O0 and --disable skip, and which therefore gives the IR that it takes."""
         return Pipeline((*self.passes, Pass(name, run, output, optional=True)))
@@ -108,12 +106,42 @@ def emit(program: Program, build: Build) -> list[units.Unit]:
     return units.emit_units(program, build, find_part)
 
 
-CORE = Language(core_printer.show, core_checker.check)
-SPLIT_CORE = Language(core_printer.show, core_checker.check_split)
-KFORM = Language(kform_printer.show, kform_checker.check)
-CPS = Language(cps_printer.show, cps_checker.check)
-FRAMED = Language(cps_printer.show, framed_checker.check)
-C = Language(units.show, None)
+def _core() -> Language[Expr]:
+    from schemeopt.core import checker, printer
+
+    return Language(printer.show, checker.check)
+
+
+def _split_core() -> Language[Expr]:
+    from schemeopt.core import checker, printer
+
+    return Language(printer.show, checker.check_split)
+
+
+def _kform() -> Language[kform.Program]:
+    from schemeopt.kform import checker, printer
+
+    return Language(printer.show, checker.check)
+
+
+def _cps() -> Language[Program]:
+    from schemeopt.cps import checker, printer
+
+    return Language(printer.show, checker.check)
+
+
+def _framed() -> Language[Program]:
+    from schemeopt.cps import printer
+    from schemeopt.cps.closure import checker
+
+    return Language(printer.show, checker.check)
+
+
+def _c() -> Language[list[units.Unit]]:
+    return Language(units.show, None)
+
+
+CORE, SPLIT_CORE, KFORM, CPS, FRAMED, C = _core, _split_core, _kform, _cps, _framed, _c
 
 # The names are public: base/options.py lists them too, for the flags.
 PASSES = (
@@ -181,12 +209,12 @@ def _run(
             continue
         starting(step.name)
         program = step.run(program, build)
-        if options.check and step.output.check:
-            step.output.check(program)
+        if options.check and (check := step.output().check):
+            check(program)
     return program
 
 
 def show_after(name: str, source: Source, build: Build) -> str:
     program = run_passes(source, build, name)
-    language = next(step.output for step in PASSES if step.name == name)
+    language = next(step.output() for step in PASSES if step.name == name)
     return with_deep_stack(lambda: language.show(program))

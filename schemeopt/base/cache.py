@@ -6,14 +6,20 @@ content, so that a damaged entry reads as absent and is made again.
 The entries are spread over sixteen folders, the shelves, by the first digit of their keys. When a
 shelf outgrows its share of the limit, its least recently used entries are deleted. So a write has
 to list only a small part of the store.
+
+If the user's home cannot be written, a private folder among the temporary files stands in for the
+usual one, whose entries are still read.
 """
 
 from __future__ import annotations
 
 import fcntl
+import functools
 import hashlib
 import os
 import re
+import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -29,14 +35,44 @@ _OUR_FILES = "[0-9a-f]{64}"
 
 
 def folder() -> Path:
-    return Path(_folder_name())
+    """Where entries are written."""
+    return Path(_folders()[0])
 
 
-def _folder_name() -> str:
-    """A build reads about a hundred entries, and making a Path takes longer than reading one."""
+def _folders() -> list[str]:
+    """Where entries are looked for, in order. Making a Path takes longer than reading an entry."""
     if chosen := os.environ.get("SCHEMEOPT_CACHE"):
-        return chosen if os.path.isabs(chosen) else os.path.join(os.getcwd(), chosen)
-    return f"{os.environ.get('XDG_CACHE_HOME') or os.path.expanduser('~/.cache')}/schemeopt"
+        return [chosen if os.path.isabs(chosen) else os.path.join(os.getcwd(), chosen)]
+    caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return _with_stand_in(f"{caches}/schemeopt")
+
+
+@functools.cache
+def _with_stand_in(usual: str) -> list[str]:
+    if os.access(usual, os.W_OK) or not _is_private(_stand_in()) or _can_make(usual):
+        return [usual]
+    return [_stand_in(), usual]
+
+
+def _can_make(name: str | Path) -> bool:
+    """Make the folder if need be, and say whether it can be written."""
+    with suppress(OSError):
+        os.makedirs(name, 0o700, exist_ok=True)
+    return os.access(name, os.W_OK)
+
+
+def _stand_in() -> str:
+    return os.path.abspath(f"{os.environ.get('TMPDIR') or '/tmp'}/schemeopt-cache-{os.geteuid()}")
+
+
+def _is_private(name: str) -> bool:
+    """Entries are run as code, so a folder that another user made or can reach will not do."""
+    try:
+        status = os.lstat(name)
+    except OSError:
+        return False
+    is_own_folder = stat.S_ISDIR(status.st_mode) and status.st_uid == os.geteuid()
+    return is_own_folder and not status.st_mode & 0o077
 
 
 def key(*parts: str | bytes) -> str:
@@ -55,7 +91,8 @@ def path(key: str) -> Path:
 
 
 def _file_name(key: str) -> str:
-    return f"{_folder_name()}/{key[0]}/{key}"
+    *earlier, last = [f"{name}/{key[0]}/{key}" for name in _folders()]
+    return next(filter(os.path.exists, earlier), last)
 
 
 def read(key: str) -> bytes | None:
@@ -75,11 +112,18 @@ def read(key: str) -> bytes | None:
 
 
 def write(key: str, content: bytes) -> None:
-    entry = path(key)
     with _writing():
-        entry.parent.mkdir(exist_ok=True)
-        replace_file(entry, content + _seal(key, content), 0o700)
-        _trim(entry.parent, LIMIT // len(_SHELVES), keep=key)
+        shelf = folder() / key[0]
+        shelf.mkdir(exist_ok=True)
+        replace_file(shelf / key, content + _seal(key, content), 0o700)
+        _trim(shelf, LIMIT // len(_SHELVES), keep=key)
+
+
+def offer(key: str, content: bytes) -> None:
+    """Write an entry that is not worth an error, nor making a folder for."""
+    if os.access(folder(), os.W_OK):
+        with suppress(BuildError):
+            write(key, content)
 
 
 @contextmanager
@@ -114,7 +158,7 @@ def _seal(key: str, content: bytes) -> bytes:
 def _writing() -> Iterator[None]:
     """Make the cache's folder, and turn any failure to write there into a BuildError."""
     try:
-        folder().mkdir(0o700, parents=True, exist_ok=True)
+        _make_folder()
         yield
     except OSError as fault:
         raise BuildError(
@@ -123,14 +167,32 @@ def _writing() -> Iterator[None]:
         ) from None
 
 
+def _make_folder() -> None:
+    """Make the folder, or else its stand-in. One that SCHEMEOPT_CACHE names has none."""
+    usual = folder()
+    if not _can_make(usual) and not os.environ.get("SCHEMEOPT_CACHE"):
+        # Only the process that makes the stand-in speaks of it.
+        with suppress(OSError):
+            os.mkdir(_stand_in(), 0o700)
+            note = f"cannot write to {usual}, so the cache is in {_stand_in()}"
+            print(f"schemeopt: {note}; SCHEMEOPT_CACHE moves it", file=sys.stderr, flush=True)
+        _with_stand_in.cache_clear()
+    # If there is still no folder, this raises the reason.
+    folder().mkdir(0o700, parents=True, exist_ok=True)
+
+
 def _entries(shelf: Path) -> list[tuple[int, int, str]]:
     """Each entry's time of last use, estimated bytes on disk, and name; the newest first."""
     found = []
-    names = os.listdir(shelf) if shelf.is_dir() else []
-    for name in filter(re.compile(_OUR_FILES).search, names):
-        with suppress(FileNotFoundError):
-            status = os.stat(f"{shelf}/{name}")
-            found.append((status.st_mtime_ns, max(status.st_size, 4096), name))
+    is_ours = re.compile(_OUR_FILES).search
+    for entry in os.scandir(shelf) if shelf.is_dir() else []:
+        if is_ours(entry.name):
+            # This runs for thousands of entries at each write, and `suppress` would double it.
+            try:
+                status = entry.stat()
+            except FileNotFoundError:
+                continue
+            found.append((status.st_mtime_ns, max(status.st_size, 4096), entry.name))
     return sorted(found, reverse=True)
 
 

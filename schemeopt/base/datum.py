@@ -12,6 +12,8 @@ from enum import Enum
 from fractions import Fraction
 from typing import TypeAlias, final
 
+from schemeopt.base.plain import plain
+
 FIXNUM_MIN = -(2**60)
 FIXNUM_MAX = 2**60 - 1
 # A record's header has ten bits for its number of fields.
@@ -42,7 +44,7 @@ class Char:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Complex:
     """Both parts are exact, and `imag` is not zero; or both are floats."""
 
@@ -51,7 +53,7 @@ class Complex:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class String:
     text: str
 
@@ -70,7 +72,7 @@ class Vector:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Bytevector:
     data: bytes
 
@@ -83,7 +85,7 @@ ELEMENT_CODES = {
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class NumericVector:
     """A vector of SRFI 4. `element` is never "u8", since that kind is a Bytevector."""
 
@@ -92,7 +94,7 @@ class NumericVector:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class RecordType:
     """One `define-record-type` form. `mutable` holds the indexes of fields with a modifier."""
 

@@ -1,10 +1,10 @@
-"""Finding and fingerprinting the compiler's own files, and replacing a file in one step."""
+"""Finding and reading the compiler's own files, and replacing a file in one step."""
 
 from __future__ import annotations
 
-import hashlib
 import importlib
 import os
+from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -17,31 +17,49 @@ class BuildError(RuntimeError):
     """A build failed through no fault of its source: a missing tool, say, or a full disk."""
 
 
-@cache
-def contents(root: Path) -> dict[str, bytes]:
-    """The files that the compiler ships under `root`, by relative name."""
-    found = {}
-    for folder, subfolders, names in os.walk(root):
+class Contents(Mapping[str, bytes]):
+    """The files under a folder, by relative name and in order. Each is read when first wanted."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._read: dict[str, bytes] = {}
         # Once installed, RUNTIME and TEMPLATES lie inside PACKAGE. They are listed on their own.
-        subfolders[:] = set(subfolders) - {"__pycache__", RUNTIME.name, TEMPLATES.name}
-        prefix = f"{folder}/".removeprefix(f"{root}/")
-        for name in names:
-            if not name.startswith("."):
-                # Every command reads them all, so it pays to set up no buffers.
-                with open(f"{folder}/{name}", "rb", buffering=0) as file:
-                    found[prefix + name] = file.readall()
-    return dict(sorted(found.items()))
+        skipped = {"__pycache__", RUNTIME.name, TEMPLATES.name}
+        stamps = {}
+        prefixes = [""]
+        for prefix in prefixes:
+            for entry in os.scandir(f"{root}/{prefix}"):
+                name = entry.name
+                if name in skipped or name[0] == ".":
+                    continue
+                if entry.is_dir():
+                    prefixes.append(f"{prefix}{name}/")
+                else:
+                    status = entry.stat()
+                    stamps[prefix + name] = status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        # Each file's size, and when its content and its status last changed.
+        self.stamps = {name: stamps[name] for name in sorted(stamps)}
+
+    def __getitem__(self, name: str) -> bytes:
+        if name not in self._read and name in self.stamps:
+            with open(f"{self._root}/{name}", "rb", buffering=0) as file:
+                self._read[name] = file.readall()
+        return self._read[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.stamps
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.stamps)
+
+    def __len__(self) -> int:
+        return len(self.stamps)
 
 
 @cache
-def fingerprint() -> str:
-    """A digest that changes with any part of the compiler, its libraries or its runtime."""
-    digest = hashlib.sha256()
-    for root in PACKAGE, RUNTIME, TEMPLATES:
-        for name, content in contents(root).items():
-            digest.update(f"{name}:{len(content)}:".encode())
-            digest.update(content)
-    return digest.hexdigest()
+def contents(root: Path) -> Contents:
+    """The files that the compiler ships under `root`."""
+    return Contents(root)
 
 
 def replace_file(path: Path, content: bytes, mode: int) -> None:

@@ -7,11 +7,15 @@ from __future__ import annotations
 
 import os
 import signal
-from typing import NoReturn
 
 from schemeopt.base import cache
 from schemeopt.base.files import BuildError
 from schemeopt.toolchain.receipts import Product
+
+# Importing `typing` would slow every cached run.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
 
 
 def launch(product: Product, arguments: list[str]) -> NoReturn:

@@ -10,16 +10,16 @@ renaming. A pass builds new expressions instead of changing old ones.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TypeAlias, final
 
 from schemeopt.base.datum import Datum
+from schemeopt.base.plain import plain
 from schemeopt.base.source import Position, Site
 from schemeopt.primitives.row import Primitive
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Variable:
     """The name is only for printing: two variables may have the same one.
 
@@ -32,13 +32,13 @@ class Variable:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Const:
     value: Datum
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Ref:
     """`site` is where to report reading a `letrec` variable too early."""
 
@@ -47,7 +47,7 @@ class Ref:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class PrimRef:
     """A primitive as a value or an operator. A program cannot assign to it."""
 
@@ -55,7 +55,7 @@ class PrimRef:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Set:
     variable: Variable
     value: Expr
@@ -63,7 +63,7 @@ class Set:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class If:
     """(if test then otherwise); only #f selects `otherwise`."""
 
@@ -73,7 +73,7 @@ class If:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Seq:
     """(begin first second)"""
 
@@ -82,7 +82,7 @@ class Seq:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Clause:
     params: tuple[Variable, ...]
     rest: Variable | None
@@ -93,7 +93,7 @@ class Clause:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Lambda:
     """A `case-lambda`; the first clause that accepts the arguments runs.
 
@@ -108,7 +108,7 @@ class Lambda:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Call:
     """The operator and the operands may be evaluated in any order."""
 
@@ -118,7 +118,7 @@ class Call:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Letrec:
     """`letrec*` if `ordered`. Once split, it binds only lambdas, to unassigned variables."""
 

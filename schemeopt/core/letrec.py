@@ -17,11 +17,12 @@ level.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, auto
 from functools import cached_property
 
 from schemeopt.base.options import Build
+from schemeopt.base.plain import plain
 from schemeopt.core.forms import (
     VOID,
     assigned_in,
@@ -39,7 +40,7 @@ def split_letrec(program: Expr, build: Build) -> Expr:
     return _Splitter(program).split(program)
 
 
-@dataclass(slots=True, eq=False)
+@plain
 class _Binding:
     variable: Variable
     value: Expr
@@ -47,7 +48,7 @@ class _Binding:
     needs: list[_Binding] = field(default_factory=list)
 
 
-@dataclass(slots=True)
+@plain
 class _Scope:
     """One `letrec` that is being split."""
 

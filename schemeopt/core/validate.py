@@ -17,11 +17,12 @@ initializer can tell them apart, and where one might, this pass spells the assig
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
 from schemeopt.base.datum import Symbol
 from schemeopt.base.options import Build
+from schemeopt.base.plain import plain
 from schemeopt.core.forms import (
     FALSE,
     NOWHERE,
@@ -69,7 +70,7 @@ class _Use(NamedTuple):
     in_lambda: bool
 
 
-@dataclass(slots=True)
+@plain
 class _Step:
     """An initializer, with its uses of the same letrec's variables.
 
@@ -82,7 +83,7 @@ class _Step:
     uses: list[_Use] = field(default_factory=list)
 
 
-@dataclass(slots=True)
+@plain
 class _Scope:
     """One `letrec`, while the survey is in its initializers."""
 

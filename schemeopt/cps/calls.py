@@ -8,9 +8,10 @@ called. The search starts from the main procedure and visits each function once.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
+from schemeopt.base.plain import plain
 from schemeopt.cps.graph import continuations, nested_functions, nodes, variables_read
 from schemeopt.cps.ir import Call, Fix, Function, Procedure, Program
 from schemeopt.kform.ir import Var
@@ -21,7 +22,7 @@ class KnownCall(NamedTuple):
     call: Call
 
 
-@dataclass(slots=True)
+@plain
 class CallGraph:
     # Every function that can run, in order of discovery, with the known calls of it whose operator
     # is its procedure's own variable.

@@ -40,6 +40,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple, TypeAlias, final
 
+from schemeopt.base.plain import plain
 from schemeopt.base.source import Position, Site
 from schemeopt.kform.ir import Atom, Check, Label, Op, Var
 from schemeopt.primitives.row import Primitive
@@ -47,7 +48,7 @@ from schemeopt.primitives.types import ANY, Type
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Fix:
     """Makes procedures that may refer to each other."""
 
@@ -62,7 +63,7 @@ class Place(NamedTuple):
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Move:
     """If `stores`, copies `variable` to `place`. Otherwise loads it from there."""
 
@@ -82,7 +83,7 @@ class Frame(NamedTuple):
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Poll:
     """Tests whether the heap is full, if `heap`, and whether the C stack is, if `stack`.
 
@@ -104,14 +105,14 @@ Step: TypeAlias = Op | Check | Fix | Move | Poll
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Jump:
     target: Continuation
     args: tuple[Atom, ...] = ()
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Branch:
     """Goes to `then` if the predicate holds of `args`. Neither continuation has parameters.
 
@@ -127,7 +128,7 @@ class Branch:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Call:
     """Passes the results to `then`, the call's *return point*. Without one it is a tail call.
 
@@ -144,7 +145,7 @@ class Call:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Return:
     """With `polls`, the heap limit is tested on the way out, when only the result is live."""
 
@@ -153,7 +154,7 @@ class Return:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Abort:
     """An operation that never returns, such as an error or a throw to a captured continuation."""
 
@@ -229,7 +230,7 @@ class Procedure:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Program:
     """The first procedure runs the program. Until it is closed, the others are nested in it."""
 

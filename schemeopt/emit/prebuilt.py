@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from schemeopt.base import cache, files
+from schemeopt.base.fingerprint import fingerprint
 from schemeopt.base.options import Build, Options
 from schemeopt.core.ir import Expr
 from schemeopt.cps.ir import Program
@@ -17,7 +18,7 @@ from schemeopt.front.expander.features import FEATURES
 
 def prebuilt_part(options: Options, compile_part: Callable[[Expr, Build], Program]) -> Part:
     """Of the program's options, only those of the calling convention concern the part."""
-    key = cache.key("part", files.fingerprint(), " ".join(FEATURES), str(options.callee_saves))
+    key = cache.key("part", fingerprint(), " ".join(FEATURES), str(options.callee_saves))
     content = cache.read(key)
     if content is None:
         # Like a module, it is called by code that it cannot see. Its loops over syntax gain too

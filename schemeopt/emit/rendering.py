@@ -9,6 +9,7 @@ from contextlib import suppress
 import jinja2
 
 from schemeopt.base import cache, files
+from schemeopt.base.fingerprint import fingerprint
 from schemeopt.emit.text import c_string, c_struct, comment
 
 
@@ -24,7 +25,7 @@ class _CompiledTemplates(jinja2.BytecodeCache):
             cache.write(self._key(bucket), bucket.bytecode_to_string())
 
     def _key(self, bucket: jinja2.bccache.Bucket) -> str:
-        return cache.key(files.fingerprint(), jinja2.__version__, sys.version, bucket.checksum)
+        return cache.key(fingerprint(), jinja2.__version__, sys.version, bucket.checksum)
 
 
 @functools.cache

@@ -32,6 +32,7 @@ import itertools
 from dataclasses import dataclass, field
 from typing import TypeAlias, final
 
+from schemeopt.base.plain import plain
 from schemeopt.base.source import Position, Site
 from schemeopt.core.ir import Const as Const
 from schemeopt.primitives.row import Primitive
@@ -42,7 +43,7 @@ NOWHERE = Site(Position("", 0, 0, library=True))
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Var:
     """`type` is a proof: it includes every value that the variable can have. `hint` is a guess at
     the usual values, and promises nothing.
@@ -58,7 +59,7 @@ class Var:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Global:
     """A static slot: a C global that the collector treats as a root. `usage.py` says who gets one.
 
@@ -69,7 +70,7 @@ class Global:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Label:
     """The code of an escaping procedure. As a value, it is that procedure's static closure."""
 
@@ -80,7 +81,7 @@ Atom: TypeAlias = Var | Const | Global | Label
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Op:
     """Applies a primitive, by its C function or by code in line. It calls no Scheme procedure.
 
@@ -94,7 +95,7 @@ class Op:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Check:
     """Raises an error unless the predicate holds of `args`.
 
@@ -111,7 +112,7 @@ class Check:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Let:
     """Runs a Call or an If that is not the end of its block. Without `target`, for its effects."""
 
@@ -120,7 +121,7 @@ class Let:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Fix:
     """Makes procedures that may refer to each other."""
 
@@ -128,7 +129,7 @@ class Fix:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Return:
     """Gives the block's value. Only in a clause's tail position does it leave the procedure."""
 
@@ -136,7 +137,7 @@ class Return:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Call:
     """A call of one of three kinds, told apart by `callee`.
 
@@ -153,7 +154,7 @@ class Call:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class If:
     """Runs `otherwise` if the value of `test` is #f, and else `then`.
 
@@ -167,7 +168,7 @@ class If:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Abort:
     """An operation that never returns."""
 
@@ -179,7 +180,7 @@ End: TypeAlias = Return | Call | If | Abort
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Block:
     steps: list[Step]
     end: End
@@ -201,7 +202,7 @@ class Clause:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Procedure:
     """A `case-lambda`: a call runs the first clause that accepts its number of arguments."""
 
@@ -214,7 +215,7 @@ class Procedure:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Program:
     body: Block
     position: Position

@@ -21,14 +21,14 @@ core/promotion.py for the local variables that earlier passes have marked.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import Enum, auto
 
+from schemeopt.base.plain import plain
 from schemeopt.core import ir as core
 from schemeopt.primitives.row import Flag
 
 
-@dataclass(slots=True)
+@plain
 class Usage:
     assigned: set[core.Variable]
     static: set[core.Variable]

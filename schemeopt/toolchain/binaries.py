@@ -17,6 +17,7 @@ from schemeopt.toolchain.objects import (
     calls_c,
     cffi_command,
     compiling_units,
+    runtime_archive,
     runtime_objects,
     runtime_sources,
 )
@@ -74,7 +75,10 @@ def _compile(
 
         # First, so that a fault in it is reported without a wait.
         objects, libraries, *_ = compile_foreign(build, shop)
+    # An archive would leave out what only a module's host calls, and let the user's C replace
+    # a part of the runtime, such as `main`, unnoticed.
+    find_runtime = runtime_objects if build.options.module or build.foreign else runtime_archive
     with compiling_units(texts, unit_flags, build.options.debug, shop) as program:
-        runtime = runtime_objects(runtime_sources(build.options.module, calls_c(texts)), shop)
+        runtime = find_runtime(runtime_sources(build.options.module, calls_c(texts)), shop)
     shop.starting("ld", "")
     return [*map(str, program + runtime), *objects], libraries

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 import shlex
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -14,9 +15,10 @@ from typing import NamedTuple
 
 from schemeopt.base import cache
 from schemeopt.base.files import RUNTIME, contents
+from schemeopt.base.fingerprint import fingerprint
 from schemeopt.toolchain import flags
 from schemeopt.toolchain.compiler import Compiler, check_headers, gmp_header_flags
-from schemeopt.toolchain.jobs import processors, started_jobs
+from schemeopt.toolchain.jobs import processors, run_job, started_jobs
 
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*"([^"]+)"')
 
@@ -43,6 +45,24 @@ def runtime_sources(module: bool, calls_c: bool = False) -> list[str]:
 
 def calls_c(units: Sequence[str]) -> bool:
     return any("scm_foreign_" in text for text in units)
+
+
+def runtime_archive(sources: Sequence[str], shop: Workshop) -> list[Path]:
+    """The runtime's objects as one archive, or one by one on a system without `ar`.
+
+    The archive is one entry of the cache, and the linker reads only the members that are used. So
+    a file that is added to the runtime does not slow the builds that have no use for it.
+    """
+    compile_flags = shop.compiler.compile_flags(flags.RUNTIME)
+    key = cache.key("archive", fingerprint(), shop.compiler.identity, *compile_flags, *sources)
+    archive = shop.folder / "runtime.a"
+    if not _restore(key, archive):
+        objects = runtime_objects(sources, shop)
+        if not shutil.which("ar"):
+            return objects
+        run_job(["ar", "rcs", str(archive), *map(str, objects)], shop.compiler)
+        cache.write(key, archive.read_bytes())
+    return [archive]
 
 
 def runtime_objects(sources: Iterable[str], shop: Workshop) -> list[Path]:

@@ -4,29 +4,32 @@ Which libraries and includes a source needs is known only after a build. So each
 receipt that lists them with their digests, and the next compares those.
 """
 
-# No postponed annotations here: NamedTuple would compile them, which costs every cached run 1 ms.
+# Every cached run imports this file, so it does without `json` and `typing`, which take 6 ms.
 
-import json
+import marshal
 import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 from schemeopt.base import cache
-from schemeopt.base.files import RUNTIME, fingerprint
+from schemeopt.base.files import RUNTIME
+from schemeopt.base.fingerprint import fingerprint
 from schemeopt.toolchain import COMPILER_SETTINGS, stamp
 
 
-class Product(NamedTuple):
+class Product:
     """An executable or an extension module, which the cache holds under `key`."""
 
-    key: str
-    content: bytes
-    inputs: list[Path]
-    warnings: list[str]
-    # For a module: its Interface, as JSON.
-    interface: str = ""
+    def __init__(
+        self, key: str, content: bytes, inputs: list[Path], warnings: list[str], interface: str = ""
+    ) -> None:
+        self.key = key
+        self.content = content
+        self.inputs = inputs
+        self.warnings = warnings
+        # For a module: its Interface, as JSON.
+        self.interface = interface
 
 
 def key(source: Path, *particulars: str) -> str:
@@ -55,7 +58,7 @@ def leave(key: str, product: Product, tools: Iterable[str], began: int) -> None:
         "interface": product.interface,
     }
     if all(_is_settled(path, began) for path in product.inputs):
-        cache.write(key, json.dumps(receipt).encode())
+        cache.write(key, marshal.dumps(receipt))
 
 
 def find(key: str) -> Product | None:
@@ -63,7 +66,7 @@ def find(key: str) -> Product | None:
     stored = cache.read(key)
     if stored is None:
         return None
-    receipt = json.loads(stored)
+    receipt = marshal.loads(stored)
     inputs = {Path(name): digest for name, digest in receipt["inputs"].items()}
     if any(_digest(path) != digest for path, digest in inputs.items()):
         return None

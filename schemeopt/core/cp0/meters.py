@@ -13,8 +13,9 @@ short only if the whole call is being discarded, and a call that remains can use
 from __future__ import annotations
 
 import sys
-from dataclasses import dataclass
 from enum import Enum, auto
+
+from schemeopt.base.plain import plain
 
 
 class Obstacle(Enum):
@@ -28,7 +29,7 @@ class Obstacle(Enum):
     UNKNOWN = auto()
 
 
-@dataclass(slots=True, eq=False)
+@plain
 class Attempt:
     """One try at inlining a call, perhaps inside another."""
 
@@ -44,7 +45,7 @@ class GiveUp(Exception):
         self.obstacle = obstacle
 
 
-@dataclass(slots=True, eq=False)
+@plain
 class Meter:
     """A counter that abandons `attempt` when it passes `limit`. Without one it only counts."""
 

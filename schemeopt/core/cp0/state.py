@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, auto
 from typing import Any, NamedTuple, TypeAlias
 
 from schemeopt.base.options import Options
+from schemeopt.base.plain import plain
 from schemeopt.base.source import Site
 from schemeopt.core.cp0.effects import Effects
 from schemeopt.core.cp0.journal import Journal
@@ -30,7 +31,7 @@ class Use(Enum):
 VALUE, TEST, EFFECT = Use.VALUE, Use.TEST, Use.EFFECT
 
 
-@dataclass(slots=True, eq=False)
+@plain
 class Application:
     """The context of an operator: it will be applied to these operands.
 
@@ -64,7 +65,7 @@ class Lifted(NamedTuple):
     ordered: bool
 
 
-@dataclass(slots=True, eq=False)
+@plain
 class Operand:
     """An argument or an initializer, with the scope in which to simplify it when it is needed.
 
@@ -92,7 +93,7 @@ class Operand:
     moved_score: int | None = None
 
 
-@dataclass(slots=True, eq=False)
+@plain
 class Usage:
     """What cp0 knows about one variable.
 
@@ -129,7 +130,7 @@ class Failure(NamedTuple):
 Rule: TypeAlias = Callable[[Any, Context, "Scope"], Expr]
 
 
-@dataclass(slots=True, eq=False)
+@plain
 class Round:
     """One run of cp0 over a program."""
 
@@ -163,7 +164,7 @@ class Round:
         return variable
 
 
-@dataclass(slots=True, eq=False)
+@plain
 class Scope:
     """The environment in which an expression is simplified, and the meters that it charges."""
 

@@ -27,11 +27,12 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from schemeopt.base.datum import Char, Special, Symbol
 from schemeopt.base.notation import write_datum
 from schemeopt.base.options import Build
+from schemeopt.base.plain import plain
 from schemeopt.core.forms import map_children
 from schemeopt.core.ir import Call, Clause, Const, Expr, Lambda, Letrec, Ref, Variable
 from schemeopt.core.specialize.budget import Budget
@@ -55,7 +56,7 @@ def copy_procedures(program: Expr, build: Build, budget: Budget) -> Expr:
     return result if copier.copies else program
 
 
-@dataclass(slots=True)
+@plain
 class _Home:
     """A `letrec` that is being rewritten, and the copies that are to join it.
 

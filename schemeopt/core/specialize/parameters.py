@@ -17,9 +17,10 @@ because the sets only grow.
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from schemeopt.base.graphs import reachable
+from schemeopt.base.plain import plain
 from schemeopt.core.forms import children, let_clause
 from schemeopt.core.ir import Call, Clause, Expr, If, Lambda, Letrec, PrimRef, Ref, Variable
 from schemeopt.core.specialize.census import Census
@@ -28,7 +29,7 @@ from schemeopt.primitives.row import Flag
 _Edges = dict[Variable, list[Variable]]
 
 
-@dataclass(slots=True, eq=False)
+@plain
 class Parameters:
     # The parameters of the clauses that have recursive calls.
     recursive: set[Variable]
@@ -64,7 +65,7 @@ def classify_parameters(program: Expr, census: Census) -> Parameters:
     )
 
 
-@dataclass(slots=True)
+@plain
 class _Uses:
     """The parameters that are used in some one way."""
 

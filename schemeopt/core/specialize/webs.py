@@ -15,8 +15,9 @@ One walk builds the graph, and the search for webs visits each place once.
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from schemeopt.base.plain import plain
 from schemeopt.core.forms import children, clause_variables, let_clause
 from schemeopt.core.ir import Call, Clause, Const, Expr, If, Lambda, Letrec, Ref, Seq, Variable
 from schemeopt.core.specialize.census import Census
@@ -31,7 +32,7 @@ Place = Variable | Clause | Call
 _MOST_FIELDS_HANDED_ON = 2
 
 
-@dataclass(slots=True, eq=False)
+@plain
 class Web:
     """Connected places, and the constructor calls and constants whose values flow into them."""
 

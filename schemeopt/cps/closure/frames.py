@@ -21,8 +21,7 @@ is live everywhere, starts in its register, and must be there again when the fun
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from schemeopt.base.plain import plain
 from schemeopt.cps.closure.slots import assign_slots, free_slots
 from schemeopt.cps.closure.targeting import choose_targets
 from schemeopt.cps.graph import (
@@ -41,7 +40,7 @@ from schemeopt.cps.liveness import find_liveness, live_after, step_back
 from schemeopt.kform.ir import Op, Var
 
 
-@dataclass(slots=True)
+@plain
 class _Whereabouts:
     """Where the current values of variables are, at one point of a function."""
 

@@ -19,9 +19,10 @@ After Shao and Appel, "Space-efficient closure representations".
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
+from schemeopt.base.plain import plain
 from schemeopt.cps.closure.free import FreeVariables
 from schemeopt.cps.graph import in_order
 from schemeopt.cps.ir import Kind, Procedure
@@ -52,7 +53,7 @@ def _flat(variables: set[Var]) -> Contents:
     return Contents(in_order(variables), [], frozenset(variables))
 
 
-@dataclass(slots=True)
+@plain
 class Layouts:
     """The decisions so far. A Fix must be planned before the Fixes inside its procedures."""
 

@@ -20,8 +20,7 @@ loop header starts afresh, so one pass over the function is enough.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from schemeopt.base.plain import plain
 from schemeopt.base.source import Site
 from schemeopt.cps.graph import continuations, find_loops, makes_call, predecessors, successors
 from schemeopt.cps.ir import Branch, Call, Continuation, End, Function, Jump, Poll, Return, Step
@@ -36,7 +35,7 @@ RESERVE = 2048
 LARGEST_INLINE_OBJECT = 256
 
 
-@dataclass(slots=True)
+@plain
 class _Account:
     """What holds at one point of a function, whichever path led there."""
 

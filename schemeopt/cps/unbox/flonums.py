@@ -16,8 +16,8 @@ conversions that it lacks, so one pass is enough.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from schemeopt.base.plain import plain
 from schemeopt.cps.graph import (
     definitions,
     find_loops,
@@ -39,7 +39,7 @@ Signatures = dict[Function, list[Type]]
 _User = Op | Check | Branch | Call | Return | Abort
 
 
-@dataclass(slots=True)
+@plain
 class _Forms:
     """Which form of each variable is current at one point. A variable in neither set is tagged."""
 

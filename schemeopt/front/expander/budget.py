@@ -17,8 +17,7 @@ Without the third kind, this macro would run for minutes on a long body before i
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from schemeopt.base.plain import plain
 from schemeopt.base.source import Position
 from schemeopt.front.expander.faults import Fatal
 from schemeopt.front.reader.syntax import Form
@@ -36,7 +35,7 @@ _MAX_WORK = MAX_MACRO_STEPS * _STEP_WORK
 _VISITS_OF_ONE_COPY = 2
 
 
-@dataclass(slots=True, eq=False)
+@plain
 class Budget:
     """The work done so far for the use of `macro` at `position`."""
 

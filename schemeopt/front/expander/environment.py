@@ -19,10 +19,10 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias, final
 
 from schemeopt.base.datum import RecordType
+from schemeopt.base.plain import plain
 from schemeopt.core.ir import Expr, Variable
 from schemeopt.front.reader.syntax import Identifier, Key, Syntax, UniqueKey
 from schemeopt.primitives.row import Primitive
@@ -53,7 +53,7 @@ class Scope(NamedTuple):
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Alias(UniqueKey):
     """The key that one use of a macro gave to an identifier that it introduced."""
 

@@ -10,10 +10,10 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias, final
 
 from schemeopt.base.datum import ELEMENT_CODES, Bytevector, Datum, NumericVector, String, eqv
+from schemeopt.base.plain import plain
 from schemeopt.front.expander.budget import PART_WORK
 from schemeopt.front.expander.environment import Scope
 from schemeopt.front.expander.faults import fault
@@ -36,7 +36,7 @@ Slots: TypeAlias = list[Any]
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Capture:
     """A pattern variable, or `_`, which gets a slot that no template reads."""
 
@@ -48,7 +48,7 @@ class Capture:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class SameBinding:
     """One of the macro's literals."""
 
@@ -59,7 +59,7 @@ class SameBinding:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class SameValue:
     """A constant. It matches an `equal?` one."""
 
@@ -82,7 +82,7 @@ class SameValue:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Repetition:
     """`element ...`, where the element's variables have the slots in `captured`."""
 
@@ -107,7 +107,7 @@ class Repetition:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Sequence:
     """(before ... [repetition after ...] [. tail]), or a vector of the same."""
 

@@ -8,9 +8,9 @@ a further slot, which the template inside the loop reads.
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias, final
 
+from schemeopt.base.plain import plain
 from schemeopt.base.source import CompileError
 from schemeopt.front.expander.budget import PART_WORK
 from schemeopt.front.expander.faults import fault
@@ -28,7 +28,7 @@ from schemeopt.front.reader.syntax import (
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Substitute:
     """A pattern variable. What it matched is used as it is, so it keeps its keys and positions."""
 
@@ -40,7 +40,7 @@ class Substitute:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Introduce:
     """An atom that the macro itself supplies. An identifier is renamed, for hygiene."""
 
@@ -64,7 +64,7 @@ class Driver(NamedTuple):
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Repeat:
     """`element ...`; in `x ... ...` the element is another Repeat."""
 
@@ -101,7 +101,7 @@ class Repeat:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Construct:
     """A list or a vector."""
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TypeAlias
 
+from schemeopt.base.plain import plain
 from schemeopt.core.ir import Definition
 from schemeopt.front.expander.environment import Binding, Environment
 from schemeopt.front.expander.faults import fault
@@ -18,7 +19,7 @@ Exports: TypeAlias = Mapping[str, Binding]
 Index: TypeAlias = dict[str, LibraryName]
 
 
-@dataclass(slots=True, eq=False)
+@plain
 class Library:
     name: LibraryName
     # Kept after expansion, since the library's macros look up the names in their templates here.

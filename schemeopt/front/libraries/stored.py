@@ -21,6 +21,7 @@ from contextlib import suppress
 from typing import Any
 
 from schemeopt.base import cache, files
+from schemeopt.base.fingerprint import fingerprint
 from schemeopt.front.expander.environment import BuiltInKeyword
 from schemeopt.front.expander.features import FEATURES
 from schemeopt.front.expander.forms import KEYWORDS
@@ -33,7 +34,7 @@ assert len(_BUILT_IN) == len(PRIMITIVES) + len(KEYWORDS), "a keyword has a primi
 
 
 def _key(name: LibraryName, kind: str = "library") -> str:
-    return cache.key(kind, files.fingerprint(), " ".join(FEATURES), *name)
+    return cache.key(kind, fingerprint(), " ".join(FEATURES), *name)
 
 
 def _write(key: str, content: bytes) -> None:

@@ -7,11 +7,11 @@ The reader makes them, and so do macros. They compare by identity.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias, final
 
 from schemeopt.base.datum import NULL, Datum, Pair, Symbol, Vector, make_list
 from schemeopt.base.notation import write_datum
+from schemeopt.base.plain import plain
 from schemeopt.base.source import CompileError, Position
 
 
@@ -25,7 +25,7 @@ Key: TypeAlias = str | UniqueKey
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Identifier:
     """`name` is how it is spelled. `key` is what a binding form binds, and a reference looks up.
 
@@ -49,14 +49,14 @@ class Unreadable(NamedTuple):
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Literal:
     value: Datum | Unreadable
     position: Position
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Form:
     """A list. A dotted one has items, and a `tail` that is not itself a Form."""
 
@@ -68,7 +68,7 @@ class Form:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class VectorForm:
     items: list[Syntax]
     position: Position
@@ -76,7 +76,7 @@ class VectorForm:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Reference:
     """A use of a datum label, as in #0#. It is the only way in which syntax can be circular.
 

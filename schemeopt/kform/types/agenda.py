@@ -10,9 +10,9 @@ There are three kinds of task, and `Flow.solve` runs them:
 from __future__ import annotations
 
 from collections import deque
-from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias, final
 
+from schemeopt.base.plain import plain
 from schemeopt.kform.ir import Block, Return, Var
 from schemeopt.kform.types.conditions import Narrowing
 from schemeopt.kform.types.graph import Node, Object
@@ -49,7 +49,7 @@ class Point(NamedTuple):
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Join:
     """A point at which paths may meet: a branch of an If, or the step after a Let of an If."""
 

@@ -18,9 +18,10 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TypeAlias, final
 
+from schemeopt.base.plain import plain
 from schemeopt.kform.ir import Procedure
 from schemeopt.kform.types import values
 from schemeopt.kform.types.values import HINTS, OBJECTS_AT, PLAIN, UNKNOWN, Value
@@ -49,7 +50,7 @@ class Node:
 
 
 @final
-@dataclass(slots=True, eq=False)
+@plain
 class Object:
     """An abstract object. A record type has two: see `Heap.new_record_type`."""
 
