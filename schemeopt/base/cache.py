@@ -4,8 +4,8 @@ An entry is a file that appears whole or not at all. It ends with a seal, a dige
 content, so that a damaged entry reads as absent and is made again.
 
 The entries are spread over sixteen folders, the shelves, by the first digit of their keys. When a
-shelf outgrows its share of the limit, its least recently used entries are deleted. So a write has
-to list only a small part of the store.
+shelf outgrows its share of the limit, its least recently used entries are deleted. Each shelf keeps
+a tally of what was written to it, so that few writes have to list it.
 
 If the user's home cannot be written, a private folder among the temporary files stands in for the
 usual one, whose entries are still read.
@@ -28,6 +28,9 @@ from schemeopt.base.files import BuildError, replace_file
 
 LIMIT = 1 << 30
 _SHELVES = "0123456789abcdef"
+_BLOCK = 4096
+# A file with one byte for each block in its shelf, since processes can append without a lock.
+_TALLY = ".tally"
 _SEAL_SIZE = hashlib.sha256().digest_size
 # Matches entries and their half-written drafts. No other file is ever deleted, since the user may
 # have put the cache in a folder that holds other things.
@@ -116,7 +119,7 @@ def write(key: str, content: bytes) -> None:
         shelf = folder() / key[0]
         shelf.mkdir(exist_ok=True)
         replace_file(shelf / key, content + _seal(key, content), 0o700)
-        _trim(shelf, LIMIT // len(_SHELVES), keep=key)
+        _count(shelf, key, len(content) + _SEAL_SIZE)
 
 
 def offer(key: str, content: bytes) -> None:
@@ -187,19 +190,30 @@ def _entries(shelf: Path) -> list[tuple[int, int, str]]:
     is_ours = re.compile(_OUR_FILES).search
     for entry in os.scandir(shelf) if shelf.is_dir() else []:
         if is_ours(entry.name):
-            # This runs for thousands of entries at each write, and `suppress` would double it.
-            try:
+            with suppress(FileNotFoundError):
                 status = entry.stat()
-            except FileNotFoundError:
-                continue
-            found.append((status.st_mtime_ns, max(status.st_size, 4096), entry.name))
+                found.append((status.st_mtime_ns, max(status.st_size, _BLOCK), entry.name))
     return sorted(found, reverse=True)
 
 
-def _trim(shelf: Path, limit: int, keep: str | None) -> None:
-    """Keep the most recently used entries that fit in `limit`, and `keep`. Delete the rest."""
-    total = 0
+def _count(shelf: Path, key: str, written: int) -> None:
+    """Add a new entry to the shelf's tally. If that is new or over its share, trim and recount."""
+    share = LIMIT // len(_SHELVES)
+    with open(shelf / _TALLY, "ab", buffering=0) as tally:
+        is_new = tally.tell() == 0
+        tally.write(bytes(-(-written // _BLOCK)))
+        if is_new or tally.tell() * _BLOCK > share:
+            # With room to spare, or each write to a full shelf would list it.
+            tally.truncate(-(-_trim(shelf, share * 7 // 8, keep=key) // _BLOCK))
+
+
+def _trim(shelf: Path, limit: int, keep: str | None) -> int:
+    """Keep the most recently used entries that fit in `limit`, and `keep`. Gives their size."""
+    total = kept = 0
     for _, used, name in _entries(shelf):
         total += used
         if total > limit and name != keep:
             (shelf / name).unlink(missing_ok=True)
+        else:
+            kept += used
+    return kept

@@ -12,7 +12,7 @@ from enum import Enum
 from fractions import Fraction
 from typing import TypeAlias, final
 
-from schemeopt.base.plain import plain
+from schemeopt.base.plain import plain, plain_without_repr
 
 FIXNUM_MIN = -(2**60)
 FIXNUM_MAX = 2**60 - 1
@@ -59,14 +59,14 @@ class String:
 
 
 @final
-@dataclass(slots=True, eq=False, repr=False)
+@plain_without_repr
 class Pair:
     car: Datum
     cdr: Datum
 
 
 @final
-@dataclass(slots=True, eq=False, repr=False)
+@plain_without_repr
 class Vector:
     items: list[Datum]
 

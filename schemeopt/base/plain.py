@@ -1,6 +1,6 @@
 """Classes of plain data, such as the nodes of the IRs.
 
-`@plain` means `@dataclass(slots=True, eq=False)`, and takes a fifth of the time. Every build
+`@plain` means `@dataclass(slots=True, eq=False)`, and takes a tenth of the time. Every build
 defines about a hundred of these classes, so that is a tenth of a small build. A class that needs
 more, such as equality or `dataclasses.replace`, is a dataclass.
 """
@@ -24,10 +24,24 @@ def plain(cls: type[T]) -> type[T]:
     members.pop("__dict__", None)
     members.pop("__weakref__", None)
     defaults = {name: members.pop(name) for name in names if name in members}
-    members["__init__"] = _initializer(names, defaults)
-    members["__init__"].__qualname__ = f"{cls.__qualname__}.__init__"
-    members["__qualname__"] = cls.__qualname__
-    return cast(type[T], type(cls.__name__, cls.__bases__, members))
+
+    def initialize_first(self: T, /, *args: Any, **keywords: Any) -> None:
+        """A small build makes no instance of most classes, so the first compiles `__init__`."""
+        made.__init__ = initialize = _initializer(names, defaults)
+        initialize.__qualname__ = f"{made.__qualname__}.__init__"
+        initialize(self, *args, **keywords)
+
+    members.update(__init__=initialize_first, __qualname__=cls.__qualname__)
+    made: Any = type(cls.__name__, cls.__bases__, members)
+    return cast(type[T], made)
+
+
+@dataclass_transform(eq_default=False, field_specifiers=(field,))
+def plain_without_repr(cls: type[T]) -> type[T]:
+    """For a class whose fields lead to too much to print."""
+    made: Any = plain(cls)
+    del made.__repr__
+    return cast(type[T], made)
 
 
 def _initializer(names: tuple[str, ...], defaults: dict[str, Any]) -> Any:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
+from schemeopt.base.plain import plain
 from schemeopt.base.source import Position
 
 
@@ -15,7 +16,7 @@ class Remark(NamedTuple):
     text: str
 
 
-@dataclass(slots=True)
+@plain
 class Remarks:
     """The remarks of one build. None is kept unless `wanted`, nor any about a shipped library.
 

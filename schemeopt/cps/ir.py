@@ -36,11 +36,11 @@ Passes rewrite the program in place.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from typing import NamedTuple, TypeAlias, final
 
-from schemeopt.base.plain import plain
+from schemeopt.base.plain import plain, plain_without_repr
 from schemeopt.base.source import Position, Site
 from schemeopt.kform.ir import Atom, Check, Label, Op, Var
 from schemeopt.primitives.row import Primitive
@@ -167,7 +167,7 @@ End: TypeAlias = Jump | Branch | Call | Return | Abort
 
 
 @final
-@dataclass(slots=True, eq=False, repr=False)
+@plain_without_repr
 class Continuation:
     params: list[Var]
     steps: list[Step]
@@ -190,7 +190,7 @@ class Kind(Enum):
 
 
 @final
-@dataclass(slots=True, eq=False, repr=False)
+@plain_without_repr
 class Function:
     """One clause of a procedure. Its parameters are those of `entry`, to which nothing jumps."""
 
@@ -209,7 +209,7 @@ class Function:
 
 
 @final
-@dataclass(slots=True, eq=False, repr=False)
+@plain_without_repr
 class Procedure:
     """A `case-lambda`, with a function for each clause."""
 

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import final
 
+from schemeopt.base.plain import plain
 from schemeopt.base.source import Position
 from schemeopt.emit.text import line_directive
 
@@ -18,7 +18,7 @@ _INDENT = "    "
 
 
 @final
-@dataclass(slots=True)
+@plain
 class BlockLabel:
     """The start of a block. It gets a name, and so is printed, only if a `goto` leads there."""
 
@@ -26,7 +26,7 @@ class BlockLabel:
 
 
 @final
-@dataclass(slots=True)
+@plain
 class _ResumeCases:
     """One `case` for each resume point of the function."""
 

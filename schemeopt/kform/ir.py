@@ -29,10 +29,10 @@ Passes rewrite the program in place.
 from __future__ import annotations
 
 import itertools
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TypeAlias, final
 
-from schemeopt.base.plain import plain
+from schemeopt.base.plain import plain, plain_without_repr
 from schemeopt.base.source import Position, Site
 from schemeopt.core.ir import Const as Const
 from schemeopt.primitives.row import Primitive
@@ -187,7 +187,7 @@ class Block:
 
 
 @final
-@dataclass(slots=True, eq=False, repr=False)
+@plain_without_repr
 class Clause:
     """One case of a procedure. With `rest`, the last parameter lists the further arguments.
 

@@ -46,6 +46,17 @@ def test_the_least_recently_used_entries_go_first(monkeypatch):
     assert cache.LIMIT / 2 < cache.size() <= cache.LIMIT
 
 
+def test_few_writes_list_their_shelf(monkeypatch):
+    monkeypatch.setattr(cache, "LIMIT", 16 * 80 * 4096)
+    listings = []
+    entries = cache._entries
+    monkeypatch.setattr(cache, "_entries", lambda shelf: listings.append(shelf) or entries(shelf))
+    for number in range(200):
+        cache.write(f"a{number:063}", b"small")
+        assert len(entries(cache.folder() / "a")) <= 80
+    assert 2 < len(listings) < 20
+
+
 def test_clearing_spares_other_files():
     key = cache.key("entry")
     cache.write(key, bytes(1 << 20))

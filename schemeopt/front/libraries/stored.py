@@ -71,10 +71,16 @@ def store(library: Library, others: Iterable[Library]) -> None:
         for number, part in enumerate(_identities(other))
     }
 
+    imports = library.environment.imports
+    has_primitives = all(imports.get(name) is row for name, row in PRIMITIVES.items())
+
     class Pickler(pickle.Pickler):
         def persistent_id(self, part: Any) -> object:
             if isinstance(part, Primitive | BuiltInKeyword):
                 return part.name
+            # Most libraries import every primitive. Only what they import besides is listed.
+            if part is imports and has_primitives:
+                return {name: bound for name, bound in imports.items() if name not in PRIMITIVES}
             return foreign.get(id(part))
 
     output = io.BytesIO()
@@ -97,6 +103,8 @@ def fetch(name: LibraryName, load_other: Callable[[LibraryName], Library]) -> Li
         def persistent_load(self, reference: Any) -> object:
             if isinstance(reference, str):
                 return _BUILT_IN[reference]
+            if isinstance(reference, dict):
+                return PRIMITIVES | reference
             other, number = reference
             if other not in identities:
                 identities[other] = _identities(load_other(other))
