@@ -38,7 +38,7 @@ _GROWTH = 0.03
 def inline_into_loops(program: Program, build: Build) -> Program:
     orders = {function: continuations(function) for function in program.functions}
     budget = _ALLOWANCE + _GROWTH * sum([size(order) for order in orders.values()])
-    costs = _Costs(orders)
+    costs = _Costs()
     inlined: set[Function] = set()
     for function, order in orders.items():
         before = budget
@@ -65,8 +65,7 @@ def _calls_of_innermost_loops(order: list[Continuation]) -> list[list[Continuati
 class _Costs:
     """How many nodes it takes to inline a call, with all the calls that this brings in."""
 
-    def __init__(self, orders: dict[Function, list[Continuation]]) -> None:
-        self.orders = orders
+    def __init__(self) -> None:
         self.known: dict[Function, float] = {}
 
     def of_call(self, block: Continuation) -> float:
@@ -78,7 +77,7 @@ class _Costs:
             return float("inf")
         if callee not in self.known:
             self.known[callee] = float("inf")
-            order = self.orders[callee]
+            order = continuations(callee)
             if size(order) <= _MOST_FOR_A_LOOP and not find_loops(order):
                 self.known[callee] = size(order) + sum([self.of_call(each) for each in order])
         return self.known[callee]

@@ -147,3 +147,13 @@ def test_bare_loops_do_what_the_original_does():
         ],
         PRELUDE + HELPERS,
     )
+
+
+def test_a_loop_may_call_a_function_whose_own_loop_was_just_inlined_into():
+    text = """(import (scheme read))
+              (define (leaf i) (write i))
+              (define (inner n) (do ((i 0 (+ i 1))) ((= i n)) (leaf i)))
+              (define (f n) (do ((i 0 (+ i 1))) ((= i n)) (inner i)))
+              (leaf (read)) (inner (read)) (f (read))"""
+    _, remarks = compiled(text, disable=frozenset({"cp0", "inline"}))
+    assert "inlined leaf, so that its loop makes no call" in remarks
