@@ -70,6 +70,8 @@ Value scm_collect_now(void);
 /* Control. */
 
 Value scm_apply(Value procedure, Value arguments);
+/* Calls `procedure` with the values that `results` stands for. */
+Value scm_apply_values(Value procedure, Value results);
 /* Abandons the continuation, and makes scm_run return `result`. */
 SCM_NORETURN void scm_leave(Value result);
 #define scm_set_fault_handler(procedure) ((void)(scm.fault_handler = (procedure)))

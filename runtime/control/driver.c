@@ -52,6 +52,18 @@ static void load_registers(void)
     scm_cs0 = scm.callee_saves[0], scm_cs1 = scm.callee_saves[1], scm_cs2 = scm.callee_saves[2];
 }
 
+/* Returns to the top frame, and to those below it for as long as they have the same return point.
+ * A deep recursion has many such, and the processor need not wait for the size of each. */
+SCM_INLINE Value return_to_like_frames(Value value)
+{
+    size_t point = scm_return_point(*scm_sp), size = scm_program.frames[point].size;
+    do {
+        scm_pop(size);
+        value = scm_resume(point, value);
+    } while (scm_return_point(*scm_sp) == point);
+    return value;
+}
+
 /* Each turn of the loop gets a value from a function that has no C caller left, and returns it to
  * the next frame: one on the stack, else one from the heap, else the host. */
 void scm_drive(Value procedure, Value value)
@@ -61,16 +73,13 @@ void scm_drive(Value procedure, Value value)
         value = scm_code(1, procedure)(procedure, value);
     }
     for (;;) {
-        size_t point;
         if (scm_sp != scm.stack_bottom) {
-            point = scm_return_point(*scm_sp);
-            scm_pop(scm_program.frames[point].size);
+            value = return_to_like_frames(value);
         } else if (scm.older_frames != SCM_FALSE) {
-            point = scm_restore_frame();
+            value = scm_resume(scm_restore_frame(), value);
         } else {
             scm_leave(value);
         }
-        value = scm_resume(point, value);
     }
 }
 
@@ -252,7 +261,7 @@ bool scm_with_registers(void (*function)(void *), void *argument)
     return finished;
 }
 
-void scm_start(void)
+SCM_COLD void scm_start(void)
 {
     scm.older_frames = scm.fault_handler = scm.result = SCM_FALSE;
     c_stack_budget = scm_stack_start();

@@ -8,6 +8,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MOST_C_STACK_BYTES = 4 << 20,
@@ -24,7 +25,7 @@ static size_t stack_bytes, deep_bytes;
 /* Compiled code never tests the Scheme stack. Each of its frames has at least a return address on
  * the C stack, so a budget for the C stack bounds the number of frames, and this reserves room for
  * that many of the largest. */
-size_t scm_stack_start(void)
+SCM_COLD size_t scm_stack_start(void)
 {
     size_t largest = scm_program.largest_frame;
     size_t budget = USUAL_STACK_WORDS / largest * sizeof(void *);
@@ -67,32 +68,59 @@ bool scm_frames_may_stay(void)
     return bytes <= deep_bytes && bytes <= scm_heap_limit() / 4;
 }
 
+/* Few frames have more slots than this. As in stack.h, such a fixed number is quicker to handle. */
+enum { MEDIUM_FRAME_SLOTS = 12 };
+
+SCM_INLINE void copy_live_values(Value *to, const Value *from, const ScmFrame *frame)
+{
+    const uint32_t *distance = scm_program.slots + frame->slots;
+    for (size_t i = 0, count = frame->values; i < count; i++)
+        *(to - distance[i]) = *(from - distance[i]);
+}
+
+SCM_INLINE Value fill_frame(Value moved, const Value *top, const ScmFrame *frame)
+{
+    Value *fields = scm_fields(moved);
+    fields[SCM_FRAME_NEXT] = scm.older_frames;
+    fields[SCM_FRAME_LAST_WORD] = *top & ~(Value)7;
+    copy_live_values(fields + SCM_FRAME_SLOTS + frame->size - 1, top, frame);
+    return moved;
+}
+
+static SCM_NOINLINE Value move_any_frame(const Value *top, const ScmFrame *frame)
+{
+    const uint32_t *distance = scm_program.slots + frame->slots;
+    size_t slots = frame->size - 1;
+    Value moved = scm_make_object(SCM_FRAME, SCM_FRAME_SLOTS + slots);
+    Value *first = scm_fields(moved) + SCM_FRAME_SLOTS, *end = first + slots;
+    memset(first, 0, slots * sizeof(Value));
+    fill_frame(moved, top, frame);
+    for (size_t i = frame->values; i < (size_t)frame->values + frame->doubles; i++)
+        *(end - distance[i]) = scm_flonum(scm_bits_to_double(*(top - distance[i])));
+    return moved;
+}
+
 /* A copy in the heap of any frame, which names scm.older_frames as the next. */
 Value scm_move_frame_slowly(const Value *top)
 {
     const ScmFrame *frame = scm_frame_at(top);
-    const uint32_t *distance = scm_program.slots + frame->slots;
-    size_t slots = frame->size - 1, values = frame->values, live = values + frame->doubles;
-    Value moved = scm_make_object(SCM_FRAME, SCM_FRAME_SLOTS + slots);
-    Value *fields = scm_fields(moved), *end = fields + SCM_FRAME_SLOTS + slots;
-    fields[SCM_FRAME_NEXT] = scm.older_frames;
-    fields[SCM_FRAME_LAST_WORD] = *top & ~(Value)7;
-    for (size_t i = 0; i < slots; i++) fields[SCM_FRAME_SLOTS + i] = 0;
-    for (size_t i = 0; i < values; i++) *(end - distance[i]) = *(top - distance[i]);
-    for (size_t i = values; i < live; i++)
-        *(end - distance[i]) = scm_flonum(scm_bits_to_double(*(top - distance[i])));
-    return moved;
+    size_t slots = frame->size - 1, length = SCM_FRAME_SLOTS + slots;
+    if (slots > MEDIUM_FRAME_SLOTS || frame->doubles > 0 || scm_heap_is_full())
+        return move_any_frame(top, frame);
+    Value moved = scm_new(SCM_HEADER(SCM_FRAME, length), 1 + length, SCM_TAG_OBJECT);
+#pragma GCC unroll 12
+    for (size_t i = 0; i < MEDIUM_FRAME_SLOTS; i++) scm_fields(moved)[SCM_FRAME_SLOTS + i] = 0;
+    return fill_frame(moved, top, frame);
 }
 
 void scm_restore_large_frame(const Value *fields)
 {
     const ScmFrame *frame = scm_frame_at(&fields[SCM_FRAME_LAST_WORD]);
-    const uint32_t *distance = scm_program.slots + frame->slots;
-    size_t values = frame->values, live = values + frame->doubles;
     const Value *end = fields + SCM_FRAME_SLOTS + frame->size - 1;
     Value *top = scm_sp + frame->size;
-    for (size_t i = 0; i < values; i++) *(top - distance[i]) = *(end - distance[i]);
-    for (size_t i = values; i < live; i++)
+    copy_live_values(top, end, frame);
+    const uint32_t *distance = scm_program.slots + frame->slots + frame->values;
+    for (size_t i = 0; i < frame->doubles; i++)
         *(top - distance[i]) = scm_double_to_bits(scm_flonum_value(*(end - distance[i])));
 }
 

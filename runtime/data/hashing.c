@@ -146,17 +146,35 @@ Value scm_hash_equal_slowly(Value value, uint64_t seed, size_t reach)
     return scm_as_hash(add_tree(seed, value, &walk, 0));
 }
 
-bool scm_accepts(Value procedure, Value count)
+/* The text reads like "2", "at least 1" or "1 or 3". */
+static SCM_NOINLINE bool arity_accepts(const char *arity, long count)
 {
-    /* The text reads like "2", "at least 1" or "1 or 3". */
-    const char *arity = scm_program.text + scm_program.sites[scm_procedure_site(procedure)].cause;
     while (*arity) {
         bool open_ended = strncmp(arity, "at least", strlen("at least")) == 0;
         char *rest;
         long taken = strtol(arity + strcspn(arity, "0123456789"), &rest, 10);
-        if (open_ended ? scm_fixnum_value(count) >= taken : scm_fixnum_value(count) == taken)
-            return true;
+        if (open_ended ? count >= taken : count == taken) return true;
         arity = rest + strspn(rest, " or");
     }
     return false;
+}
+
+/* Every `parameterize` asks this four times, so the answers for few arguments are remembered. */
+bool scm_accepts(Value procedure, Value count)
+{
+    enum { FEW = 4, REMEMBERED = 16 };
+    /* An entry of zeros is right as it is: text 0 is empty, and accepts nothing. */
+    static struct {
+        uint32_t text;
+        bool accepts[FEW];
+    } answers[REMEMBERED];
+    uint32_t text = scm_program.sites[scm_procedure_site(procedure)].cause;
+    if (count >= scm_fixnum(FEW))
+        return arity_accepts(scm_program.text + text, scm_fixnum_value(count));
+    if (answers[text % REMEMBERED].text != text) {
+        answers[text % REMEMBERED].text = text;
+        for (long few = 0; few < FEW; few++)
+            answers[text % REMEMBERED].accepts[few] = arity_accepts(scm_program.text + text, few);
+    }
+    return answers[text % REMEMBERED].accepts[scm_fixnum_value(count)];
 }

@@ -111,7 +111,7 @@ static bool ends_in_cycle(const ScmBacktrace *trace, size_t period)
 
 /* Adds a line. If the last lines then repeat those just before them, they are dropped, and a cycle
  * begins: add_call only counts its further rounds. */
-static void add_line(Tracer *tracer, uint32_t site)
+static SCM_COLD void add_line(Tracer *tracer, uint32_t site)
 {
     ScmBacktrace *trace = tracer->trace;
     if (trace->count == SCM_BACKTRACE_LINES) {
@@ -130,7 +130,7 @@ static void add_line(Tracer *tracer, uint32_t site)
 }
 
 /* The round that was under way is no repetition after all, so it gets lines of its own. */
-static void end_cycle(Tracer *tracer)
+static SCM_COLD void end_cycle(Tracer *tracer)
 {
     ScmBacktrace *trace = tracer->trace;
     const ScmBacktraceLine *round = &trace->lines[trace->count - tracer->period];
@@ -143,7 +143,7 @@ static void end_cycle(Tracer *tracer)
 }
 
 /* Adds a call to the cycle that is under way, or else as a line of its own. */
-static void add_call(Tracer *tracer, uint32_t site)
+static SCM_COLD void add_call(Tracer *tracer, uint32_t site)
 {
     ScmBacktrace *trace = tracer->trace;
     size_t expected = trace->count - tracer->period + tracer->matched;
@@ -175,7 +175,7 @@ static bool stays_inside(uint32_t site)
 }
 
 /* Adds the held site and the calls inlined around it, short of those that `next` will add. */
-static void release_held(Tracer *tracer, uint32_t next)
+static SCM_COLD void release_held(Tracer *tracer, uint32_t next)
 {
     uint32_t site = tracer->held;
     while (site != 0) {
@@ -194,7 +194,7 @@ static bool is_same_place(uint32_t one, uint32_t other)
 /* Visits one frame. Its site is held back until the next frame's is known, since the two may share
  * inlined calls. A frame adds nothing if it only repeats the held site: when it is the origin's own
  * frame, or the frame of a library loop that was inlined at that site. */
-static bool add_pending_call(uint32_t site, void *context)
+static SCM_COLD bool add_pending_call(uint32_t site, void *context)
 {
     Tracer *tracer = context;
     uint32_t user_site = innermost_user_site(site);
@@ -209,7 +209,7 @@ static bool add_pending_call(uint32_t site, void *context)
     return true;
 }
 
-void scm_trace_back(uint32_t origin, ScmBacktrace *trace)
+SCM_COLD void scm_trace_back(uint32_t origin, ScmBacktrace *trace)
 {
     trace->count = trace->omitted = 0;
     Tracer tracer = {.trace = trace, .held = origin, .holds_origin = true};

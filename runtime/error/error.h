@@ -29,6 +29,10 @@ extern void (*scm_die_hook)(Value condition, uint32_t origin);
  * brings them back. */
 void scm_own_process(Value owns);
 
+/* Sets a host's hooks aside, so that output, errors and exit act as an executable's do. With #f,
+ * brings them back. */
+void scm_own_process(Value owns);
+
 /* The helpers of the primitives in schemeopt/primitives/errors.py. */
 
 SCM_NORETURN SCM_COLD void scm_error(size_t count, const Value *all);

@@ -30,7 +30,7 @@ static void print_value(FILE *out, Value value)
 }
 
 /* Prints "message: irritant ...", cutting short what is long. */
-static void print_error(FILE *out, Value error)
+static SCM_COLD void print_error(FILE *out, Value error)
 {
     char message[MESSAGE_BYTES];
     Value irritants = scm_error_irritants(error);
@@ -51,7 +51,7 @@ static void print_error(FILE *out, Value error)
     if (scm_is_pair(irritants)) fputs(" ...", out);
 }
 
-static void print_line(FILE *out, const ScmBacktraceLine *line)
+static SCM_COLD void print_line(FILE *out, const ScmBacktraceLine *line)
 {
     const char *procedure = scm_site_text(line->site, procedure);
     const char *plural = line->repeats == 1 ? "" : "s";
@@ -65,7 +65,7 @@ static void print_line(FILE *out, const ScmBacktraceLine *line)
                 plural);
 }
 
-static void print_backtrace(FILE *out, uint32_t origin)
+static SCM_COLD void print_backtrace(FILE *out, uint32_t origin)
 {
     ScmBacktrace trace;
     scm_trace_back(origin, &trace);
@@ -74,7 +74,7 @@ static void print_backtrace(FILE *out, uint32_t origin)
 }
 
 /* An error object is placed where it was made, even if it was raised again from `origin`. */
-void scm_report(FILE *out, Value condition, uint32_t origin)
+SCM_COLD void scm_report(FILE *out, Value condition, uint32_t origin)
 {
     if (scm_is_error(condition)) {
         uint32_t made_at = scm_fixnum_value(scm_error_origin(condition));

@@ -243,7 +243,7 @@ bool scm_collect_all(void)
     return scm_collect();
 }
 
-void scm_heap_start(void)
+SCM_COLD void scm_heap_start(void)
 {
     scm_policy.limit = scm_read_heap_limit();
     scm_policy.stressed = scm_read_switch("SCHEMEOPT_GC_STRESS");

@@ -52,7 +52,7 @@ static void scan_stack(ScmScanner *scan, bool all)
     }
 }
 
-void scm_trim_stack(void)
+SCM_COLD void scm_trim_stack(void)
 {
     Value *kept = scm.stack_pointer + 8 * MIB / sizeof(Value);
     if ((Value)scm.stack_touched <= (Value)kept) return;

@@ -13,7 +13,7 @@
 /* Beyond any address space, yet far from overflowing. */
 #define MOST_LIMIT ((size_t)1 << 56)
 
-bool scm_read_switch(const char *name)
+SCM_COLD bool scm_read_switch(const char *name)
 {
     const char *setting = getenv(name);
     return setting && *setting && strcmp(setting, "0") != 0;
@@ -38,7 +38,7 @@ static size_t parse_size(const char *text)
     return smaller(number, MOST_LIMIT >> shift) << shift;
 }
 
-size_t scm_read_heap_limit(void)
+SCM_COLD size_t scm_read_heap_limit(void)
 {
     const char *name = "SCHEMEOPT_HEAP_LIMIT", *setting = getenv(name);
     if (!setting || !*setting) return default_limit();

@@ -25,7 +25,7 @@ static void print_tally(const char *label, ScmTally tally)
             (double)tally.traced_bytes / MIB, tally.seconds);
 }
 
-static void report(void)
+static SCM_COLD void report(void)
 {
     size_t in_nursery = bytes_between(scm_nursery.first, scm.heap_pointer);
     print_size("allocated", scm_statistics.allocated_bytes + in_nursery);
@@ -38,7 +38,7 @@ static void report(void)
     fprintf(stderr, "%-18s %10.3f s\n", "processor time", scm_clock_seconds(SCM_PROCESS_CLOCK));
 }
 
-void scm_start_statistics(void)
+SCM_COLD void scm_start_statistics(void)
 {
     scm_statistics.wanted = scm_read_switch("SCHEMEOPT_STATS");
     if (scm_statistics.wanted) atexit(report);

@@ -120,13 +120,25 @@ size_t scm_port_decode(ScmPort *port, size_t offset, uint32_t *code)
     return scm_utf8_decode(port->cursor + offset, scm_port_available(port) - offset, code);
 }
 
-Value scm_next_char_slowly(Value object, bool consume)
+static SCM_NOINLINE Value next_char_with_care(Value object, bool consume)
 {
     ScmPort *port = scm_input_port(object, SCM_READ_TEXT);
     if (!scm_port_has(port, 1)) return consume ? scm_port_report_end(port) : SCM_EOF;
     uint32_t code;
     size_t width = scm_port_decode(port, 0, &code);
     if (width == 0) scm_fail_input(port, consume, 0, "invalid UTF-8");
+    if (consume) port->cursor += width;
+    return scm_char(code);
+}
+
+Value scm_next_char_slowly(Value object, bool consume)
+{
+    ScmPort *port = scm_port_state(object);
+    if (port->at_start || !scm_port_has_room(port, SCM_READ_TEXT))
+        return next_char_with_care(object, consume);
+    uint32_t code;
+    size_t width = scm_utf8_decode(port->cursor, scm_port_available(port), &code);
+    if (width == 0) return next_char_with_care(object, consume);
     if (consume) port->cursor += width;
     return scm_char(code);
 }

@@ -71,7 +71,11 @@ static void write_bytes(const uint8_t *bytes, size_t size, Value object)
 void scm_put_char_slowly(Value c, Value port)
 {
     uint32_t code = scm_char_code(c);
-    write_chars(&code, 1, port);
+    ScmPort *state = scm_port_state(port);
+    if (state->limits[SCM_WRITE_TEXT] && scm_port_available(state) >= SCM_LONGEST_UTF8)
+        state->cursor = scm_utf8_encode_char(state->cursor, code);
+    else
+        write_chars(&code, 1, port);
 }
 
 void scm_put_u8_slowly(Value byte, Value port)

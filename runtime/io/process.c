@@ -96,8 +96,11 @@ Value scm_current_second(void)
     return scm_flonum(scm_clock_seconds(SCM_CALENDAR_CLOCK));
 }
 
-Value scm_current_jiffy(void)
+static Value nanoseconds_of(ScmClock clock)
 {
-    struct timespec now = scm_read_clock(SCM_STEADY_CLOCK);
+    struct timespec now = scm_read_clock(clock);
     return now.tv_sec * scm_jiffies_per_second() + scm_fixnum(now.tv_nsec);
 }
+
+Value scm_current_jiffy(void) { return nanoseconds_of(SCM_STEADY_CLOCK); }
+Value scm_processor_nanoseconds(void) { return nanoseconds_of(SCM_PROCESS_CLOCK); }

@@ -21,6 +21,7 @@ extern void (*scm_exit_hook)(int status);
 
 Value scm_current_second(void);
 Value scm_current_jiffy(void);
+Value scm_processor_nanoseconds(void);
 #define scm_jiffies_per_second() scm_fixnum(1000000000)
 
 /* Does the value stand for an object of the host's? */

@@ -25,12 +25,12 @@ static size_t left_of(int resource)
     return limit.rlim_cur - smaller(used, limit.rlim_cur);
 }
 
-size_t scm_address_space_left(void)
+SCM_COLD size_t scm_address_space_left(void)
 {
     return smaller(left_of(RLIMIT_AS), left_of(RLIMIT_DATA));
 }
 
-size_t scm_available_memory(void)
+SCM_COLD size_t scm_available_memory(void)
 {
     size_t room = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
     room = smaller(room, read_number("/sys/fs/cgroup/memory.max", SIZE_MAX));

@@ -21,26 +21,6 @@ static size_t encoded_width(uint32_t code)
     return 1 + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
 }
 
-/* See scm_utf8_decode. An overlong form, a surrogate and a code beyond Unicode are all invalid. */
-SCM_INLINE size_t decode(const uint8_t *bytes, size_t size, uint32_t *code)
-{
-    *code = bytes[0];
-    if (*code < 128) return 1;
-    size_t width = scm_utf8_width(bytes[0]);
-    if (width == 1 || width > size || bytes[0] >= 0xf8) return 0;
-    *code &= 0x7f >> width;
-    for (size_t i = 1; i < width; i++) {
-        if (!scm_utf8_continues(bytes[i])) return 0;
-        *code = *code << 6 | (bytes[i] & 0x3f);
-    }
-    return encoded_width(*code) == width && scm_is_scalar_value(scm_fixnum(*code)) ? width : 0;
-}
-
-size_t scm_utf8_decode(const uint8_t *bytes, size_t size, uint32_t *code)
-{
-    return decode(bytes, size, code);
-}
-
 /* The size of a prefix that is all ASCII: nothing, or at least a block. */
 static size_t ascii_prefix(const uint8_t *bytes, size_t size)
 {
@@ -51,8 +31,14 @@ static size_t ascii_prefix(const uint8_t *bytes, size_t size)
 
 static size_t count_starts(const uint8_t *bytes, size_t size)
 {
-    size_t count = 0;
-    for (size_t at = 0; at < size; at++) count += !scm_utf8_continues(bytes[at]);
+    size_t count = 0, at = 0;
+    /* A byte is no continuation if its top bit is clear or its next one set. The product adds up
+     * those answers for eight bytes. */
+    for (uint64_t word, ones = 0x0101010101010101; size - at >= sizeof word; at += sizeof word) {
+        memcpy(&word, bytes + at, sizeof word);
+        count += ((~word >> 7 | word >> 6) & ones) * ones >> 56;
+    }
+    for (; at < size; at++) count += !scm_utf8_continues(bytes[at]);
     return count;
 }
 
@@ -76,7 +62,7 @@ Value scm_utf8_string(const uint8_t *bytes, size_t size, size_t *fault)
     uint32_t *next = chars + prefix;
     for (size_t at = prefix; at < size;) {
         uint32_t code;
-        size_t width = decode(bytes + at, size - at, &code);
+        size_t width = scm_utf8_decode(bytes + at, size - at, &code);
         if (width == 0) {
             *fault = at;
             return SCM_FALSE;
@@ -131,17 +117,7 @@ uint8_t *scm_utf8_encode(uint8_t *bytes, const uint32_t *chars, size_t count)
         scm_narrow_lanes(bytes + rest - BLOCK, end - BLOCK);
         return bytes + rest;
     }
-    for (; chars < end; chars++) {
-        uint32_t code = *chars;
-        if (scm_likely(code < 128)) {
-            *bytes++ = (uint8_t)code;
-            continue;
-        }
-        size_t width = encoded_width(code);
-        for (size_t i = width - 1; i > 0; i--, code >>= 6) bytes[i] = 0x80 | (code & 0x3f);
-        bytes[0] = (uint8_t)(0xff00 >> width | code);
-        bytes += width;
-    }
+    for (; chars < end; chars++) bytes = scm_utf8_encode_char(bytes, *chars);
     return bytes;
 }
 

@@ -16,8 +16,37 @@ SCM_INLINE size_t scm_utf8_width(uint8_t lead)
     return lead < 0xc0 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
 }
 
-/* Decodes the first character of at least one byte. Returns its width, or 0 if it is invalid. */
-size_t scm_utf8_decode(const uint8_t *bytes, size_t size, uint32_t *code);
+/* Decodes the first character of at least one byte. Returns its width, or 0 if it is invalid, as
+ * are an overlong form, a surrogate and a code beyond Unicode. */
+SCM_INLINE size_t scm_utf8_decode(const uint8_t *bytes, size_t size, uint32_t *code)
+{
+    uint32_t lead = *code = bytes[0];
+    if (lead < 0x80) return 1;
+    if (lead < 0xc2 || size < 2 || !scm_utf8_continues(bytes[1])) return 0;
+    *code = (lead & 0x1f) << 6 | (bytes[1] & 0x3f);
+    if (lead < 0xe0) return 2;
+    if (size < 3 || !scm_utf8_continues(bytes[2])) return 0;
+    *code = *code << 6 | (bytes[2] & 0x3f);
+    if (lead < 0xf0) return *code >= 0x800 && *code - 0xd800 >= 0x800 ? 3 : 0;
+    if (size < 4 || !scm_utf8_continues(bytes[3])) return 0;
+    *code = (*code & 0xffff) << 6 | (bytes[3] & 0x3f);
+    return *code >= 0x10000 && *code < 0x110000 ? 4 : 0;
+}
+
+/* Returns the end of what was stored. */
+SCM_INLINE uint8_t *scm_utf8_encode_char(uint8_t *bytes, uint32_t code)
+{
+    if (code < 0x80) return *bytes = code, bytes + 1;
+    if (code < 0x800) {
+        *bytes++ = 0xc0 | code >> 6;
+    } else {
+        if (code >= 0x10000) *bytes++ = 0xf0 | code >> 18;
+        *bytes++ = (code < 0x10000 ? 0xe0 : 0x80) | (code >> 12 & 0x3f);
+        *bytes++ = 0x80 | (code >> 6 & 0x3f);
+    }
+    *bytes++ = 0x80 | (code & 0x3f);
+    return bytes;
+}
 
 /* How many characters start in these bytes. */
 size_t scm_utf8_count(const uint8_t *bytes, size_t size);

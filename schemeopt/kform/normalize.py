@@ -253,7 +253,7 @@ class _Normalizer:
         receiver = self.atom(consumer, steps)
         lowering.check_type(receiver, types.PROCEDURE, "call-with-values")
         results = self.atom(core.Call(producer, (), call.site), steps)
-        return lowering.apply(receiver, lowering.op(primitive("%values->list"), results))
+        return Call(None, (receiver, results), lowering.site, primitive("%apply-values"))
 
 
 def _is_long_table(call: core.Call) -> bool:

@@ -1,4 +1,4 @@
-"""Rows: continuations, exception handlers, parameters and promises, all written in Scheme."""
+"""Rows: continuations, exception handlers, parameters and promises, mostly written in Scheme."""
 
 from schemeopt.primitives.row import Flag, Primitive
 from schemeopt.primitives.types import ANY, BOOLEAN, LIST, PROCEDURE, RECORD, UNSPECIFIED, Type
@@ -11,6 +11,8 @@ def _control(
 
 
 ROWS = (
+    # (%apply-values consumer results)
+    Primitive("%apply-values", (PROCEDURE, ANY), ANY, Flag.CONTROL, c_name="scm_apply_values"),
     _control("call-with-current-continuation", (PROCEDURE,), ANY, Flag.CAPTURES),
     _control("call/cc", (PROCEDURE,), ANY, Flag.CAPTURES),
     _control("dynamic-wind", (PROCEDURE, PROCEDURE, PROCEDURE)),

@@ -31,5 +31,7 @@ ROWS = (
     # Reading a clock counts as an effect, so that it never moves across the work being timed.
     Primitive("current-second", (), FLONUM, Flag.OPAQUE, c_name="scm_current_second"),
     Primitive("current-jiffy", (), FIXNUM, Flag.SIMPLE, c_name="scm_current_jiffy"),
+    Primitive("%processor-nanoseconds", (), FIXNUM, Flag.SIMPLE,
+              c_name="scm_processor_nanoseconds"),
     Primitive("jiffies-per-second", (), FIXNUM, Flag.PREDICATE, c_name="scm_jiffies_per_second"),
 )  # fmt: skip

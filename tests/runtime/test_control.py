@@ -20,6 +20,15 @@ CHECKS = [
     ("(call-with-current-continuation procedure?)", "#t"),
     ("(call-with-values (lambda () (call/cc (lambda (k) (k 1 2)))) list)", "(1 2)"),
     ("(call-with-values (lambda () (call/cc (lambda (k) (k)))) list)", "()"),
+    (
+        """(map (lambda (count)
+                  (call-with-values (lambda () (apply values (vector->list #(1 2 3 4 5 6) 0 count)))
+                    vector))
+                '(0 1 2 3 4 6))""",
+        "(#() #(1) #(1 2) #(1 2 3) #(1 2 3 4) #(1 2 3 4 5 6))",
+    ),
+    ("(call-with-values (lambda () (apply values (make-list 300 1))) +)", "300"),
+    ("(map (lambda (f) (call-with-values (lambda () (values 1 2)) f)) (list cons car))", "error"),
     ("(call/cc 5)", "error"),
     (
         "(list (call-with-values (lambda () (wind 'a (lambda () (values 1 2)))) list) (noted))",

@@ -177,7 +177,7 @@ void scm_print_type_name(ScmPort *port, const char *name)
 }
 
 /* A value that cannot be read back. Its name may be NULL or empty. */
-static void print_opaque(ScmPort *port, const char *kind, const char *name)
+static SCM_COLD void print_opaque(ScmPort *port, const char *kind, const char *name)
 {
     scm_port_put_text(port, "#<");
     scm_port_put_text(port, kind);

@@ -162,7 +162,7 @@ void scm_write_shared(Value value, Value port) { print_to(port, value, true, SCM
 void scm_write_simple(Value value, Value port) { print_to(port, value, true, SCM_LABEL_NOTHING); }
 
 /* Prints to a fixed port over the caller's buffer, which stops the printer once it is full. */
-void scm_describe(Value value, bool as_write, char *buffer, size_t capacity)
+SCM_COLD void scm_describe(Value value, bool as_write, char *buffer, size_t capacity)
 {
     static const char ellipsis[] = "...";
     uint8_t *start = (uint8_t *)buffer;

@@ -58,6 +58,7 @@ from schemeopt.kform.types.heap import EMPTY_LIST, Heap
 from schemeopt.kform.types.irritants import Irritants
 from schemeopt.kform.types.models import Models
 from schemeopt.kform.types.values import HINTS, UNKNOWN
+from schemeopt.primitives import primitive
 from schemeopt.primitives.row import Flag, Primitive
 from schemeopt.primitives.types import ANY, BOOLEAN, FALSE, LIST, PROCEDURE
 
@@ -315,6 +316,9 @@ class Flow:
         if isinstance(call.callee, Primitive):
             if call.callee.name == "%apply":
                 return self._apply(*args)
+            if call.callee.name == "%apply-values":
+                spread = self._models.unknown(primitive("%values->list"), args[1:])
+                return self._apply(args[0], spread)
             return self._models.unknown(call.callee, args)
         assert call.operator is not None
         operator = self.operators[call] = self._node(call.operator, facts)
