@@ -24,6 +24,7 @@ from benchmarks import (
     kernel_gains,
     passes,
     race,
+    sweep,
     text_race,
 )
 from benchmarks.measure import Failure
@@ -39,12 +40,15 @@ _SECTIONS = (
     "text",
     "evaluation",
     "c",
+    "cliffs",
+    "sweep",
     "passes",
     "kernels",
     "builds",
     "cp0",
 )
 _USUAL_SECTIONS = _SECTIONS[:5]
+_CLIFFS = sorted(Path(__file__).with_name("cliffs").glob("*.scm"))
 _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -78,7 +82,7 @@ def main(
     if not sources:
         raise click.UsageError("there is no .scm file to measure")
     sections = set(only or _USUAL_SECTIONS) | ({"passes", "kernels"} if with_passes else set())
-    if sections & {"race", "evaluation"} and not chez_version():
+    if sections & {"race", "evaluation", "cliffs", "sweep"} and not chez_version():
         raise click.UsageError("install Chez Scheme (Debian: chezscheme), or choose --only")
     failures: list[Failure] = []
     reports = []
@@ -123,6 +127,12 @@ def _reports(
         yield evaluation.report(bench)
     if "c" in sections:
         yield calling_c.report(bench)
+    if "cliffs" in sections:
+        start_up = race.start_up_costs(bench)
+        if cliffs := _each(_CLIFFS, lambda source: race.race(bench, source, start_up), failures):
+            yield race.report(list(cliffs.values()), start_up)
+    if "sweep" in sections:
+        yield from _each(sweep.FAMILIES, lambda each: sweep.report(bench, each), failures).values()
     if "passes" in sections:
         comparisons = _each(sources, lambda source: passes.compare(bench, source), failures)
         if comparisons:

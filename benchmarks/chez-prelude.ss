@@ -40,6 +40,8 @@
 
 ;;; Numbers (exact, inexact and exact-integer-sqrt are native)
 
+(define arithmetic-shift bitwise-arithmetic-shift)
+
 (define (square x) (* x x))
 
 (define (exact-integer? x) (or (fixnum? x) (bignum? x)))
@@ -92,6 +94,7 @@
   (let ((now (current-time clock)))
     (+ (* (time-second now) 1000000000) (time-nanosecond now))))
 
+(define (%processor-nanoseconds) (nanoseconds 'time-process))
 (define (current-jiffy) (nanoseconds 'time-monotonic))
 (define (jiffies-per-second) 1000000000)
 (define (current-second) (/ (nanoseconds 'time-utc) 1e9))

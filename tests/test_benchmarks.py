@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from benchmarks import passes, race
+from benchmarks import passes, race, sweep
 from benchmarks.kernel_gains import KERNELS, without_its_optimization
 from benchmarks.report import table
 from benchmarks.workbench import Cost, Workbench, chez_version
@@ -72,3 +72,18 @@ def test_a_race(tmp_path):
     rows = re.findall(r"^\| (\w+)", (tmp_path / "report.md").read_text(), re.MULTILINE)
     assert rows == ["program", "right"]
     assert "right" in ElementTree.parse(tmp_path / "chart.svg").getroot().itertext()
+
+
+@pytest.mark.parametrize("family", sweep.FAMILIES, ids=lambda family: family.stem)
+def test_a_family_of_the_sweep_is_a_sound_program(family, tmp_path):
+    (tmp_path / family.name).write_text(sweep.program(family), "utf-8")
+    result = schemeopt("check", tmp_path / family.name)
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_the_sweep_shows_how_a_cost_grows():
+    assert sweep.row("sort", [1, 2, 5, 6], [2, 2, 2, 2]) == [
+        *("sort", "2.0", "25"),
+        *("0.50", "1.00", "2.50", "3.00"),
+    ]
+    assert sweep.row("sort", [1, 2, 2, 2], []) == ["sort", "2.0", "10", "", "", "", ""]

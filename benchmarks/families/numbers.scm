@@ -1,0 +1,31 @@
+;; The numeric tower. A large integer has about n bits, so products may grow faster than n.
+(import (scheme base) (scheme inexact) (scheme complex)
+        (only (srfi 151) bitwise-and bitwise-xor arithmetic-shift))
+
+(define (large) (- (arithmetic-shift 12345 n) 1))
+(define (each operation) (for-each (lambda (i) (keep! (operation (+ i 1)))) shuffled))
+
+(sweep
+ ("quotient and modulo" (each (lambda (i) (+ (quotient 1000000007 i) (modulo n i)))))
+ ("gcd" (each (lambda (i) (gcd i (* n 5040)))))
+ ("exact-integer-sqrt" (each (lambda (i) (call-with-values (lambda () (exact-integer-sqrt i)) +))))
+ ("expt" (each (lambda (i) (expt i 2))))
+ ("sqrt" (each sqrt))
+ ("sin and log" (each (lambda (i) (+ (sin i) (log i)))))
+ ("exact and round" (each (lambda (i) (exact (round (* i 0.37))))))
+ ("exact of a fraction" (each (lambda (i) (exact (* i 0.37)))))
+ ("tiny flonums" (each (lambda (i) (* i 1e-100))))
+ ("ratios" (each (lambda (i) (+ (/ i 7) (/ n i)))))
+ ("inexact of a ratio" (each (lambda (i) (inexact (/ n i)))))
+ ("complex numbers" (each (lambda (i) (magnitude (* (make-rectangular i 0.5) 1.5+2.0i)))))
+ ("64-bit products" (each (lambda (i) (modulo (+ (* i 6364136223846793005) 1) (expt 2 64)))))
+ ("64-bit bits"
+  (each (lambda (i) (bitwise-and (bitwise-xor (arithmetic-shift i 50) i) #xffffffffffffffff))))
+ ("number->string" (each number->string))
+ ("number->string of flonums" (each (lambda (i) (number->string (/ i 7.0)))))
+ ("string->number" (each (lambda (i) (string->number (number->string i)))))
+ ("string->number of flonums" (each (lambda (i) (string->number (number->string (/ i 7.0))))))
+ ("large sum" (+ (large) (large)))
+ ("large product" (* (large) (large)))
+ ("large by small" (quotient (* (large) 1000003) 999983))
+ ("large number->string" (number->string (large))))
