@@ -12,7 +12,8 @@ The C folders are layers. A file uses only its own folder and those listed befor
     error/      error objects, backtraces, and the report of an uncaught condition
     foreign/    calling the C that a program declares; only such a program links it
     include/    the two headers that generated C includes, which only gather those of the layers
-    host/       the ways in: main.c for an executable, and python/ for a module
+    host/       the ways in: main.c for an executable, and python/ for a module; and the
+                sampler in profile/, which only `schemeopt profile` links
 
 There is one exception. Anything can fail, and failing makes strings and prints them, so heap/fail.h
 declares the few functions by which a low layer gives up. None of them returns. Beyond that, a

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from schemeopt.base.remarks import Remarks
+from schemeopt.base.source import Site
 
 MAX_CALLEE_SAVES = 3
 
@@ -42,6 +43,8 @@ class Options:
     module: bool = False
     # An executable that needs no shared library.
     static: bool = False
+    # An executable that samples itself, for `profile`. It needs `debug` too.
+    profile: bool = False
     # The program ends by printing the values of its last expression.
     print_result: bool = False
     # Check the IR after every pass.
@@ -64,6 +67,8 @@ class Build:
     inputs: list[Path] = field(default_factory=list)
     # The text of each of the user's files, by the name that positions give it.
     sources: dict[str, str] = field(default_factory=dict)
+    # For a profiled build: the site and the operation that each index in the program stands for.
+    sites: dict[int, tuple[Site, str]] = field(default_factory=dict)
     # For a module: its Interface, as JSON.
     interface: str = ""
     # False once a macro may have read something else, such as a data file or a clock.

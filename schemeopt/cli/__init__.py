@@ -12,6 +12,8 @@ and the subcommands when the cache has no answer.
     check.py      the `check` command
     explain.py    the `explain` command
     interpret.py  `run --interpret`
+    profile.py    the `profile` command
+    reports/      what it and `explain` make their reports from
     repl/         the `repl` command
     residual.py   the `optimize` command
 """

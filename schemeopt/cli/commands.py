@@ -23,6 +23,7 @@ from schemeopt.toolchain.products import build_product
 from schemeopt.toolchain.receipts import Product
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_OUTPUT = click.Path(readable=False, path_type=Path)
 
 
 class _Commands(click.Group):
@@ -50,14 +51,14 @@ def commands() -> None:
 @click.option(
     "-o",
     "output",
-    type=click.Path(readable=False, path_type=Path),
+    type=_OUTPUT,
     metavar="OUT",
     help="Where to write it; by default, FILE's name without its suffix.",
 )
 @click.option("--module", is_flag=True, help="Make a module that Python can import.")
 @click.option(
     "--depfile",
-    type=click.Path(readable=False, path_type=Path),
+    type=_OUTPUT,
     metavar="F",
     help="Write to F the sources that OUT depends on, as rules for make.",
 )
@@ -135,6 +136,22 @@ def run_command(words: tuple[str, ...], text: str | None, interpret: bool, **fla
     launch(_build(source, options), list(words))
 
 
+@commands.command("profile", context_settings={"allow_interspersed_args": False})
+@click.argument("words", nargs=-1, required=True, type=click.UNPROCESSED, metavar="FILE [ARG]...")
+@click.option("--svg", type=_OUTPUT, metavar="OUT", help="Draw a flame graph in OUT.")
+@click.option("--folded", type=_OUTPUT, metavar="OUT", help="Write the folded stacks to OUT.")
+@build_flags
+def profile_command(
+    words: tuple[str, ...], svg: Path | None, folded: Path | None, **flags: Any
+) -> None:
+    """Run FILE, and report on standard error where its time and memory went."""
+    from schemeopt.cli.profile import Profiler
+
+    with _reporting(to_options(**{**flags, "debug": True, "profile": True})) as build:
+        profiler = Profiler(Source(_FILE(words[0])), build, svg, folded)
+    profiler.run(list(words))
+
+
 @commands.command("repl")
 @click.argument("file", type=_FILE, required=False)
 @build_flags
@@ -196,13 +213,17 @@ def optimize_command(file: Path | None, expression: str | None, **flags: Any) ->
 @click.argument("file", type=_FILE)
 @click.option("--json", "as_json", is_flag=True, help="Print the remarks as JSON.")
 @click.option("--module", is_flag=True, help="Explain the build of a Python module.")
+@click.option("--missed", is_flag=True, help="Only the missed optimizations that you can act on.")
+@click.option("--only", multiple=True, metavar="PROCEDURE", help="Only the remarks inside this.")
 @build_flags
-def explain_command(file: Path, as_json: bool, **flags: Any) -> None:
+def explain_command(
+    file: Path, as_json: bool, missed: bool, only: tuple[str, ...], **flags: Any
+) -> None:
     """Report by line what was optimized, what was not, and why."""
     from schemeopt.cli.explain import explain
 
     with _reporting(to_options(**flags)) as build:
-        text = explain(Source(file), build, as_json=as_json)
+        text = explain(Source(file), build, as_json, missed, only)
     _print(text)
 
 

@@ -4,21 +4,53 @@ from __future__ import annotations
 
 import json
 from collections import Counter
+from collections.abc import Sequence
+from difflib import get_close_matches
 from itertools import groupby
+
+import click
 
 from schemeopt.base.options import Build
 from schemeopt.base.remarks import Remark
 from schemeopt.base.source import Source, character_width, printable
+from schemeopt.cli.reports.extents import Extent, find_extents
+from schemeopt.cli.reports.missed import missed_among
 from schemeopt.pipeline import run_passes
 
 # Writing the C adds no remarks.
 _LAST_PASS = "closure"
 
 
-def explain(source: Source, build: Build, as_json: bool = False) -> str:
+def explain(
+    source: Source,
+    build: Build,
+    as_json: bool = False,
+    missed: bool = False,
+    only: Sequence[str] = (),
+) -> str:
+    """With names in `only`, the remarks are those inside the procedures that have these names."""
+    extents = _extents_named(only, source, build) if only else []
     build.remarks.wanted = True
     run_passes(source, build, _LAST_PASS)
+    found = missed_among(build.remarks.found) if missed else build.remarks.found
+    build.remarks.found = [
+        remark
+        for remark in found
+        if not only or any(extent.holds(remark.position) for extent in extents)
+    ]
     return _as_json(build) if as_json else as_listing(build)
+
+
+def _extents_named(names: Sequence[str], source: Source, build: Build) -> list[Extent]:
+    extents = find_extents(source, build.options)
+    known = {extent.name for extent in extents}
+    for name in names:
+        if name not in known:
+            hint = "".join(
+                f"; did you mean `{near}`?" for near in get_close_matches(name, known, 1)
+            )
+            raise click.UsageError(f"{source.path} has no procedure called `{name}`{hint}")
+    return [extent for extent in extents if extent.name in names]
 
 
 def _in_order(build: Build) -> list[Remark]:

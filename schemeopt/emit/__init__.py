@@ -7,6 +7,7 @@ In reading order:
   switch.py finds its `switch` statements. entry.py writes the code that a closure points to.
 - linkage.py gives functions their C names, and says how arguments travel.
 - constants.py and tables.py gather the static data.
+- probes.py adds what the sampler needs to a profiled build.
 - prebuilt.py caches the code that all programs which use `eval` share.
 - agreements.py has the C compiler confirm the numbers that Python shares with the runtime.
 - text.py keeps the user's text from being read as C.

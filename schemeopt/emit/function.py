@@ -52,11 +52,10 @@ from schemeopt.kform.ir import Check, Op, Var
 
 def emit_function(function: Function, linkage: Linkage, debug: bool) -> dict[str, CFunction]:
     """The C function by its name, and those of the loops that are set apart from it."""
-    writer = _FunctionWriter(function, linkage.names[function], linkage, debug)
-    return {writer.name: writer.write(), **writer.loops}
+    return FunctionWriter(function, linkage.names[function], linkage, debug).write_all()
 
 
-class _FunctionWriter(Statements):
+class FunctionWriter(Statements):
     def __init__(self, function: Function, name: str, linkage: Linkage, debug: bool) -> None:
         super().__init__(linkage, debug)
         self.function = function
@@ -67,6 +66,9 @@ class _FunctionWriter(Statements):
         self.labels: defaultdict[Continuation, BlockLabel] = defaultdict(BlockLabel)
         # The block after the one that is being written, which needs no `goto` to be reached.
         self.following: Continuation | None = None
+
+    def write_all(self) -> dict[str, CFunction]:
+        return {self.name: self.write(), **self.loops}
 
     def write(self) -> CFunction:
         """The blocks in order, after the code that receives the arguments."""
@@ -98,7 +100,7 @@ class _FunctionWriter(Statements):
     def call_loop(self, loop: LoopApart) -> None:
         """Writes a loop's own function, and here its call and the ways in which that can return."""
         name = f"scm_loop{len(self.loops) + 1}_of_{self.name}"
-        inner = _FunctionWriter(self.function, name, self.linkage, self.debug)
+        inner = type(self)(self.function, name, self.linkage, self.debug)
         inner.switches = self.switches
         inner.locate(self.function.site)
         inner.write_blocks(loop.blocks)

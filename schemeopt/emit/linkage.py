@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from pathlib import PurePath
 from typing import NamedTuple
 
 from schemeopt.cps.graph import continuations
@@ -63,6 +64,14 @@ def describe_arity(procedure: Procedure) -> str:
     return " or ".join(dict.fromkeys(counts))
 
 
+def _stem(procedure: Procedure) -> str:
+    """What gdb and perf should call it. An anonymous one is named for its file and line."""
+    file, line, *_ = procedure.position
+    if procedure.name or not line:
+        return procedure.variable.name or procedure.name or "lambda"
+    return f"lambda {PurePath(file).stem[:16]} line{line}"
+
+
 class Linkage:
     """What all the functions of a program share: names, static data and tables."""
 
@@ -72,10 +81,7 @@ class Linkage:
         self.constants = Constants(self.tables)
         self.globals: dict[Global, int] = {}
         names = Names(prefix)
-        self.names = {
-            function: names.fresh(function.procedure.variable.name or "lambda")
-            for function in program.functions
-        }
+        self.names = {each: names.fresh(_stem(each.procedure)) for each in program.functions}
         called = self.called = {
             block.end.callee
             for function in program.functions
@@ -93,7 +99,7 @@ class Linkage:
                     case [only] if not only.rest and only not in called:
                         self.entries[procedure] = self.names[only]
                     case _:
-                        self.entries[procedure] = names.fresh(f"{procedure.label.name} entry")
+                        self.entries[procedure] = names.fresh(f"{_stem(procedure)} entry")
 
     def is_own_entry(self, function: Function) -> bool:
         return self.entries.get(function.procedure) == self.names[function]

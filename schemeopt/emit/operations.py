@@ -75,9 +75,11 @@ class Statements:
         elif row.chain is None:
             operands += ["SCM_ABSENT"] * (len(row.params) + len(row.optional) - len(args))
         if not row.has(Flag.INFALLIBLE):
-            operation = _PUBLIC_NAMES.get(row.name, row.name)
-            self.emit(f"scm_at({self.linkage.tables.site(site, operation)});")
+            self.emit(f"scm_at({self.site_of_use(row, site)});")
         return f"{row.c_name}({', '.join(operands)})"
+
+    def site_of_use(self, row: Primitive, site: Site) -> int:
+        return self.linkage.tables.site(site, _PUBLIC_NAMES.get(row.name, row.name))
 
     def check(self, check: Check) -> None:
         test = self.application(check.predicate, check.args, check.site)

@@ -90,6 +90,10 @@ class Tables:
             self.sites.append(row)
         return index
 
+    def sites_by_index(self) -> dict[int, tuple[Site, str]]:
+        """The site and the operation that each index stands for."""
+        return {index: key[:2] for key, index in self._site_indexes.items()}
+
     def return_point(self, code: str, frame: Frame, site: int) -> tuple[int, int]:
         """Adds a return point in the C function `code`. Gives its frame's size, and its index.
 

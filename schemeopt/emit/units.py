@@ -61,9 +61,15 @@ def emit_units(program: Program, build: Build, find_part: Callable[[], Part]) ->
     if part:
         linkage.constants, linkage.globals = part.constants, part.globals
         linkage.tables = part.constants.tables
-    functions = _write_functions(program, linkage, debug)
+    functions = _write_functions(program, linkage, debug, build.options.profile)
     data = _render_data(program, linkage, list(functions), part)
     units = _function_units("functions", functions, linkage, debug)
+    if build.options.profile:
+        from schemeopt.emit import probes
+
+        units = [Unit(name, probes.with_probes(text)) for name, text in units]
+        data = probes.with_counters(data, linkage.tables)
+        build.sites = linkage.tables.sites_by_index()
     if build.foreign:
         units = _with_stubs(units, build)
     return [*units, *(part.units if part else []), Unit("data.c", data)]
@@ -91,14 +97,21 @@ def _function_units(
     return units
 
 
-def _write_functions(program: Program, linkage: Linkage, debug: bool) -> dict[str, CFunction]:
+def _write_functions(
+    program: Program, linkage: Linkage, debug: bool, profile: bool = False
+) -> dict[str, CFunction]:
     """Every C function by its name: each procedure's clauses, and its entry if that is apart."""
+    write_function, write_entry = emit_function, emit_entry
+    if profile:
+        from schemeopt.emit import probes
+
+        write_function, write_entry = probes.emit_probed_function, probes.emit_probed_entry
     functions: dict[str, CFunction] = {}
     for procedure in program.procedures:
         for function in procedure.functions:
-            functions |= emit_function(function, linkage, debug)
+            functions |= write_function(function, linkage, debug)
         if procedure in linkage.entries and linkage.entries[procedure] not in functions:
-            functions[linkage.entries[procedure]] = emit_entry(procedure, linkage, debug)
+            functions[linkage.entries[procedure]] = write_entry(procedure, linkage, debug)
     return functions
 
 

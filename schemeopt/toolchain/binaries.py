@@ -13,6 +13,7 @@ from schemeopt.pipeline import run_passes
 from schemeopt.toolchain import NATIVE_MODULE, flags
 from schemeopt.toolchain.jobs import run_job
 from schemeopt.toolchain.objects import (
+    SAMPLER,
     Workshop,
     calls_c,
     cffi_command,
@@ -29,6 +30,9 @@ def make_executable(source: Source, build: Build, shop: Workshop) -> bytes:
     objects, libraries = _compile(source, build, flags.EXECUTABLE_UNIT, shop)
     output = shop.folder / "program"
     linker = shop.compiler.linker([*flags.LINK_EXECUTABLE, *["-static"] * build.options.static])
+    if build.options.profile:
+        objects = [*map(str, runtime_objects([SAMPLER], shop)), *objects]
+        linker = flags.fit_for_profile(linker)
     libraries += flags.libraries(linker)
     run_job([*linker, *objects, *libraries, "-o", str(output)], shop.compiler)
     return output.read_bytes()

@@ -64,6 +64,13 @@ def harmless(words: Iterable[str]) -> list[str]:
     return ["-static" if word == "-static-pie" else word for word in kept]
 
 
+def fit_for_profile(linker: Iterable[str]) -> list[str]:
+    """The sampler stands in for these functions, and the report needs the table of lines."""
+    wrapped = ("scm_start", "scm_collect", "scm_allocate_slowly", "scm_rest_arguments")
+    kept = [word for word in linker if not re.fullmatch(r"-s|-Wl,(-[sS]|--strip-\w+)", word)]
+    return [*kept, *[f"-Wl,--wrap={name}" for name in wrapped]]
+
+
 def fit_for_module(words: Iterable[str]) -> list[str]:
     return [word for word in words if not re.fullmatch(_FOR_EXECUTABLES_ONLY, word)]
 

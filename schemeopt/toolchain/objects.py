@@ -26,6 +26,9 @@ _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*"([^"]+)"')
 _UNIT_HEADERS = ("include/scheme.h", "include/program.h", "foreign/values.h")
 _UNIT_SEARCH_PATH = ("-iquote", str(RUNTIME / "include"), "-iquote", str(RUNTIME))
 
+# Only a profiled build links this.
+SAMPLER = "host/profile/sampler.c"
+
 
 class Workshop(NamedTuple):
     """What the steps of one build share."""
@@ -39,7 +42,8 @@ class Workshop(NamedTuple):
 
 def runtime_sources(module: bool, calls_c: bool = False) -> list[str]:
     """An executable is entered through host/main.c, and a module through host/python/."""
-    unwanted = ("host/main.c" if module else "host/python/", *([] if calls_c else ["foreign/"]))
+    other_host = "host/main.c" if module else "host/python/"
+    unwanted = (other_host, SAMPLER, *([] if calls_c else ["foreign/"]))
     return [n for n in contents(RUNTIME) if n.endswith(".c") and not n.startswith(unwanted)]
 
 

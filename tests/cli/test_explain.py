@@ -10,9 +10,10 @@ from schemeopt.base.options import Build, Options
 from schemeopt.base.remarks import Remarks
 from schemeopt.base.source import Source
 from schemeopt.cli.explain import as_listing
+from schemeopt.cli.reports.missed import missed_among
 from schemeopt.pipeline import run_passes
 
-from support import schemeopt
+from support import ROOT, schemeopt
 
 PROGRAM = Path(__file__).with_name("explained_cp0.scm")
 LATER_PROGRAM = Path(__file__).with_name("explained_later.scm")
@@ -75,6 +76,48 @@ def test_json_has_closures_and_what_they_hold(tmp_path):
     [closure] = [remark for remark in remarks if remark["kind"] == "closure"]
     assert (closure["line"], closure["column"]) == (2, 3)
     assert closure["text"].endswith("holds n")
+
+
+def explained(*flags):
+    result = schemeopt("explain", "--json", *flags, LATER_PROGRAM)
+    return [(remark["line"], remark["kind"]) for remark in json.loads(result.stdout)["remarks"]]
+
+
+def test_missed_leaves_what_a_user_can_act_on():
+    assert explained("--missed") == [(20, "closure"), (28, "unknown-call")]
+
+
+def test_missed_keeps_the_obstacles_to_inlining_that_can_be_removed():
+    build = Build(Options(), Remarks(wanted=True))
+    run_passes(Source(PROGRAM), build, "inline")
+    missed = {remark.text.split(" by ")[0] for remark in missed_among(build.remarks.found)}
+    assert missed == {
+        "did not inline chatty: too big",
+        "did not inline hook: the variable is assigned",
+    }
+
+
+def test_a_call_that_a_later_pass_inlines_is_not_missed():
+    def refusals(*flags):
+        kernel = ROOT / "benchmarks/kernels/loop-calls.scm"
+        return schemeopt("explain", "--missed", *flags, kernel).stdout.count("did not inline")
+
+    assert refusals() < refusals("--disable", "loop-calls")
+
+
+def test_only_some_procedures():
+    assert {line for line, _ in explained("--only", "halves", "--only", "power")} == {6, 7, 17, 18}
+
+
+def test_only_a_procedure_that_does_not_exist():
+    result = schemeopt("explain", "--only", "halfs", LATER_PROGRAM)
+    assert result.returncode == 2
+    assert "no procedure called `halfs`; did you mean `halves`?" in result.stderr
+
+
+def test_a_loop_is_no_missed_inlining():
+    text = "(let next ((n (read))) (when (> n 0) (do ((i n (- i 1))) ((= i 0))) (next (- n 1))))"
+    assert "did not inline" not in listing(text)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,19 @@ from schemeopt.base.source import Site
 from schemeopt.core.cp0.meters import Attempt, Obstacle
 from schemeopt.core.cp0.results import constant_of
 from schemeopt.core.forms import let_clause, subexpressions
-from schemeopt.core.ir import Call, Clause, Const, Expr, If, Lambda, Letrec, PrimRef, Ref, Set
+from schemeopt.core.ir import (
+    Call,
+    Clause,
+    Const,
+    Expr,
+    If,
+    Lambda,
+    Letrec,
+    PrimRef,
+    Ref,
+    Set,
+    Variable,
+)
 from schemeopt.primitives.row import Primitive
 
 _NOT_INLINED = "not-inlined"
@@ -69,20 +81,21 @@ class Journal:
             self._done.append((Remark(site.position, kind, text + _copy_text(site)), attempt))
 
     def report(self, output: Expr, remarks: Remarks) -> None:
-        """Add the remarks on what was done, and one for each call of a procedure that remains."""
+        """Add the remarks on what was done, and one for each remaining call but a loop's."""
         # Only the latest round knows which calls remain.
         remarks.retract(_NOT_INLINED)
         for remark, attempt in self._done:
             if not _was_discarded(attempt):
                 remarks.add(*remark)
+        loops = _loops(output)
         for node in subexpressions(output):
             if type(node) is Call and type(node.operator) is not PrimRef and not let_clause(node):
-                remarks.add(node.site.position, _NOT_INLINED, self._refusal_text(node))
+                callee = _callee(node)
+                if not (type(callee) is Ref and callee.variable in loops):
+                    remarks.add(node.site.position, _NOT_INLINED, self._refusal_text(node))
 
     def _refusal_text(self, call: Call) -> str:
-        callee = call.operator
-        while type(callee) is Letrec:
-            callee = callee.body
+        callee = _callee(call)
         name = _shown(callee.variable.name) if type(callee) is Ref else "this call"
         return f"did not inline {name}: {self._reason(call)}"
 
@@ -104,6 +117,24 @@ class Journal:
         if obstacle is Obstacle.ASSIGNED:
             return "the variable is assigned"
         return "the procedure is unknown to cp0"
+
+
+def _callee(call: Call) -> Expr:
+    callee = call.operator
+    while type(callee) is Letrec:
+        callee = callee.body
+    return callee
+
+
+def _loops(program: Expr) -> set[Variable]:
+    """The variables of named `let`s and of `do`s. No one expects their calls to be inlined."""
+    return {
+        variable
+        for node in subexpressions(program)
+        if type(node) is Letrec
+        for variable, value in node.bindings
+        if type(value) is Lambda and value.inner
+    }
 
 
 def _was_discarded(attempt: Attempt | None) -> bool:
