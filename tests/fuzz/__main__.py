@@ -12,7 +12,7 @@ import click
 from fuzz.compare import examine
 from fuzz.generate import USUAL_SIZE, generate
 from fuzz.kinds import batches
-from fuzz.running import BROKEN, NOT_RUN, TIGHT, USUAL, VARIANTS, source_of
+from fuzz.running import BROKEN, INTERPRETED, NOT_RUN, TIGHT, USUAL, VARIANTS, source_of
 from fuzz.shrink import shrink
 
 _BY_NAME = {each.name: each for each in (*USUAL, *VARIANTS)}
@@ -31,6 +31,7 @@ _VARIANT_WEIGHTS = [len(VARIANTS) / 2 if each is TIGHT else 1 for each in VARIAN
 @click.option("--variants", default=0.1, help="Further builds of each batch, on average.")
 @click.option("--optimized-c", default=0.08, help="The share of batches whose C is optimized.")
 @click.option("--checked", default=0.1, help="The share of batches whose IRs are checked.")
+@click.option("--interpreted", default=0.2, help="The share of batches that are interpreted too.")
 @click.option("--only", type=click.Choice(list(_BY_NAME)), help="Compare just this configuration.")
 @click.option("--shrink", "seconds", default=60, help="Seconds for each fault.")
 @click.option("--keep", type=Path, default="build/fuzz", help="Where faults go.")
@@ -57,12 +58,13 @@ def _listed(counts):
     return ", ".join(f"{number} {what}" for what, number in sorted(counts.items()))
 
 
-def _examine(seeds, size, variants, optimized_c, checked, only, seconds, keep):
+def _examine(seeds, size, variants, optimized_c, checked, interpreted, only, seconds, keep):
     """The batch's kind, its programs' endings, how many met each way to build, and its faults."""
     programs, dice = [generate(seed, size) for seed in seeds], random.Random(f"batch {seeds[0]}")
     quick_c, check = dice.random() >= optimized_c, dice.random() < checked
     further = dice.choices(VARIANTS, _VARIANT_WEIGHTS, k=int(variants + dice.random()))
-    chosen = [_BY_NAME[only]] if only else [*USUAL, *dict.fromkeys(further)]
+    usual = [each for each in USUAL if each is not INTERPRETED or dice.random() < interpreted]
+    chosen = [_BY_NAME[only]] if only else [*usual, *dict.fromkeys(further)]
     expected, found = examine(programs, [each.changed(check, quick_c) for each in chosen])
     ways = {each.name: sum(map(each.suits, programs)) for each in chosen}
     ways |= {"optimized C": len(seeds) * (not quick_c), "checked IRs": len(seeds) * check}

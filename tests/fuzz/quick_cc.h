@@ -2,10 +2,14 @@
 
 void abort(void);
 double ceil(double), fabs(double), floor(double), rint(double), sqrt(double), trunc(double);
+double copysign(double, double), fma(double, double, double), ldexp(double, int);
 
 #define __builtin_ceil ceil
+#define __builtin_copysign copysign
 #define __builtin_fabs fabs
 #define __builtin_floor floor
+#define __builtin_fma fma
+#define __builtin_ldexp ldexp
 #define __builtin_rint rint
 #define __builtin_sqrt sqrt
 #define __builtin_trunc trunc

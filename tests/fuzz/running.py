@@ -49,7 +49,7 @@ COLLECTING = DEFAULT._replace(name="collect at every poll", collects_always=True
 WITH_CHEZ = Configuration("chez", interpreter=(CHEZ, "--script"))
 INTERPRETED = Configuration("interpreter", interpreter=(*SCHEMEOPT, "run", "--interpret"))
 TIGHT = Configuration("tight limits", Recipe(Options(), tight=True), collects_always=True)
-# Every batch gets these. Only the first needs a build.
+# Every batch gets these, but the last may be skipped. Only the first needs a build.
 USUAL = (DEFAULT, COLLECTING, *[WITH_CHEZ] * bool(CHEZ), INTERPRETED)
 VARIANTS = (
     TIGHT,

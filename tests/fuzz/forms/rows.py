@@ -17,6 +17,7 @@ from schemeopt.primitives.row import Flag
 EXCLUSIONS = {
     "it is internal, and is reached through the public rows": lambda row: row.name[0] == "%",
     "it reads the clock or the environment, or ends the process": lambda row: row in system.ROWS,
+    "it would link the evaluator into the whole batch": lambda row: row.library == "eval",
     "it takes the name of a file": lambda row: (
         "file" in row.name and row.params[:1] == (types.STRING,)
     ),
