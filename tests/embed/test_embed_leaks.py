@@ -6,6 +6,10 @@ import mmap
 import sys
 from pathlib import Path
 
+import numpy
+
+import schemeopt
+
 SOURCE = """
 (import (scheme base) (srfi 4) (srfi 69) (schemeopt python))
 (define (same x) x)
@@ -15,17 +19,13 @@ SOURCE = """
 (define (dot a b) (* (f64vector-ref a 0) (f64vector-ref b 0)))
 (define (text bytes) (utf8->string bytes))
 (define (numbers) (make-f64vector 4 1.0))
+(define (overflow) (make-vector 100000000 0))
 (define (twice x) (list x x))
 (define (probe object) (list (python-attribute object "start") (python->list object)))
 """
 
 
-def workloads():
-    import numpy
-
-    import schemeopt
-
-    m = schemeopt.compile(SOURCE, timeout=60, heap_limit="16M")
+def workloads(m):
     masked = numpy.ma.array([1.0], mask=[1])
 
     def refused(error, procedure, *arguments):
@@ -53,12 +53,15 @@ def workloads():
     }
 
 
-def growth(work, calls):
+def growth(m, work, calls):
     """In resident bytes and in Python's objects, after enough calls for the heap to settle."""
 
     def measure(count):
         for _ in range(count):
             work()
+        # What a dropped handle held waits for a full collection, and this brings one on.
+        with contextlib.suppress(MemoryError):
+            m.overflow()
         gc.collect()
         pages = int(Path("/proc/self/statm").read_text().split()[1])
         return pages * mmap.PAGESIZE, sys.getallocatedblocks()
@@ -79,5 +82,6 @@ def test_nothing_leaks():
 
 
 if __name__ == "__main__":
-    for name, work in workloads().items():
-        print(name, *growth(work, int(sys.argv[1])), sep="\t", flush=True)
+    module = schemeopt.compile(SOURCE, timeout=60, heap_limit="16M")
+    for name, work in workloads(module).items():
+        print(name, *growth(module, work, int(sys.argv[1])), sep="\t", flush=True)
