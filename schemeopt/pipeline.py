@@ -101,7 +101,7 @@ def emit(program: Program, build: Build) -> list[units.Unit]:
     def find_part() -> units.Part:
         from schemeopt.emit.prebuilt import prebuilt_part
 
-        return prebuilt_part(build.options, lambda part, own: _run(PASSES[1:-1], part, own))
+        return prebuilt_part(lambda part, own: _run(PASSES[1:-1], part, own))
 
     return units.emit_units(program, build, find_part)
 

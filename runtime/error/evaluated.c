@@ -153,7 +153,8 @@ Value scm_add_record_type(Value names, Value count)
 
 Value scm_record_type_name(Value type)
 {
-    const char *name = scm_program.text + scm_program.record_types[scm_record_type_index(type)].name;
+    ScmRecordType row = scm_program.record_types[scm_record_type_index(type)];
+    const char *name = scm_program.text + row.name;
     return scm_string_from_utf8(name, strlen(name));
 }
 

@@ -82,7 +82,7 @@ extern const Value scm_part;
 #define scm_part_main() scm_part
 #define scm_run_part(main) scm_call_0_at(0, main)
 
-/* Where the evaluator keeps a local variable. `node` is a fixnum: the variable's index in its frame,
+/* Where the evaluator keeps a local variable. `node` is a fixnum: its index in its frame,
  * plus 1 << 24 for each frame that lies in between. A frame's first item is the next frame out. */
 SCM_INLINE Value *scm_local_slot(Value frame, Value node)
 {

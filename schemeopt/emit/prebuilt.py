@@ -16,16 +16,14 @@ from schemeopt.front.evaluation.part import part_program
 from schemeopt.front.expander.features import FEATURES
 
 
-def prebuilt_part(options: Options, compile_part: Callable[[Expr, Build], Program]) -> Part:
-    """Of the program's options, only those of the calling convention concern the part."""
-    key = cache.key("part", fingerprint(), " ".join(FEATURES), str(options.callee_saves))
+def prebuilt_part(compile_part: Callable[[Expr, Build], Program]) -> Part:
+    """It suits any options: a program with fewer callee-save registers leaves the rest alone."""
+    key = cache.key("part", fingerprint(), " ".join(FEATURES))
     content = cache.read(key)
     if content is None:
         # Like a module, it is called by code that it cannot see. Its loops over syntax gain too
         # little from the specializer to be worth the wait.
-        own = Options(
-            module=True, callee_saves=options.callee_saves, disable=frozenset({"specialize"})
-        )
+        own = Options(module=True, disable=frozenset({"specialize"}))
         content = pickle.dumps(emit_part(compile_part(part_program(), Build(own, is_part=True))))
         # `show c` works without a cache.
         with suppress(files.BuildError):

@@ -9,13 +9,11 @@ from schemeopt.primitives.row import Primitive
 _ONLY_CALLED = ("%record", "%record-ref", "%record-set!")
 
 
+def can_be_value(row: Primitive) -> bool:
+    return bool(row.library or row.rest is None) and row.name not in _ONLY_CALLED
+
+
 def value_rows() -> list[Primitive]:
     """Every row that can be a value, apart from those of the evaluator itself and of C."""
-    return [
-        row
-        for name, row in PRIMITIVES.items()
-        if (row.library or row.rest is None)
-        and name not in _ONLY_CALLED
-        and row not in evaluation.ROWS
-        and row not in foreign.ROWS
-    ]
+    others = {*evaluation.ROWS, *foreign.ROWS}
+    return [row for row in PRIMITIVES.values() if can_be_value(row) and row not in others]

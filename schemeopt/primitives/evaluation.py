@@ -4,6 +4,7 @@ Most of them check nothing, since the evaluator makes their operands itself.
 runtime/error/evaluated.h says what a place is.
 """
 
+from schemeopt.primitives.machine import OPEN_CODED
 from schemeopt.primitives.row import Flag, Primitive
 from schemeopt.primitives.types import (
     ANY,
@@ -13,6 +14,7 @@ from schemeopt.primitives.types import (
     NOTHING,
     OTHER,
     PAIR,
+    PORT,
     PROCEDURE,
     RECORD,
     STRING,
@@ -45,6 +47,10 @@ ROWS = (
     # procedures in it may do. They look for one among calls, and the other among operations.
     Primitive("%part-main", (), PROCEDURE, Flag.SHOWS_IRRITANTS, c_name="scm_part_main"),
     Primitive("%run-part", (PROCEDURE,), ANY, Flag.CONTROL | Flag.CAPTURES, c_name="scm_run_part"),
+    # Linking puts a constant in its place: (path . bytevector) for each file of the libraries.
+    Primitive("%shipped-texts", (), LIST, c_name=OPEN_CODED),
+    # Like open-input-file, but it fails in the name of the procedure that the user called.
+    Primitive("%open-source", (STRING,), PORT, c_name="scm_open_input_file"),
     # (%read-source port fold-case?)
     Primitive("%read-source", (ANY, ANY), PAIR, c_name="scm_read_source"),
     # (%evaluate form find-cell)

@@ -83,6 +83,20 @@ def test_the_interaction_environment_has_the_programs_names():
     assert result.stderr.startswith("program.scm:13:24: vector-ref: index out of range: #() 0\n")
 
 
+def test_the_program_that_optimize_prints_still_evaluates(tmp_path):
+    text = "(define rate 3) (write (eval '(let-values (((a b) (span odd? '(1 2)))) (cons rate a))))"
+    printed = show_after("letrec", Source(tmp_path / "p.scm", text), Build())
+    assert run_scheme(printed, "-O0").stdout == "(3 1)"
+
+
+def test_evaluated_code_calls_a_function_of_c():
+    result = run_scheme("""
+        (import (scheme base) (scheme write) (scheme eval) (schemeopt c))
+        (c-declare (include "stdlib.h") "long labs(long);")
+        (write (eval '(labs -4)))""")
+    assert (result.stdout, result.stderr) == ("4", "")
+
+
 def test_a_module_evaluates():
     module = api.compile("""
         (define rate 3)

@@ -7,7 +7,7 @@ from test_cases import CASES, REFUSED, check_run, name_of
 
 from schemeopt.base.files import RUNTIME
 from schemeopt.base.notation import write_datum
-from schemeopt.front.evaluation.sources import internal_primitives_in, shipped_sources
+from schemeopt.front.evaluation.sources import internal_primitives_in_sources, shipped_sources
 from schemeopt.front.expander.forms import KEYWORDS
 from schemeopt.front.libraries.catalog import public_libraries
 from schemeopt.front.libraries.library import show_library_name
@@ -52,7 +52,7 @@ def test_every_shipped_library_can_be_evaluated(load):
 
 
 def test_every_primitive_that_a_shipped_library_names_is_a_value():
-    named = internal_primitives_in(shipped_sources(compiled=())) & PRIMITIVES.keys()
+    named = internal_primitives_in_sources() & PRIMITIVES.keys()
     assert named - {row.name for row in value_rows()} == set()
 
 
@@ -60,7 +60,7 @@ def test_the_carried_text_reads_as_the_files_do():
     def data(text):
         return [write_datum(to_datum(form)) for form in read(text.decode(), "")]
 
-    for path, text in shipped_sources(compiled=()).items():
+    for path, text in shipped_sources().items():
         if b'"' in text:
             assert data(text) == data((RUNTIME / "lib" / path).read_bytes()), path
 
@@ -112,6 +112,8 @@ VALUES = [
      "#`(list #,(length #'(a ...)) #,@(reverse #'(a ...)))))))) (m 1 2))", "(2 2 1)"),
     ("(let ((p (list 1))) (define-syntax it (identifier-syntax (it (car p)) "
      "((set! it v) (set-car! p v)))) (set! it 5) (list it p))", "(5 (5))"),
+    ("(environment)", "#<environment kind: user scope: #<procedure>>"),
+    ("(eq? (interaction-environment) (interaction-environment))", "#t"),
     ("(cond-expand ((library (srfi 1)) 'yes) (else 'no))", "yes"),
     ("(cond-expand ((library (schemeopt internal lists)) 'yes) (else 'no))", "no"),
 ]  # fmt: skip
@@ -139,6 +141,8 @@ FAULTS = [
      "eval: expansion seems never to end"),
     ("(define-syntax m (syntax-rules () ((_ a ...) a)))",
      "eval: a variable needs as many ellipses as in its pattern"),
+    ("(letrec-syntax ((m (lambda (x) (m)))) (m))", "eval: a macro is used by its own transformer"),
+    ('(load "absent")', "load: cannot open the file (No such file or directory)"),
     ("(define-syntax m 5)", "eval: `m` has no transformer"),
     ("(let ((x 1)) (define-macro (m) x) (m))", "eval: a transformer cannot use the variable"),
     ("(eval '(set! car 1) (environment '(scheme base)))",

@@ -12,14 +12,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
-from schemeopt.base.datum import Bytevector, Datum, Pair, String, Symbol, Vector, make_list
+from schemeopt.base.datum import NULL, Datum, Pair, String, Symbol, Vector, make_list
 from schemeopt.base.notation import write_datum
 from schemeopt.base.source import CompileError
 from schemeopt.core.forms import NOWHERE, call_primitive, subexpressions
 from schemeopt.core.ir import Const, Definition, Expr, Lambda, Letrec, Ref, Set, Variable
 from schemeopt.core.prune import prune
 from schemeopt.front.evaluation.demands import Demands, find_demands
-from schemeopt.front.evaluation.sources import internal_primitives_in, shipped_sources
+from schemeopt.front.evaluation.sources import internal_primitives_in_sources
 from schemeopt.front.evaluation.tables import Tables, entries
 from schemeopt.front.expander.body import statements
 from schemeopt.front.expander.environment import Binding, Environment
@@ -29,7 +29,6 @@ from schemeopt.front.libraries.loader import BUILT_IN, Libraries
 from schemeopt.front.libraries.reporting import gathering_faults
 from schemeopt.front.reader.parser import read
 from schemeopt.primitives import PRIMITIVES
-from schemeopt.primitives.as_values import value_rows
 from schemeopt.primitives.row import Primitive
 
 _EVALUATING = [row for row in PRIMITIVES.values() if row.library == "eval" and row.name[0] != "%"]
@@ -72,12 +71,11 @@ class _Linker:
         self._everything = demands.everything
         # The exports of each library, by its name and whether it is the user's.
         self._exports: dict[tuple[LibraryName, bool], Exports] = {}
-        self._sources: dict[str, bytes] = {}
         self._add_named(demands)
         if self._everything:
             self._add_everything()
 
-        tables = self.tables = Tables(environment, [*value_rows(), *_EVALUATING])
+        tables = self.tables = Tables(environment)
         self._numbers = {key: tables.number_all(each) for key, each in self._exports.items()}
         self._own = tables.number_all(environment.definitions if self._interaction else {})
         self._imported = tables.number_all(environment.imports if self._interaction else {})
@@ -105,15 +103,13 @@ class _Linker:
                 self._everything |= any(binding in _EVALUATING for binding in exports.values())
 
     def _add_everything(self) -> None:
-        """The libraries that are compiled in anyway, which must keep their one state, and the text
-        of the others."""
+        """The libraries that are compiled in anyway. The others are evaluated, and import these."""
         libraries = self._libraries
         for name in BASIC_LIBRARIES:
             libraries.load_shipped(name)
         for library in libraries.loaded:
             self._exports[library.name, self._is_users(library)] = library.exports
-        self._sources = shipped_sources({file_name(name) for name, own in self._exports if not own})
-        needed = internal_primitives_in(self._sources)
+        needed = internal_primitives_in_sources()
         for name, exports in BUILT_IN.items():
             self._exports[name, False] = {
                 key: binding
@@ -139,7 +135,9 @@ class _Linker:
         deliveries = defaultdict[Library | None, list[tuple[int, Expr]]](list)
         for binding, number, value in values:
             deliveries[homes.get(binding)].append((number, value))
-        operands = [Const(table) for table in (descriptions, *self._other_tables())]
+        operands: list[Expr] = [Const(table) for table in (descriptions, *self._other_tables())]
+        texts = call_primitive("%shipped-texts", [], NOWHERE)
+        operands.append(texts if self._everything else Const(NULL))
         code = statements([call_primitive("%link-environments!", operands, NOWHERE)])
         code += _delivery(deliveries[None])
         for library in libraries:
@@ -155,13 +153,10 @@ class _Linker:
         return {*assigned, *by_macros, *[variable for variable, _ in own.bindings]}
 
     def _other_tables(self) -> list[Datum]:
-        """The other operands of %link-environments!."""
+        """More operands of %link-environments!."""
         libraries = [
             make_list([String(file_name(name)), is_users], entries(numbers))
             for (name, is_users), numbers in self._numbers.items()
-        ]
-        texts: list[Datum] = [
-            Pair(String(path), Bytevector(text)) for path, text in self._sources.items()
         ]
         return [
             self.tables.scopes(),
@@ -170,7 +165,6 @@ class _Linker:
             make_list(libraries),
             Pair(entries(self._own), entries(self._imported)),
             make_list(self._implicit_names() if self._everything else []),
-            make_list(texts),
         ]
 
     def _implicit_names(self) -> list[Datum]:

@@ -15,8 +15,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from schemeopt.base.datum import RecordType
-from schemeopt.core.forms import NOWHERE, call_primitive, map_children, subexpressions
+from schemeopt.base.datum import Bytevector, Pair, RecordType, String, make_list
+from schemeopt.core.forms import (
+    NOWHERE,
+    call_primitive,
+    called_primitive,
+    map_children,
+    subexpressions,
+)
 from schemeopt.core.ir import (
     Call,
     Clause,
@@ -30,7 +36,7 @@ from schemeopt.core.ir import (
     Set,
     Variable,
 )
-from schemeopt.front.evaluation.sources import internal_primitives_in, shipped_sources
+from schemeopt.front.evaluation.sources import internal_primitives_in_sources, shipped_sources
 from schemeopt.front.libraries.internal import InternalLibraries
 from schemeopt.primitives import PRIMITIVES
 from schemeopt.primitives.as_values import value_rows
@@ -39,7 +45,7 @@ from schemeopt.primitives.types import ANY
 
 
 def _rows() -> list[Primitive]:
-    needed = internal_primitives_in(shipped_sources(compiled=()))
+    needed = internal_primitives_in_sources()
     values = set(value_rows())
     return [
         row
@@ -69,8 +75,12 @@ class SharedWithPart:
         self._library_count = 0
 
     def share_values(self, expr: Expr) -> Expr:
+        """It also brings in the libraries' text, which would swamp what `optimize` prints."""
         if type(expr) is PrimRef and expr.primitive in self._indexes:
             return self._value_of(expr.primitive)
+        if called_primitive(expr) == "%shipped-texts":
+            texts = shipped_sources().items()
+            return Const(make_list([Pair(String(path), Bytevector(text)) for path, text in texts]))
         if type(expr) is Call and type(expr.operator) is PrimRef:
             operands = [self.share_values(operand) for operand in expr.operands]
             return Call(expr.operator, tuple(operands), expr.site)

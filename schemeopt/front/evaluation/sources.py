@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Container
+from functools import cache
 
 from schemeopt.base.files import RUNTIME, contents
 from schemeopt.front.libraries.catalog import SHIPPED, file_name, public_libraries
@@ -18,8 +18,9 @@ _INCLUDED = re.compile(rb'"([^"\s]+\.scm)"')
 _INTERNAL_PRIMITIVE = re.compile(rb"%[^\s()]+")
 
 
-def shipped_sources(compiled: Container[str]) -> dict[str, bytes]:
-    """The public libraries and the files that they need, by path, apart from those `compiled`.
+@cache
+def shipped_sources() -> dict[str, bytes]:
+    """The public libraries and the files that they need, by path.
 
     Indentation and lines of comment are left out, since no message shows a place in them.
     """
@@ -29,7 +30,7 @@ def shipped_sources(compiled: Container[str]) -> dict[str, bytes]:
     while pending:
         path = pending.pop()
         content = files.get(f"{SHIPPED.name}/{path}")
-        if content is not None and path not in sources and path not in compiled:
+        if content is not None and path not in sources:
             text = sources[path] = _MARGINS.sub(b"", content)
             folder = posixpath.dirname(path)
             pending += [file_name(tuple(name.decode().split())) for name in _INTERNAL.findall(text)]
@@ -38,7 +39,8 @@ def shipped_sources(compiled: Container[str]) -> dict[str, bytes]:
     return sources
 
 
-def internal_primitives_in(sources: dict[str, bytes]) -> set[str]:
+def internal_primitives_in_sources() -> set[str]:
+    sources = shipped_sources()
     return {
         name.decode() for text in sources.values() for name in _INTERNAL_PRIMITIVE.findall(text)
     }

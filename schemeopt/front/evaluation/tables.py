@@ -15,7 +15,7 @@ macro's source, an identifier that another macro introduced is #(%alias n). Alia
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from schemeopt.base.datum import NULL, Datum, Pair, RecordType, Symbol, Vector, make_list
 from schemeopt.core.forms import FALSE, NOWHERE, call_primitive
@@ -24,6 +24,7 @@ from schemeopt.front.expander.environment import Binding, Environment
 from schemeopt.front.expander.macros import Macro
 from schemeopt.front.expander.syntax_rules import SyntaxRules
 from schemeopt.front.reader.syntax import Form, Identifier, Key, Syntax, VectorForm, to_datum
+from schemeopt.primitives.as_values import can_be_value
 from schemeopt.primitives.row import Primitive
 
 
@@ -34,9 +35,8 @@ def entries(numbers: Mapping[str, int]) -> Datum:
 class Tables:
     """Numbers the bindings that it is given, and all those that their macros mention."""
 
-    def __init__(self, program: Environment, values: Iterable[Primitive]) -> None:
+    def __init__(self, program: Environment) -> None:
         self._program = program
-        self._values = set(values)
         self.numbers: dict[Binding, int] = {}
         self._macros: dict[Macro, Datum] = {}
         self._scopes: dict[object, tuple[int, dict[str, int]]] = {}
@@ -144,7 +144,7 @@ class Tables:
             return _described("variable", binding.name), access
         if type(binding) is Variable:
             return _described("constant", binding.name), Ref(binding, NOWHERE)
-        if type(binding) is Primitive and binding in self._values:
+        if type(binding) is Primitive and can_be_value(binding):
             return _described("constant", binding.name), PrimRef(binding)
         return _described("keyword", binding.name), None
 

@@ -115,8 +115,8 @@
           (first? (finish (expand-step step)))
           (else (evaluate-top (list (cons (step-value step) context)) finish)))))
 
-;; Evaluates the forms of a file or a library in turn. Their plain definitions are declared first, so
-;; that a procedure may use a later macro, and a definition hides an imported macro throughout.
+;; Evaluates the forms of a file or a library in turn. Their plain definitions are declared first,
+;; so that a procedure may use a later macro, and a definition hides an imported macro throughout.
 (define (evaluate-all forms context)
   (for-each (lambda (form) (declare-ahead! form context)) forms)
   (let loop ((forms forms) (result (%void)))

@@ -1,4 +1,4 @@
-;;; From expressions to core forms. The key of a local is its binding, and that of a global its cell.
+;;; From expressions to core forms. A local's key is its binding, and a global's is its cell.
 
 (define (constant value) (list 'constant value))
 (define nothing (constant (%void)))
@@ -74,7 +74,8 @@
                                 (shadow-cell scope key binding)
                                 (global-cell binding))))
                    ((compiled? binding) (call-of (compiled-getter binding) context))
-                   ((matched? binding) (fault context name "only a template can use a pattern variable"))
+                   ((matched? binding)
+                    (fault context name "only a template can use a pattern variable"))
                    (binding (fault context name "syntax has no value"))
                    (else (global (cell-for scope key)))))))
 

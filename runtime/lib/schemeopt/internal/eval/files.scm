@@ -2,7 +2,8 @@
 
 ;; The forms of a file. The positions of their lists go into the table `places`.
 (define (read-file path fold-case? places)
-  (let ((source (call-with-input-file path (lambda (port) (%read-source port fold-case?))))
+  (let ((source (call-with-port (%open-source path)
+                                (lambda (port) (%read-source port fold-case?))))
         (file (string->symbol path)))
     (for-each (lambda (note) (hash-table-set! places (car note) (cons file (cdr note))))
               (cdr source))
@@ -47,9 +48,11 @@
   (lambda (context . names)
     (define (forms-of name)
       (cond ((not (string? name)) (malformed context))
-            ((shipped-path context) => (lambda (path) (read-shipped (shipped-text (shipped-beside path name)))))
+            ((shipped-path context)
+             => (lambda (path) (read-shipped (shipped-text (shipped-beside path name)))))
             ((find-file name context)
-             => (lambda (path) (read-file path fold-case? (or (context-places context) (make-table)))))
+             => (lambda (path)
+                  (read-file path fold-case? (or (context-places context) (make-table)))))
             (else (fault context name "cannot find the file"))))
     (when (> (context-work context) deepest-include)
       (fault context (car names) "a file seems to include itself"))

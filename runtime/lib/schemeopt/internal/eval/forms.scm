@@ -55,8 +55,8 @@
                  (locals (bind-locals! (list (caar bindings)) inside)))
             `(let ,locals ,operands ,(nest (cdr bindings))))))))
 
-;; Unless it is `ordered?`, no variable is assigned until all the values are known. That shows only if
-;; one of them returns twice.
+;; Unless it is `ordered?`, no variable is assigned until all the values are known. That shows
+;; only if one of them returns twice.
 (define (expand-letrec ordered?)
   (lambda (context bindings . body)
     (define (binding local value) (list local (local-name local) value))

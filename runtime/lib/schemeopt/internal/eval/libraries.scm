@@ -21,19 +21,17 @@
   (let ((path (library-path name context))
         (user? (not (shipped-path context))))
     (cond ((and user? (hash-table-exists? user-libraries path)) user-libraries)
-          ((and user? (> (length name) 2) (equal? (list (car name) (cadr name)) '(schemeopt internal)))
-           #f)
+          ((and user? (internal-library? name)) #f)
           ((or (hash-table-exists? shipped-libraries path) (shipped-text path)) shipped-libraries)
-          (else (and user? (or (first-file (beside-root path context)) (find-file path context)))))))
+          (else (and user?
+                     (apply first-file (beside-position (context-position context) path)
+                            (map (lambda (root) (string-append root path)) library-roots)))))))
 
-;; A library a/b.sld that was found in some folder has its neighbours in that folder, not in a/.
-(define (beside-root path context)
-  (let search ((roots library-roots))
-    (cond ((null? roots) path)
-          ((file-exists? (string-append (car roots) path)) (string-append (car roots) path))
-          (else (search (cdr roots))))))
+(define (internal-library? name)
+  (and (eq? (car name) 'schemeopt) (pair? (cdr name)) (eq? (cadr name) 'internal)))
 
-(define library-roots '())
+;; The current folder, and those in which libraries were found: a/b.sld has its neighbours there.
+(define library-roots '(""))
 
 (define (exports-of name context)
   (let ((path (library-path name context))
@@ -90,7 +88,8 @@
 (define (flatten declarations context)
   (define (parts form)
     (let ((context (enter form context)))
-      (cond ((declaration? form 'cond-expand) (flatten (apply select-clause context (cdr form)) context))
+      (cond ((declaration? form 'cond-expand)
+             (flatten (apply select-clause context (cdr form)) context))
             ((declaration? form 'include-library-declarations)
              (flatten (apply (include-files #f) context (cdr form)) context))
             (else (list form)))))
@@ -109,7 +108,8 @@
     (let ((context (enter form context)))
       (case (and (pair? form) (list? form) (car form))
         ((begin) (cdr form))
-        ((include include-ci) (apply (include-files (eq? (car form) 'include-ci)) context (cdr form)))
+        ((include include-ci)
+         (apply (include-files (eq? (car form) 'include-ci)) context (cdr form)))
         ((import export re-export) '())
         (else (fault context form "not a declaration of a library")))))
   (define (export! specification context)
@@ -145,7 +145,8 @@
 (define (import-set set context)
   (if (and (list? set) (pair? set) (memq (car set) '(only except prefix rename))
            (pair? (cdr set)) (pair? (cadr set)))
-      (modify-exports (car set) (import-set (cadr set) (enter (cadr set) context)) (cddr set) context)
+      (let ((exports (import-set (cadr set) (enter (cadr set) context))))
+        (modify-exports (car set) exports (cddr set) context))
       (exports-of set context)))
 
 (define (modify-exports operator exports operands context)

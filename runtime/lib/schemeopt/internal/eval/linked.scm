@@ -74,7 +74,7 @@
   (if number
       (realize! linked-scopes number
                 (lambda (entries) (new-environment 'user (table-from entries) (make-table) '())))
-      ($interaction-environment)))
+      (interaction-scope)))
 
 ;; An alias was written as #(%alias number). Its scope has only its own name.
 (define (restore-aliases form)
@@ -93,7 +93,7 @@
 
 (define interaction #f)
 
-(define ($interaction-environment)
+(define (interaction-scope)
   (unless interaction
     (set! interaction (new-environment 'interaction (table-from (car program-names)) (make-table)
                                        (list (table-from (cdr program-names)) (declarations)))))

@@ -1,8 +1,8 @@
 ;;; Making transformers and applying them.
 ;;
 ;; A transformer is (kind . procedure). The kinds are those of (schemeopt internal syntax-objects),
-;; and `rules`, whose procedure takes the form and a procedure that renames, and gives #f or a list of
-;; the expansion.
+;; and `rules`, whose procedure takes the form and a procedure that renames, and gives #f or a
+;; list of the expansion.
 
 ;; The meaning that (define-syntax name source) gives. A keyword as the source gets a second name.
 (define (keyword-from name source context)
@@ -12,21 +12,28 @@
                      binding
                      (let ((macro (make-macro (name-of name) source context #f)))
                        ;; A procedure waits, since the body around it may define its helpers later.
-                       (when (or (top-level? context) (rules? source context)) (transformer-of macro))
+                       (when (or (top-level? context) (rules? source context))
+                         (transformer-of macro))
                        macro)))))
 
 (define (rules? source context)
   (and (pair? source) (means? (car source) 'syntax-rules (context-scope context))))
 
 (define (transformer-of macro)
-  (or (made-transformer macro)
-      (let* ((source (macro-source macro))
-             (context (enter source (macro-context macro)))
-             (transformer (if (rules? source context)
-                              (cons 'rules (compile-rules (cdr source) context))
-                              (evaluate-transformer (macro-name macro) source context))))
-        (set-made-transformer! macro transformer)
-        transformer)))
+  (unless (pair? (made-transformer macro))
+    (let* ((source (macro-source macro))
+           (context (enter source (macro-context macro)))
+           (transformer #f))
+      (when (made-transformer macro)
+        (fault context (macro-name macro) "a macro is used by its own transformer"))
+      (dynamic-wind
+       (lambda () (set-made-transformer! macro 'busy))
+       (lambda ()
+         (set! transformer (if (rules? source context)
+                               (cons 'rules (compile-rules (cdr source) context))
+                               (evaluate-transformer (macro-name macro) source context))))
+       (lambda () (set-made-transformer! macro transformer)))))
+  (made-transformer macro))
 
 (define (evaluate-transformer name source context)
   (let ((value (run-pending (named name (expand source (new-stage context))))))

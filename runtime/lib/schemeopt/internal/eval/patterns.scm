@@ -44,7 +44,8 @@
            (let* ((first (rule-slot-count rule))
                   (element (walk (car form) (append path (list form)) #f))
                   (end (rule-slot-count rule)))
-             (vector 'repeat element first end (count-items (cddr form)) (walk (cddr form) path #t))))
+             (vector 'repeat element first end (count-items (cddr form))
+                     (walk (cddr form) path #t))))
           ((pair? form)
            (let ((first (walk (car form) path #f)))
              (cons first (walk (cdr form) path repeated?))))
@@ -54,7 +55,8 @@
           ((ellipsis? form rule)
            (fault context pattern "an ellipsis must follow the pattern that it repeats"))
           ((means? form '_ (context-scope context)) (new-slot! rule))
-          ((assq form (rule-variables rule)) (fault context form "a pattern variable is bound twice"))
+          ((assq form (rule-variables rule))
+           (fault context form "a pattern variable is bound twice"))
           (else (cadr (add-variable! rule form path))))))
 
 ;; `find-variable` gives an identifier's entry among the rule's variables, or #f. Any other
@@ -104,9 +106,9 @@
               all-repeats)
     compiled))
 
-;; A variable with n ellipses in its pattern drives the innermost n around it in the template. But if
-;; a deeper variable from the same sub-pattern drives the innermost, it drives the outermost n, so that
-;; the two stay in step: ((a b ...) ...) to (((a b) ...) ...).
+;; A variable with n ellipses in its pattern drives the innermost n around it in the template.
+;; But if a deeper variable from the same sub-pattern drives the innermost, it drives the outermost
+;; n, so that the two stay in step: ((a b ...) ...) to (((a b) ...) ...).
 (define (add-drivers! occurrence occurrences rule)
   (define (path-of occurrence) (cddar occurrence))
   (define (innermost occurrence) (car (reverse (caddr occurrence))))

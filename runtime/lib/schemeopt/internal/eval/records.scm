@@ -36,7 +36,8 @@
                context))
     (define! body hidden
              (lambda (context)
-               (call-of %make-record-type context (constant (name-of name)) (constant (strip fields))))
+               (call-of %make-record-type context (constant (name-of name))
+                        (constant (strip fields))))
              context)
     (when constructor
       (define! body (expect-identifier (car (expect-list constructor 1 context)) context)
@@ -51,7 +52,8 @@
     (unless (and constructor (eq? name (car constructor)))
       (define! body name (lambda (context) (reference hidden context)) context))
     (note-record-type! (lookup name (context-scope context)) (strip fields)
-                       (lambda (index storing? context) (operation 'match index storing? context)))))
+                       (lambda (index storing? context)
+                         (operation 'match index storing? context)))))
 
 ;; The table would keep a local binding alive for ever, so that holds its own description.
 (define (note-record-type! binding fields operation)
@@ -77,10 +79,12 @@
                                         (if (memq field given) (reference field inside) nothing))
                                       fields))))))
 
-;; (%record-field type record [field [value]]), where `field` is a name or a list as long as its index.
+;; (%record-field type record [field [value]]). `field` is a name, or a list as long as its index.
 (define (expand-record-field context name record . more)
   (let* ((binding (and (identifier? name) (lookup name (context-scope context))))
-         (type (or (if (local? binding) (local-record-type binding) (table-ref record-types binding))
+         (type (or (if (local? binding)
+                       (local-record-type binding)
+                       (table-ref record-types binding))
                    (fault context name "not the name of a record type")))
          (index (and (pair? more) (field-index (strip (car more)) (car type) context)))
          (value (if index (cdr more) '())))

@@ -98,7 +98,7 @@
   (depth rib-depth)
   (environment rib-environment))
 
-(define-record-type environment
+(define-record-type top-level
   (new-environment kind own cells imports)
   environment?
   ;; `interaction`, `user`, or for a library that comes with the compiler, the path of its file.
@@ -169,8 +169,8 @@
 
 ;;; Cells
 ;;
-;; Code reaches a fixed import through a cell of its own environment, which starts with a copy of the
-;; value. So a later definition of the name holds for that code too, and for no other environment.
+;; Code reaches a fixed import through a cell of its own environment, which starts with a copy of
+;; the value. So a later definition of the name holds for that code, and in no other environment.
 
 (define (cell-for environment key)
   (or (table-ref (environment-cells environment) key)

@@ -17,7 +17,8 @@
 
 (define (expand-syntax-case context subject literals . clauses)
   (let ((given (new-local 'form context)))
-    (for-each (lambda (literal) (expect-identifier literal context)) (expect-list literals 0 context))
+    (for-each (lambda (literal) (expect-identifier literal context))
+              (expect-list literals 0 context))
     `(let (,given) (,(expand subject context))
        ,(let try ((clauses clauses))
           (if (null? clauses)

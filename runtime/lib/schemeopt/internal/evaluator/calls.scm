@@ -26,8 +26,8 @@
 ;;; Common primitives run in line.
 ;;
 ;; A call gets such a node if its operator is a cell that holds the primitive when the call is
-;; compiled. The node tests that the cell still does, and otherwise leaves the work to `general`, the
-;; node that the call would have had. So a later (define (car x) ...) holds for earlier code too.
+;; compiled. The node tests that the cell still does, and otherwise leaves the work to `general`,
+;; the node that the call would have had. So a later (define (car x) ...) holds for earlier code.
 
 ;; Gives a list of ((primitive name count) . maker). A maker takes the cell, the place, `general`,
 ;; the extras and the operands. `finish` is a macro, which is given the primitive's call.
