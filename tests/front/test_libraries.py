@@ -103,7 +103,11 @@ def test_cxr_and_r5rs():
     assert exports("scheme", "cxr") == CXR
     r5rs = exports("scheme", "r5rs")
     r7rs = CXR | set(" ".join(R7RS.values()).split())
-    assert r5rs - r7rs == {"exact->inexact", "inexact->exact"}
+    r7rs |= {"eval", "load", "interaction-environment"}
+    assert r5rs - r7rs == {
+        *("exact->inexact", "inexact->exact", "null-environment", "scheme-report-environment")
+    }
+    assert {"eval", "load", "interaction-environment"} <= r5rs
     assert {"call-with-current-continuation", "delay", "cadddr", "syntax-rules", "..."} <= r5rs
     assert not {"call/cc", "exact", "when", "define-record-type"} & r5rs
 
