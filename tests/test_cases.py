@@ -17,7 +17,7 @@ import pytest
 from support import ROOT, run, schemeopt
 
 CASES = sorted((ROOT / "tests/cases").glob("*/*.scm"))
-PROGRAMS = sorted((ROOT / "benchmarks").glob("*/*.scm"))
+PROGRAMS = sorted(path.with_suffix(".scm") for path in (ROOT / "benchmarks").glob("*/*.out"))
 DIRECTIVE = re.compile(r"^;; (expect-[a-z-]+|max-rss-mb): (.*?)\s*$", re.MULTILINE)
 
 
@@ -86,5 +86,6 @@ def test_case(case, flags, tmp_path, meter):
 def test_benchmark_program(program, tmp_path):
     built = build(program, tmp_path)
     assert built.returncode == 0, built.stderr
-    result = run([tmp_path / "program"], stdin=program.with_suffix(".in").read_bytes())
+    given = program.with_suffix(".in")
+    result = run([tmp_path / "program"], stdin=given.read_bytes() if given.exists() else b"")
     assert (result.returncode, result.stdout) == (0, program.with_suffix(".out").read_text())

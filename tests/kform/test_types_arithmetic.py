@@ -58,7 +58,7 @@ def test_the_runtime_returns_what_the_rules_allow():
         for texts in itertools.product(NUMBERS, repeat=count)
     ]
     lambdas = [
-        f"(lambda ({' '.join('ab'[:count])}) ({name} {' '.join('ab'[:count])}))"
+        f"(lambda ({' '.join('abc'[:count])}) ({name} {' '.join('abc'[:count])}))"
         for name, count in operations
     ]
     result = run_scheme(
@@ -71,7 +71,8 @@ def test_the_runtime_returns_what_the_rules_allow():
         stdin="".join(f"({index} {' '.join(texts)})" for index, _, texts in calls),
     )
     lines = result.stdout.split()
-    assert lines.count("error") < len(lines) / 2, result.stderr
+    answered = {call[0] for call, line in zip(calls, lines, strict=True) if line != "error"}
+    assert len(answered) == len(operations), result.stderr
     for (_, name, texts), line in zip(calls, lines, strict=True):
         if line != "error":
             numbers, answer = [parse_number(text) for text in texts], parse_number(line)

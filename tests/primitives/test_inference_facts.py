@@ -116,14 +116,17 @@ def test_results_are_in_their_ranges():
 
 
 def test_makers_lengths_and_tests_of_an_index_agree():
-    def row_with(flag, type_):
-        (row,) = [row for row in ROWS if row.has(flag) and row.params[0] == type_]
-        return row.name
+    def row_with(flag, maker):
+        rows = [row.name for row in ROWS if row.has(flag) and row.params[0] == maker.result]
+        # The vectors of SRFI 4 share one type, and differ by name.
+        kind = maker.name.lstrip("%").removeprefix("make-")
+        (name,) = [name for name in rows if kind in name] if len(rows) > 1 else rows
+        return name
 
     expressions = [
         f"""(let ((made ({maker.name} 3)))
-              (cons ({row_with(Flag.GIVES_LENGTH, maker.result)} made)
-                    (map (lambda (index) ({row_with(Flag.TESTS_INDEX, maker.result)} made index))
+              (cons ({row_with(Flag.GIVES_LENGTH, maker)} made)
+                    (map (lambda (index) ({row_with(Flag.TESTS_INDEX, maker)} made index))
                          '(-1 0 2 3))))"""
         for maker in ROWS
         if maker.has(Flag.TAKES_LENGTH)
