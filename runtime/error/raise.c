@@ -130,7 +130,10 @@ static const char *current_operation(void)
     bool is_internal = operation[0] == '%' || strcmp(operation, "call") == 0;
     if (scm_program.sites[site].in_library && is_internal) {
         const char *called = scm_site_text(scm_find_origin(), operation);
-        operation = *called ? called : scm_site_text(site, procedure);
+        const char *inside = scm_site_text(site, procedure);
+        /* After a tail call, the origin may be a `guard` further out. */
+        bool is_latest = strcmp(scm_site_text(scm.library_call_site, operation), inside) == 0;
+        operation = *called && !(is_latest && *inside) ? called : inside;
     }
     return operation[0] == '%' ? operation + 1 : operation;
 }

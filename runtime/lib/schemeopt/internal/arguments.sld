@@ -52,7 +52,7 @@
       (syntax-rules ()
         ((_ (name required ...) ((optional default) ...) body ...)
          (begin
-           (define (complete required ... optional ...) body ...)
+           (define complete (let ((name (lambda (required ... optional ...) body ...))) name))
            (define-clauses name (complete required ... optional ...)
              (required ...) ((optional default) ...))))))
 

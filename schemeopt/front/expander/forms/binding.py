@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from schemeopt.core.forms import VOID
-from schemeopt.core.ir import Call, Clause, Const, Expr, If, Letrec, Ref, Variable
+from schemeopt.core.ir import Call, Clause, Const, Expr, If, Lambda, Letrec, Ref, Variable
 from schemeopt.front.expander.body import Body
 from schemeopt.front.expander.expander import Expander, make_sequence
 from schemeopt.front.expander.faults import (
@@ -57,6 +57,10 @@ def _let(expander: Expander, form: Form) -> Expr:
     values = _values(expander, bindings)
     if type(label) is not Identifier:
         clause = expander.clause(formals, body, form)
+        match values, clause.body:
+            # This is how a macro names a lambda. Later passes must see the procedure as such.
+            case [Lambda() as named], Ref(variable) if variable is clause.params[0]:
+                return named
         return expander.let(clause.params, values, clause.body, form)
     with expander.environment.scope():
         [loop] = expander.bind([label])
