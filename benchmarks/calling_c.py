@@ -9,7 +9,7 @@ from benchmarks.report import table
 from benchmarks.workbench import Workbench
 from schemeopt.toolchain.compiler import find_compiler
 
-_CALLS = 100_000_000
+_CALLS = 30_000_000
 _LIBRARY = """
 int next(int x) { return x + 1; }
 double grow(double x) { return x + 1; }
@@ -18,7 +18,7 @@ _IN_C = Template("""
 $type $name($type);
 int main(void) { $type x = 0; for (long i = 0; i < $calls; i++) x = $name(x); return x < 0; }
 """)
-_LOOP = "(do ((i 0 (+ i 1)) (x $zero ($name x))) ((= i $calls) (exit (not (< x 0)))))"
+_LOOP = "(do ((i 0 (+ i 1)) (x $zero ($name x))) ((= i $calls) (exit (if (< x 0) 1 0))))"
 _IN_SCHEME = Template(f"""
 (import (scheme base) (scheme process-context) (schemeopt c))
 (c-declare (link "f") "$type $name($type); $more")
