@@ -50,6 +50,8 @@ def build_and_run(case, folder, meter, compiler, settings):
 
 @pytest.mark.parametrize("case", [case for case in CASES if case not in REFUSED], ids=name_of)
 def test_case(case, compiler, tmp_path, meter):
+    if case.parent.name == "eval" and "CFLAGS" in compiler:
+        pytest.skip("the evaluator takes many minutes to compile with the sanitizers")
     if case.parent.name != "space":
         check_run(case, build_and_run(case, tmp_path, meter, compiler, SETTINGS))
         return

@@ -35,11 +35,19 @@ class Compiler(NamedTuple):
         return [*self.command, *self.user_flags, *self.user_link_flags, *required]
 
 
-def find_compiler() -> Compiler:
-    """$CC, or else the compiler that built Python, or else cc."""
-    command = _words("CC") or shlex.split(sysconfig.get_config_var("CC") or "cc")
-    if not _words("CC") and not shutil.which(command[0]):
-        command = ["cc"]
+def find_compiler(for_this_process: bool = False) -> Compiler:
+    """$CC, or else the compiler that built Python, or else cc.
+
+    The user's settings may be for another processor, or for a sanitizer. So what this process will
+    load takes $CC only for want of another compiler, and only the flags that name folders.
+    """
+    usual = [shlex.split(sysconfig.get_config_var("CC") or "cc"), ["cc"]]
+    installed = [words for words in usual if shutil.which(words[0])]
+    choices = [*installed, _words("CC")] if for_this_process else [_words("CC"), *installed]
+    command = next(filter(None, choices), ["cc"])
+    user_flags, link_flags = _words("CFLAGS"), _words("LDFLAGS")
+    if for_this_process:
+        user_flags, link_flags = flags.naming_folders(user_flags), flags.naming_folders(link_flags)
     try:
         version = subprocess.run([*command, "--version"], input=b"", capture_output=True).stdout
     except OSError:
@@ -49,12 +57,11 @@ def find_compiler() -> Compiler:
         ) from None
     programs = [found for word in command if (found := shutil.which(word))]
     settings = [os.environ.get(name, "") for name in HEADER_SETTINGS]
-    user_flags = _words("CFLAGS")
     return Compiler(
         command,
         programs,
         user_flags,
-        _words("LDFLAGS"),
+        link_flags,
         is_gcc=b"Free Software Foundation" in version,
         identity=cache.key(*command, version, *map(stamp, programs), *settings, *user_flags),
     )

@@ -71,6 +71,10 @@ def fit_for_profile(linker: Iterable[str]) -> list[str]:
     return [*kept, *[f"-Wl,--wrap={name}" for name in wrapped]]
 
 
+def naming_folders(words: Iterable[str]) -> list[str]:
+    return [word for word in words if re.fullmatch(r"-[IL].+|-Wl,-rpath[,=].+", word)]
+
+
 def fit_for_module(words: Iterable[str]) -> list[str]:
     return [word for word in words if not re.fullmatch(_FOR_EXECUTABLES_ONLY, word)]
 

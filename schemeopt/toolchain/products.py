@@ -38,7 +38,7 @@ def build_product(
 
     began = time.time_ns()
     with scratch_folder() as folder:
-        shop = Workshop(find_compiler(), Path(folder), starting)
+        shop = Workshop(find_compiler(receipts.is_interpreter(source.path)), Path(folder), starting)
         if build.options.module:
             content = make_module(source, build, shop, import_name)
         else:

@@ -32,15 +32,21 @@ class Product:
         self.interface = interface
 
 
+def is_interpreter(source: Path) -> bool:
+    """It is the only module that is built from the compiler's own files."""
+    return str(source).startswith(f"{RUNTIME}/")
+
+
 def key(source: Path, *particulars: str) -> str:
     """The key of a receipt: it covers all that a build depends on but the files that it reads.
 
     `particulars` describe the options. A build of a file with the default ones has none.
     """
-    settings = [os.environ.get(name, "") for name in (*COMPILER_SETTINGS, "SCHEMEOPT_CHECK")]
-    # The interpreter's own module serves in any folder, and where there is no C compiler.
-    if not str(source).startswith(str(RUNTIME)):
-        settings += [os.getcwd(), os.environ.get("PATH", "")]
+    settings = []
+    # The interpreter serves in any folder, for any target, and where there is no C compiler.
+    if not is_interpreter(source):
+        names = (*COMPILER_SETTINGS, "PATH", "SCHEMEOPT_CHECK")
+        settings = [os.getcwd(), *[os.environ.get(name, "") for name in names]]
     return cache.key(fingerprint(), sys.version, *settings, str(source), *particulars)
 
 

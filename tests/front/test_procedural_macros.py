@@ -129,3 +129,10 @@ def test_a_transformer_that_never_stops(monkeypatch, body, module, limit, value,
     text = f"(define-macro (m) (define (f) {body}) (f))\n(m)"
     with pytest.raises(CompileError, match=f"p.scm:2:1: the macro `m` {cause}"):
         expand_program(Source(Path("p.scm"), text), Build())
+
+
+def test_macros_run_whatever_the_program_is_built_for(tmp_path):
+    (tmp_path / "p.scm").write_text("(define-macro (m) (* 6 7)) (write (m))")
+    target = {"CC": "no-such-cross-compiler", "CFLAGS": "-fsanitize=address", "LDFLAGS": "-static"}
+    result = schemeopt("optimize", "p.scm", cwd=tmp_path, env=target)
+    assert "(write 42)" in result.stdout, result.stderr
