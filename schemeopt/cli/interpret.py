@@ -12,15 +12,15 @@ from schemeopt.base.options import Build
 from schemeopt.base.source import Source
 from schemeopt.front.expander.expander import make_sequence
 from schemeopt.front.interactive.session import Session
-from schemeopt.front.program import expand_source, libraries_for
+from schemeopt.front.program import expand_own_code
 from schemeopt.toolchain.loading import load_c_at_once
 
 
 def run_interpreted(source: Source, build: Build, arguments: Sequence[str]) -> NoReturn:
     allow_deep_recursion()
     load_c_at_once(build)
-    libraries = libraries_for(source, build)
-    environment, definitions, expressions, _ = expand_source(source, libraries)
+    libraries, own = expand_own_code(source, build, interpreted=True)
+    environment, definitions, expressions, _ = own
     session = Session(libraries, environment, is_program=True)
     unit = session.unit(definitions, make_sequence(expressions))
     for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:

@@ -59,16 +59,7 @@ def expand_program(source: Source, build: Build, as_imported: bool = False) -> E
 
     With `as_imported`, a library's file finds other libraries as it does when a program imports it.
     """
-    libraries = libraries_for(source, build)
-    try:
-        own = expand_source(source, libraries, as_imported)
-    except CompileError:
-        if not _may_evaluate(libraries):
-            raise
-        libraries = libraries_for(source, build)
-        if (late := _with_late_names(source, libraries, as_imported)) is None:
-            raise
-        own = late
+    libraries, own = expand_own_code(source, build, as_imported)
     if not build.options.module:
         definitions = _linked(libraries, own) + own.definitions
         return Letrec(tuple(definitions), make_sequence(own.expressions), ordered=True)
@@ -77,6 +68,23 @@ def expand_program(source: Source, build: Build, as_imported: bool = False) -> E
     tables = libraries.load_shipped(TABLES_FOR_HOST)
     definitions = _linked(libraries, own) + own.definitions + statements(own.expressions)
     return Letrec(tuple(definitions), hand_over(own.exports, definitions, tables, build), True)
+
+
+def expand_own_code(
+    source: Source, build: Build, as_imported: bool = False, interpreted: bool = False
+) -> tuple[Libraries, OwnCode]:
+    """The source's code, and its libraries. It may use names that only evaluated code defines."""
+    libraries = _libraries_for(source, build)
+    try:
+        own = _expand_source(source, libraries, as_imported)
+    except CompileError:
+        if not _may_evaluate(libraries):
+            raise
+        libraries = _libraries_for(source, build)
+        if (late := _with_late_names(source, libraries, as_imported, interpreted)) is None:
+            raise
+        own = late
+    return libraries, own
 
 
 def _linked(libraries: Libraries, own: OwnCode) -> list[Definition]:
@@ -101,28 +109,34 @@ def _reachable(own: OwnCode, build: Build) -> Letrec:
     return Letrec(tuple(own.definitions), make_sequence(own.expressions + exports), ordered=True)
 
 
-def _with_late_names(source: Source, libraries: Libraries, as_imported: bool) -> OwnCode | None:
+def _with_late_names(
+    source: Source, libraries: Libraries, as_imported: bool, interpreted: bool
+) -> OwnCode | None:
     """The source's code, if its only faults are unbound names that evaluated code may define."""
     from schemeopt.front.evaluation.late import LateEnvironment
 
     environment = LateEnvironment()
     try:
-        own = expand_source(source, libraries, as_imported, environment)
+        own = _expand_source(source, libraries, as_imported, environment)
     except CompileError:
         return None
     if not environment.accept_late_names(_reachable(own, libraries.files.build), libraries):
         return None
+    if interpreted:
+        # There, evaluated code shares the program's own variables.
+        environment.define_late_names()
+        return own
     return own._replace(
         definitions=[(name, environment.bind_late(value)) for name, value in own.definitions],
         expressions=[environment.bind_late(expr) for expr in own.expressions],
     )
 
 
-def libraries_for(source: Source, build: Build) -> Libraries:
+def _libraries_for(source: Source, build: Build) -> Libraries:
     return Libraries(Files(build, [source.path.parent, *build.options.include]))
 
 
-def expand_source(
+def _expand_source(
     source: Source,
     libraries: Libraries,
     as_imported: bool = False,

@@ -63,3 +63,15 @@ def test_run_needs_a_program():
     result = schemeopt("run")
     assert result.returncode == 2
     assert "FILE or -e EXPR" in result.stderr
+
+
+def test_eval_and_load(tmp_path):
+    (tmp_path / "more.scm").write_text("(define-macro (m) '(* rate 2)) (define (late) (m))")
+    program = """
+    (define rate 3)
+    (load (string-append "more" ".scm"))
+    (define (fault form) (guard (e (#t (error-object? e))) (eval form (environment '(srfi 1)))))
+    (list (late) (eval `(,list ',(list car) rate)) (fault '(if)) (fault 'rate))
+    """
+    result = interpret(program, cwd=tmp_path)
+    assert result.stdout == "(6 ((#<procedure car>) 3) #t #t)\n", result.stderr

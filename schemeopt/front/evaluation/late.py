@@ -57,6 +57,10 @@ class LateEnvironment(Environment):
             build.warnings.append(show_warning(position, cause, build))
         return True
 
+    def define_late_names(self) -> None:
+        for name, variable in self._late.items():
+            self.definitions.setdefault(name, variable)
+
     def bind_late(self, expr: Expr) -> Expr:
         """The code with its late names looked up as it runs."""
         if not (isinstance(expr, Ref | Set) and self._is_late(expr.variable) and expr.site):
