@@ -25,11 +25,12 @@ class Compiler(NamedTuple):
     user_flags: list[str]
     user_link_flags: list[str]
     is_gcc: bool
+    is_for_x86: bool
     # A part of each object's cache key, which changes with the compiler and the user's flags.
     identity: str
 
     def compile_flags(self, required: Sequence[str]) -> list[str]:
-        return [*flags.TUNING, *self.user_flags, *required]
+        return [*flags.TUNING, *self.user_flags, *required, *flags.ON_X86 * self.is_for_x86]
 
     def linker(self, required: Sequence[str]) -> list[str]:
         return [*self.command, *self.user_flags, *self.user_link_flags, *required]
@@ -57,12 +58,15 @@ def find_compiler(for_this_process: bool = False) -> Compiler:
         ) from None
     programs = [found for word in command if (found := shutil.which(word))]
     settings = [os.environ.get(name, "") for name in HEADER_SETTINGS]
+    # A cross compiler names its target.
+    targets = re.findall(r"x86_64|aarch64", f"{version!r} {os.uname().machine}")
     return Compiler(
         command,
         programs,
         user_flags,
         link_flags,
         is_gcc=b"Free Software Foundation" in version,
+        is_for_x86=targets[:1] == ["x86_64"],
         identity=cache.key(*command, version, *map(stamp, programs), *settings, *user_flags),
     )
 

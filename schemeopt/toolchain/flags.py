@@ -4,7 +4,6 @@ A command has TUNING first, then the user's flags, and last the flags that the c
 $CFLAGS may change how fast a program runs, but not what it computes.
 """
 
-import os
 import re
 from collections.abc import Iterable
 
@@ -30,9 +29,8 @@ _REQUIRED = (
     *_ALWAYS,
     "-std=gnu11",
     "-foptimize-sibling-calls",
-    # The frame pointer's register is pinned, and wide vectors would need it to align the stack.
+    # The frame pointer's register is pinned.
     "-fomit-frame-pointer",
-    *(["-mprefer-vector-width=128"] if os.uname().machine == "x86_64" else []),
     # A fused multiply-add rounds differently.
     "-ffp-contract=off",
     "-fno-strict-aliasing",
@@ -41,6 +39,9 @@ _REQUIRED = (
     # The runtime drops C frames without telling a shadow stack.
     "-fcf-protection=none",
 )
+
+# Wide vectors would need the frame pointer, to align the stack.
+ON_X86 = ("-mprefer-vector-width=128",)
 
 # The user's flags that no later flag undoes in both GCC and Clang, and that are dropped instead.
 _HARMFUL = (
