@@ -136,3 +136,9 @@ def test_macros_run_whatever_the_program_is_built_for(tmp_path):
     target = {"CC": "no-such-cross-compiler", "CFLAGS": "-fsanitize=address", "LDFLAGS": "-static"}
     result = schemeopt("optimize", "p.scm", cwd=tmp_path, env=target)
     assert "(write 42)" in result.stdout, result.stderr
+
+
+def test_syntax_rules_is_an_expression_in_a_transformer(tmp_path):
+    rules = "(syntax-rules (to) ((m a to b ...) (let ((t a)) (list t b ...))))"
+    program = f"(define-syntax m (let () {rules})) (write (let ((t 2)) (m 1 to t 3)))"
+    assert interpret(tmp_path, program).stdout == "(1 2 3)"

@@ -79,6 +79,9 @@ class Stage(Protocol):
     def transformer(self, expander: Expander, code: Syntax, scope: Scope) -> ProceduralTransformer:
         """The transformer that is written in `scope` as the expression `code`."""
 
+    def rules_as_procedure(self, expander: Expander, form: Form) -> Expr:
+        """The procedure that a `syntax-rules` form stands for."""
+
     def token(self, name: Identifier, scope: Scope) -> int:
         """The number by which expanded code refers to an identifier in a template."""
 
@@ -176,6 +179,8 @@ class Expander:
                 return keyword.handler(self, _undotted(form))
             if type(keyword) is SplicingForm:
                 return self.sequence(keyword.handler(self, _undotted(form)))
+            if type(keyword) is TransformerForm and self.transformer_scope:
+                return self.loader.stage.rules_as_procedure(self, _undotted(form))
         except Malformed as malformed:
             raise _misuse(keyword, form, malformed) from None
         if keyword is _UNKNOWN:

@@ -13,14 +13,20 @@ that (schemeopt internal syntax-objects) interprets:
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import final
 
 from schemeopt.base.datum import NULL, Datum, Pair, String, Symbol, Vector, make_list
-from schemeopt.core.ir import Const, Expr, If, Ref, Variable
+from schemeopt.core.ir import Clause, Const, Expr, If, Ref, Variable
 from schemeopt.front.expander.environment import Keyword, Scope
 from schemeopt.front.expander.expander import Expander
-from schemeopt.front.expander.faults import Malformed, expect_identifier, expect_list, fault
+from schemeopt.front.expander.faults import (
+    Malformed,
+    expect_identifier,
+    expect_list,
+    expect_pairs,
+    fault,
+)
 from schemeopt.front.expander.patterns import (
     Capture,
     Pattern,
@@ -84,19 +90,54 @@ def _compiler(expander: Expander, literals: set[Key]) -> PatternCompiler:
 
 def syntax_case(expander: Expander, form: Form) -> Expr:
     _, subject, literals, *clauses = expect_list(form, 3)
-    keys = {expect_identifier(literal).key for literal in expect_list(literals)}
+    given, value = Variable("form"), expander.expression(subject)
+    chosen = _choice(expander, given, literals, clauses, expander.expression, form)
+    return expander.let([given], [value], chosen, form)
+
+
+def rules_as_procedure(expander: Expander, form: Form) -> Expr:
+    """Inside a transformer's code, `syntax-rules` is an expression, as in R6RS."""
+    keyword, literals, *rules = expect_list(form, 2)
+    clauses: list[Syntax] = []
+    for pattern, template in expect_pairs(Form(rules, None, form.position)):
+        if type(pattern) is not Form:
+            raise Malformed(pattern)
+        items = [Identifier("_", "_", pattern.position), *pattern.items[1:]]
+        parts = Form(items, pattern.tail, pattern.position), template
+        clauses.append(Form([*parts], None, pattern.position))
+
+    def fill(template: Syntax) -> Expr:
+        return syntax(expander, Form([keyword, template], None, template.position))
+
     given = Variable("form")
-    value = expander.expression(subject)
-    attempts = [_clause(expander, Ref(given), keys, clause) for clause in clauses]
+    body = _choice(expander, given, literals, clauses, fill, form)
+    return expander.inner_lambda(Clause((given,), None, body), form)
+
+
+def _choice(
+    expander: Expander,
+    given: Variable,
+    literals: Syntax,
+    clauses: Sequence[Syntax],
+    expand: Callable[[Syntax], Expr],
+    form: Form,
+) -> Expr:
+    """The result of the first clause that matches `given`. `expand` takes a fender or a result."""
+    keys = {expect_identifier(literal).key for literal in expect_list(literals)}
+    attempts = [_clause(expander, Ref(given), keys, clause, expand) for clause in clauses]
     complaint: list[Expr] = [Const(False), Const(String("no clause matches")), Ref(given)]
     result: Expr = expander.primitive_call("%syntax-violation", complaint, form)
     for found, attempt, chosen in reversed(attempts):
         result = expander.let([found], [attempt], If(Ref(found), chosen, result), form)
-    return expander.let([given], [value], result, form)
+    return result
 
 
 def _clause(
-    expander: Expander, given: Ref, literals: set[Key], clause: Syntax
+    expander: Expander,
+    given: Ref,
+    literals: set[Key],
+    clause: Syntax,
+    expand: Callable[[Syntax], Expr],
 ) -> tuple[Variable, Expr, Expr]:
     """A variable, its value, which is #f unless the clause applies, and the clause's result."""
     if not 2 <= len(parts := expect_list(clause)) <= 3:
@@ -119,7 +160,7 @@ def _clause(
                     expander.primitive_call("vector-ref", [Ref(slots), Const(slot)], code)
                 )
                 expander.environment.bind(key, Matched(variables[-1], repeated_in))
-            return expander.let(variables, values, expander.expression(code), code)
+            return expander.let(variables, values, expand(code), code)
 
     for test in fender:
         slots, refused = Variable("slots"), Const(False)

@@ -21,7 +21,8 @@ from schemeopt.front.expander.expander import Expander
 from schemeopt.front.expander.faults import Fatal, fault
 from schemeopt.front.expander.macros import MacroUse, ProceduralTransformer
 from schemeopt.front.expander.procedural.exchange import Exchange
-from schemeopt.front.reader.syntax import Identifier, Syntax
+from schemeopt.front.expander.procedural.forms import rules_as_procedure
+from schemeopt.front.reader.syntax import Form, Identifier, Syntax
 from schemeopt.interpreter.machine import MACRO_SECONDS, Machine
 
 _MAX_HEAP = 1 << 30
@@ -49,6 +50,9 @@ class Stage:
 
     def transformer(self, expander: Expander, code: Syntax, scope: Scope) -> ProceduralTransformer:
         return _Transformer(self, expander, code, scope)
+
+    def rules_as_procedure(self, expander: Expander, form: Form) -> Expr:
+        return rules_as_procedure(expander, form)
 
     def define(self, variable: Variable, value: Expr, expander: Expander, code: Syntax) -> Machine:
         """Give `variable` the value of the transformer that is written as `code`."""
