@@ -134,3 +134,34 @@ def calls_in_a_loop(g, type_, place):
         f" ((= i {g.random.randint(1, 5)}) total))) {{}})",
         g.term(type_, place.share(2)),
     )
+
+
+@register(2)
+def moving_target(g, type_, place):
+    """A loop that replaces the vector which it reads, perhaps under another name for its holder."""
+    read, change = g.choice(
+        (("(car cell)", "(set-car! cell b)"), ("(vector-ref table 0)", "(vector-set! alias 0 b)"))
+    )
+    return form(
+        f"(let* ((n (+ (* 0 first-program) {g.random.randint(4, 12)}))"
+        " (a (make-vector n 1)) (b (make-vector n 2)) (cell (list a)) (table (vector a))"
+        " (alias (if (< first-program 0) (vector a) table)))"
+        f" (note! (do ((i 0 (+ i 1)) (total 0 (+ total (vector-ref {read} i)))) ((= i n) total)"
+        f" (if (= i 2) {change})))"
+        " (note! (eq? (car cell) (vector-ref table 0))) (opaque cell) {})",
+        g.term(type_, place.share(2)),
+    )
+
+
+@register(2)
+def overlapping_lanes(g, type_, place):
+    """An element-wise loop in which each turn may read what the turn before has stored."""
+    if g.portable:
+        return None
+    return form(
+        f"(let* ((n (+ (* 0 first-program) {g.random.randint(6, 16)})) (a (make-f64vector n 1.5))"
+        " (b (if (< first-program 0) (make-f64vector n 0.5) a)))"
+        " (do ((i 1 (+ i 1))) ((= i n)) (f64vector-set! a i (* 2.0 (f64vector-ref b (- i 1)))))"
+        " (note! (f64vector-ref a (- n 1))) {})",
+        g.term(type_, place.share(2)),
+    )
