@@ -42,6 +42,7 @@ from schemeopt.front.program import expand_program
 from schemeopt.kform import ir as kform
 from schemeopt.kform.lift.lambdas import lift_lambdas
 from schemeopt.kform.normalize import normalize
+from schemeopt.kform.storage import store_raw
 from schemeopt.kform.types.annotate import infer_types
 
 IR = TypeVar("IR")
@@ -166,6 +167,7 @@ PASSES = (
     .optionally("specialize", specialize, SPLIT_CORE)
     .then("kform", normalize, KFORM)
     .optionally("types", infer_types, KFORM)
+    .optionally("storage", store_raw, KFORM)
     .optionally("lift", lift_lambdas, KFORM)
     .then("cps", convert, CPS)
     .optionally("contify", contify, CPS)

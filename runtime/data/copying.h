@@ -13,6 +13,15 @@ SCM_INLINE size_t scm_copy_offset(Value at, size_t count, size_t size)
     return offset;
 }
 
+#define scm_vector_span(vector, start, end) scm_span(vector, scm_vector_size(vector), start, end)
+
+static inline void scm_fill_words(Value *words, size_t count, Value fill)
+{
+    /* Two at a time, which the C compiler makes one store. */
+    for (size_t i = 1; i < count; i += 2) words[i - 1] = words[i] = fill;
+    if (count % 2) words[count - 1] = fill;
+}
+
 SCM_INLINE Value scm_list_of(size_t count, const Value *items)
 {
     Value list = SCM_NULL;

@@ -24,6 +24,13 @@
 #define scm_set_box_immediate(box, value) ((void)(scm_unbox(box) = (value)))
 #define scm_set_field_immediate(record, type, index, value) \
     ((void)(type), (void)(scm_fields(record)[scm_fixnum_value(index)] = (value)))
+/* A field that holds a raw double, as a flonum and as that double. */
+#define scm_field_raw(record, type, index) scm_flonum(scm_field_raw_double(record, type, index))
+#define scm_field_raw_double(record, type, index) scm_bits_to_double(scm_field(record, type, index))
+#define scm_set_field_raw(record, type, index, flonum) \
+    scm_set_field_immediate(record, type, index, scm_flonum_bits(flonum))
+#define scm_set_field_raw_double(record, type, index, real) \
+    scm_set_field_immediate(record, type, index, scm_double_to_bits(real))
 /* A copy of a static record type that differs from every other. */
 Value scm_new_record_type(Value type);
 

@@ -6,6 +6,6 @@
 Value scm_new_record_type(Value type)
 {
     static uint32_t serial;
-    if (serial == UINT32_MAX) scm_fail("too many record types");
+    if (serial == INT32_MAX) scm_fail("too many record types");
     return (uint32_t)type | (Value)++serial << SCM_RECORD_SERIAL_SHIFT;
 }

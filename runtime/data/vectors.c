@@ -6,19 +6,10 @@
 
 #include <string.h>
 
-#define vector_span(vector, start, end) scm_span(vector, scm_vector_size(vector), start, end)
-
-static void fill_words(Value *words, size_t count, Value fill)
-{
-    /* Two at a time, which the C compiler makes one store. */
-    for (size_t i = 1; i < count; i += 2) words[i - 1] = words[i] = fill;
-    if (count % 2) words[count - 1] = fill;
-}
-
 SCM_INLINE Value make_filled(size_t size, Value fill)
 {
     Value vector = scm_make_object(SCM_VECTOR, size);
-    fill_words(scm_vector_items(vector), size, fill);
+    scm_fill_words(scm_vector_items(vector), size, fill);
     return vector;
 }
 
@@ -51,7 +42,7 @@ Value scm_list_to_vector(Value list)
 
 Value scm_vector_to_list(Value vector, Value start, Value end)
 {
-    ScmSpan span = vector_span(vector, start, end);
+    ScmSpan span = scm_vector_span(vector, start, end);
     const Value *items = scm_vector_items(vector) + span.start;
     Value list = SCM_NULL;
     for (size_t i = span.count; i > 0; i--) list = scm_make_pair(items[i - 1], list);
@@ -60,7 +51,7 @@ Value scm_vector_to_list(Value vector, Value start, Value end)
 
 Value scm_vector_copy(Value vector, Value start, Value end)
 {
-    ScmSpan span = vector_span(vector, start, end);
+    ScmSpan span = scm_vector_span(vector, start, end);
     Value copy = scm_make_object(SCM_VECTOR, span.count);
     memcpy(scm_vector_items(copy), scm_vector_items(vector) + span.start,
            span.count * sizeof(Value));
@@ -70,7 +61,7 @@ Value scm_vector_copy(Value vector, Value start, Value end)
 /* A young target needs no barrier. Otherwise the direction of the loop allows for an overlap. */
 void scm_vector_copy_into(Value target, Value at, Value source, Value start, Value end)
 {
-    ScmSpan span = vector_span(source, start, end);
+    ScmSpan span = scm_vector_span(source, start, end);
     size_t offset = scm_copy_offset(at, span.count, scm_vector_size(target));
     Value *to = scm_vector_items(target) + offset;
     const Value *from = scm_vector_items(source) + span.start;
@@ -84,12 +75,12 @@ void scm_vector_copy_into(Value target, Value at, Value source, Value start, Val
 
 void scm_vector_fill(Value vector, Value fill, Value start, Value end)
 {
-    ScmSpan span = vector_span(vector, start, end);
+    ScmSpan span = scm_vector_span(vector, start, end);
     Value *items = scm_vector_items(vector) + span.start;
     if (scm_is_young(fill) && !scm_in_nursery(vector))
         for (size_t i = 0; i < span.count; i++) scm_store(&items[i], fill);
     else
-        fill_words(items, span.count, fill);
+        scm_fill_words(items, span.count, fill);
 }
 
 /* Takes a proper list, whose items it checks and measures first, so that no failure leaves the new

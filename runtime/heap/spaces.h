@@ -53,7 +53,9 @@ SCM_INLINE size_t object_words(Value header)
 SCM_INLINE Value *skip_header(Value *word)
 {
     ScmKind kind = scm_header_kind(*word);
-    if (scm_likely(kind < SCM_PROCEDURE)) return word + 1;
+    bool holds_values = kind >= SCM_VECTOR && kind < SCM_PROCEDURE;
+    if (scm_likely(holds_values && !scm_has_raw_fields(*word))) return word + 1;
+    if (kind == SCM_RECORD) return word + 1 + scm_raw_field_count(*word);
     if (kind == SCM_PROCEDURE) return word + 2;
     if (kind == SCM_FORWARDED) return (Value *)forwarding_destination(*word);
     return word + object_words(*word);

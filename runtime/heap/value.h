@@ -73,9 +73,10 @@ enum { SCM_CONSTANT = 0x04, SCM_CHAR = 0x0c, SCM_SYMBOL = 0x14, SCM_RECORD_TYPE 
 
 #define SCM_KIND(number) ((number) << 3 | SCM_TAG_HEADER)
 typedef enum {
+    /* `length` raw doubles follow the header: see data/flonum_vectors.h. */
+    SCM_FLONUM_VECTOR = SCM_KIND(0),
     /* `length` values follow the header. */
-    SCM_VECTOR = SCM_KIND(0),
-    SCM_VALUES = SCM_KIND(1),
+    SCM_VECTOR = SCM_KIND(1),
     SCM_BOX = SCM_KIND(2),          /* an assigned variable */
     SCM_RATNUM = SCM_KIND(3),       /* numerator, denominator */
     SCM_COMPNUM = SCM_KIND(4),      /* real part, imaginary part */
@@ -84,6 +85,7 @@ typedef enum {
     SCM_CONTINUATION = SCM_KIND(7),
     SCM_ENVIRONMENT = SCM_KIND(8),  /* free variables that closures share */
     SCM_FOREIGN = SCM_KIND(9),      /* a host's object, named by a fixnum */
+    SCM_VALUES = SCM_KIND(12),
     SCM_PORT = SCM_KIND(13),        /* see io/ports.h */
     /* These two have headers of their own, below. */
     SCM_RECORD = SCM_KIND(14),
@@ -171,6 +173,17 @@ typedef enum {
 #define scm_record_type_index(header) ((size_t)((header) >> 18 & 0x3fff))
 #define SCM_MOST_RECORD_TYPES (1 << 14)
 #define SCM_RECORD_SERIAL_SHIFT 32
+
+/* If the top bit is set, the serial number gives way to a count of the fields that hold raw doubles
+ * (5 bits), and to a mask that says which they are. Those fields are stored first. */
+#define SCM_MOST_RAW_FIELDS 26
+#define SCM_WITH_RAW_FIELDS(type, count, mask) \
+    ((type) | (Value)1 << 63 | (Value)(mask) << 37 | (Value)(count) << 32)
+#define scm_has_raw_fields(header) ((intptr_t)(header) < 0)
+#define scm_raw_field_count(header) (scm_has_raw_fields(header) ? (header) >> 32 & 31 : 0)
+#define scm_is_raw_field(header, index) \
+    (scm_has_raw_fields(header) && (index) < SCM_MOST_RAW_FIELDS && ((header) >> 37 >> (index) & 1))
+
 #define scm_is_record_of(value, type) \
     (scm_is_object(value) && scm_header(value) == scm_record_header(type))
 
@@ -220,5 +233,7 @@ SCM_INLINE double scm_flonum_value(Value flonum)
     if (scm_likely(scm_is_immediate_flonum(flonum))) return scm_immediate_flonum_value(flonum);
     return scm_bits_to_double(scm_fields(flonum)[0]);
 }
+
+#define scm_flonum_bits(flonum) scm_double_to_bits(scm_flonum_value(flonum))
 
 #endif

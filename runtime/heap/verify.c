@@ -25,9 +25,10 @@ static bool starts_as_tagged(Value pointer)
     Value first = *address_of(pointer);
     ScmKind kind = scm_header_kind(first);
     if (scm_is_pair(pointer)) return !is_header(first) && !is_header(scm_cdr(pointer));
-    if (scm_is_vector(pointer)) return kind == SCM_VECTOR;
+    bool is_vector = kind == SCM_VECTOR || kind == SCM_FLONUM_VECTOR;
+    if (scm_is_vector(pointer)) return is_vector;
     if (scm_is_procedure(pointer)) return kind == SCM_PROCEDURE;
-    return is_header(first) && kind != SCM_VECTOR && kind != SCM_PROCEDURE && kind != SCM_FORWARDED;
+    return is_header(first) && !is_vector && kind != SCM_PROCEDURE && kind != SCM_FORWARDED;
 }
 
 static const char *fault_of(Value pointer)

@@ -11,6 +11,7 @@
 #include "data/elements.h"
 #include "data/equivalence.h"
 #include "data/fields.h"
+#include "data/flonum_vectors.h"
 #include "data/lists.h"
 #include "data/vectors.h"
 #include "error/error.h"

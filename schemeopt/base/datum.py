@@ -18,6 +18,8 @@ FIXNUM_MIN = -(2**60)
 FIXNUM_MAX = 2**60 - 1
 # A record's header has ten bits for its number of fields.
 MAX_RECORD_FIELDS = 1023
+# Only so many of the first fields can hold raw doubles.
+MAX_RAW_FIELDS = 26
 
 
 class Special(Enum):
@@ -101,6 +103,8 @@ class RecordType:
     name: str
     fields: tuple[str, ...]
     mutable: frozenset[int]
+    # The indexes of the fields that hold raw doubles. Only the `storage` pass sets any.
+    raw: frozenset[int] = frozenset()
 
 
 # A Fraction's denominator is never 1.

@@ -18,12 +18,13 @@ MAX_CALLEE_SAVES = 3
 PASS_NAMES = (
     *("expand", "warn", "prune", "validate", "redefine"),
     *("cp0", "letrec", "link", "inline", "split"),
-    *("specialize", "kform", "types", "lift", "cps", "contify", "escapes", "environments"),
+    *("specialize", "kform", "types", "storage", "lift"),
+    *("cps", "contify", "escapes", "environments"),
     *("variables", "results", "lists", "leaves", "loop-calls", "numbers", "loops"),
     *("outline", "closure", "c"),
 )
 OPTIONAL_PASS_NAMES = (
-    *("cp0", "inline", "specialize", "types", "lift", "contify", "escapes"),
+    *("cp0", "inline", "specialize", "types", "storage", "lift", "contify", "escapes"),
     *("variables", "results", "lists", "leaves", "loop-calls", "numbers", "loops"),
 )
 

@@ -5,7 +5,7 @@ Each build has the C compiler assert that they agree, so neither side can change
 
 from __future__ import annotations
 
-from schemeopt.base.datum import FIXNUM_MAX, FIXNUM_MIN, MAX_RECORD_FIELDS
+from schemeopt.base.datum import FIXNUM_MAX, FIXNUM_MIN, MAX_RAW_FIELDS, MAX_RECORD_FIELDS
 from schemeopt.base.options import MAX_CALLEE_SAVES
 from schemeopt.cps.closure.polls import RESERVE
 from schemeopt.emit.constants import MOST_RECORD_TYPES
@@ -22,5 +22,6 @@ AGREEMENTS = (
     f"SCM_INLINE_RESERVE >= 2 * {RESERVE}",
     # A header of all ones shows the largest number that a field of it can hold.
     f"scm_record_field_count(~(Value)0) == {MAX_RECORD_FIELDS}",
+    f"SCM_MOST_RAW_FIELDS == {MAX_RAW_FIELDS}",
     f"scm_record_type_index(~(Value)0) == {MOST_RECORD_TYPES - 1}",
 )

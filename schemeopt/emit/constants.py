@@ -76,7 +76,9 @@ class Constants:
             return f"scm_symbol({index} /* {comment(value.name[:40])} */)"
         if isinstance(value, datum.RecordType):
             index = self.record_types.setdefault(value, len(self.record_types))
-            return f"SCM_STATIC_RECORD_TYPE({index}, {len(value.fields)})"
+            plain = f"SCM_STATIC_RECORD_TYPE({index}, {len(value.fields)})"
+            mask = sum([1 << field for field in value.raw])
+            return f"SCM_WITH_RAW_FIELDS({plain}, {len(value.raw)}, {mask:#x})" if mask else plain
         if id(value) not in self._placed:
             self._placed[id(value)] = (value, self._place(value))
         return self._placed[id(value)][1]

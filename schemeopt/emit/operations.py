@@ -8,10 +8,10 @@ from schemeopt.base.source import Site
 from schemeopt.cps.closure.polls import LARGEST_INLINE_OBJECT
 from schemeopt.emit.body import Body
 from schemeopt.emit.constants import c_double
-from schemeopt.emit.linkage import Linkage, c_type
+from schemeopt.emit.linkage import Linkage, c_type, to_word
 from schemeopt.emit.text import Names, comment
 from schemeopt.kform.ir import Atom, Check, Const, Global, Label, Op, Var
-from schemeopt.primitives import PRIMITIVES, lowered, primitive, types
+from schemeopt.primitives import PRIMITIVES, lowered, raw, types
 from schemeopt.primitives.machine import OPEN_CODED
 from schemeopt.primitives.row import Flag, Primitive
 
@@ -79,7 +79,8 @@ class Statements:
         return f"{row.c_name}({', '.join(operands)})"
 
     def site_of_use(self, row: Primitive, site: Site) -> int:
-        return self.linkage.tables.site(site, _PUBLIC_NAMES.get(row.name, row.name))
+        name = row.name.removesuffix(raw.SUFFIX)
+        return self.linkage.tables.site(site, _PUBLIC_NAMES.get(name, name))
 
     def check(self, check: Check) -> None:
         test = self.application(check.predicate, check.args, check.site)
@@ -113,6 +114,12 @@ class Statements:
         else:
             self.construct(target, op)
 
+    def word(self, atom: Atom, taken_as: types.Type) -> str:
+        """What a constructor stores. It takes a FLONUM or a DOUBLE only to store that raw."""
+        if taken_as == types.FLONUM:
+            return f"scm_flonum_bits({self.atom(atom)})"
+        return to_word(self.atom(atom, taken_as), taken_as)
+
     def construct(self, target: str, op: Op) -> None:
         """Allocates an object and fills it. It is new, so the stores need no barrier."""
         row = op.primitive
@@ -125,8 +132,8 @@ class Statements:
             header = f"SCM_PROCEDURE_HEADER({len(op.args) - 1}, {site})"
             words = [f"(Value){self.linkage.entries[procedure]}", *map(self.atom, op.args[1:])]
         else:
-            words = [self.atom(arg) for arg in op.args]
-            if row is primitive("%record"):
+            words = [self.word(arg, row.param_type(index)) for index, arg in enumerate(op.args)]
+            if row.result == types.RECORD:
                 header = f"scm_record_header({words.pop(0)})"
             else:
                 header = f"SCM_HEADER({row.allocation.kind}, {len(words)})"

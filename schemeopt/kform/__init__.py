@@ -12,6 +12,7 @@ The passes, in order:
     usage      for normalize: which variables need a box or a static slot
     lower      for normalize: a primitive's call as checks and unchecked operations
     types/     infers types, and removes the checks and tests that they decide
+    storage    stores raw doubles in the vectors and fields that hold only flonums
     lift/      reshapes procedures, so that fewer of them need closures
-    sweep      removes the dead code that those two leave
+    sweep      removes the dead code that types/ and lift/ leave
 """

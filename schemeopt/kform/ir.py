@@ -30,8 +30,9 @@ from __future__ import annotations
 
 import itertools
 from dataclasses import field
-from typing import TypeAlias, final
+from typing import NamedTuple, TypeAlias, final
 
+from schemeopt.base.datum import RecordType
 from schemeopt.base.plain import plain, plain_without_repr
 from schemeopt.base.source import Position, Site
 from schemeopt.core.ir import Const as Const
@@ -214,8 +215,18 @@ class Procedure:
     inner: bool = False
 
 
+class Storable(NamedTuple):
+    """What holds only flonums. The `types` pass finds this for the `storage` pass."""
+
+    # All the operations that make or look into such vectors.
+    vector_operations: list[Op]
+    # The indexes of such fields.
+    fields: dict[RecordType, frozenset[int]]
+
+
 @final
 @plain
 class Program:
     body: Block
     position: Position
+    storable: Storable | None = None

@@ -2,6 +2,7 @@
 
 import itertools
 import operator
+from fractions import Fraction
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -41,7 +42,11 @@ def operand(number, is_constant):
 
 def may_be(value, number):
     if type(number) is not int:
-        return value & values.of_type(types.type_of(number))
+        whole = values.of_type(types.type_of(number))
+        kind = whole & ~(values.BELOW_ZERO | values.MINUS_ZERO)
+        is_negative = isinstance(number, float | Fraction) and number < 0
+        signs = values.BELOW_ZERO * is_negative | values.MINUS_ZERO * (repr(number) == "-0.0")
+        return value & kind and value & whole & signs == whole & signs
     members = values.bands_of(value)
     ranges = [bands.hull(1 << bit) for bit in range(bands.COUNT) if members >> bit & 1]
     low, high = bands.exactly(number)

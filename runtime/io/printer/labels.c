@@ -11,11 +11,18 @@ static ScmStack visits;
 
 ScmParts scm_object_parts(Value object)
 {
-    switch (scm_header_kind(scm_header(object))) {
-    case SCM_RECORD:
-        return (ScmParts){scm_fields(object), scm_record_field_count(scm_header(object))};
+    static const Value stand_in = SCM_FALSE;
+    const Value *words = scm_words(object), header = words[0];
+    switch (scm_header_kind(header)) {
+    case SCM_RECORD: {
+        size_t raw = scm_raw_field_count(header), count = scm_record_field_count(header) - raw;
+        return count > 0 ? (ScmParts){words + 1 + raw, count} : (ScmParts){&stand_in, raw > 0};
+    }
+    case SCM_FLONUM_VECTOR:
+        return (ScmParts){&stand_in, scm_header_length(header) > 0};
+    case SCM_VECTOR:
     case SCM_VALUES:
-        return (ScmParts){scm_fields(object), scm_length(object)};
+        return (ScmParts){words + 1, scm_header_length(header)};
     case SCM_ERROR:
         return (ScmParts){&scm_error_message(object), 2};
     default:

@@ -9,19 +9,22 @@
 
 /* labels.c */
 
-/* The values that are printed inside a value. */
+/* The values that are printed inside a value, apart from raw doubles. If it has nothing but those,
+ * one other atom stands for them. */
 typedef struct {
     const Value *first; /* NULL for an atom */
     size_t count;
 } ScmParts;
+
+#define scm_words(pointer) ((const Value *)((pointer) & ~(Value)7))
 
 ScmParts scm_object_parts(Value object);
 
 SCM_INLINE ScmParts scm_parts(Value value)
 {
     if (scm_is_pair(value)) return (ScmParts){&scm_car(value), 2};
-    if (scm_is_vector(value)) return (ScmParts){scm_vector_items(value), scm_vector_size(value)};
-    return scm_is_object(value) ? scm_object_parts(value) : (ScmParts){NULL, 0};
+    if (scm_is_vector(value) || scm_is_object(value)) return scm_object_parts(value);
+    return (ScmParts){NULL, 0};
 }
 
 typedef enum { SCM_LABEL_NOTHING, SCM_LABEL_CYCLES, SCM_LABEL_SHARED } ScmLabelling;

@@ -9,6 +9,7 @@
 typedef struct {
     Value object;      /* of a list, the latest pair */
     size_t printed;    /* how many parts; of a list, 1 after a car and 2 after a dotted tail */
+    size_t raw;        /* how many of those were raw doubles */
     const char *field; /* of a record, the next field's name */
 } Open;
 
@@ -55,6 +56,16 @@ static void print_opening(ScmPort *port, Open *open)
         scm_port_put_text(port, scm_is_kind(open->object, SCM_ERROR) ? "#<error" : "#<values");
 }
 
+/* A flonum with these bits, which lasts until the next call. */
+static const Value *lend_flonum(Value bits)
+{
+    static Value box[2], flonum;
+    box[0] = SCM_HEADER(SCM_BOXED_FLONUM, sizeof(double));
+    box[1] = bits;
+    flonum = SCM_STATIC_FLONUM(bits, SCM_TAGGED(box, SCM_TAG_OBJECT));
+    return &flonum;
+}
+
 /* These two print up to the next part and return it, or close the object and return NULL. */
 
 /* A cdr that has a label is printed after a dot, since the label needs a datum to stand before. */
@@ -85,6 +96,10 @@ static const Value *next_in_object(ScmPort *port, Open *open)
 {
     ScmParts parts = scm_parts(open->object);
     bool is_vector = scm_is_vector(open->object);
+    const Value *words = scm_words(open->object), header = words[0];
+    bool is_raw_vector = scm_header_kind(header) == SCM_FLONUM_VECTOR;
+    if (is_vector) parts.count = scm_header_length(header);
+    if (scm_has_raw_fields(header)) parts.count = scm_record_field_count(header);
     if (open->printed == parts.count) {
         scm_port_put(port, is_vector ? ")" : ">", 1);
         return NULL;
@@ -95,7 +110,9 @@ static const Value *next_in_object(ScmPort *port, Open *open)
         scm_port_put_text(port, ": ");
         open->field += strlen(open->field) + 1;
     }
-    return &parts.first[open->printed++];
+    size_t index = open->printed++;
+    if (is_raw_vector || scm_is_raw_field(header, index)) return lend_flonum(words[++open->raw]);
+    return &parts.first[index - open->raw];
 }
 
 /* NULL when the whole value has been printed. */

@@ -100,7 +100,7 @@ def make_guesses(blocks: list[Continuation]) -> dict[Op | Branch, Guess]:
             if rule is None or len(rule.fast.params) != len(node.args):
                 continue
             likely = [results.get(arg) or _likely(arg) for arg in node.args]
-            is_access = rule.fast.params[0] not in (FIXNUM, types.DOUBLE)
+            is_access = not row.param_type(0) & FIXNUM
             guess = (
                 _guess_access(row, rule, likely) if is_access else _guess(row, node.args, likely)
             )
@@ -149,7 +149,7 @@ def _guess(row: Primitive, args: tuple[Atom, ...], likely: list[Type]) -> Guess 
 
 
 def _guess_access(row: Primitive, rule: Unboxed, likely: list[Type]) -> Guess | None:
-    """For a load or store. Its vector and index are checked, so only what it stores is guessed."""
+    """For a load, store or constructor. Only the numbers that it stores need a guess."""
     kinds = []
     for index, (wanted, kind) in enumerate(zip(rule.fast.params, likely, strict=True)):
         if wanted not in (FIXNUM, types.DOUBLE) or row.params[index] in (FIXNUM, FLONUM):

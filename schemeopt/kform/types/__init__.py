@@ -8,6 +8,7 @@ tests and dead code, and to make calls known. The files, in reading order:
     bands.py        ranges of exact integers
     values.py       abstract values: kinds, ranges, objects and hints in one bit set
     arithmetic.py   arithmetic and comparison on abstract values
+    signs.py        the numbers that cannot be negative
     graph.py        nodes that hold abstract values, and the edges that carry them
     heap.py         pairs, vectors, records and literals in that graph
     models.py       how values flow through a primitive
@@ -20,6 +21,7 @@ tests and dead code, and to make calls known. The files, in reading order:
     rewrite.py      removal of dead code and decided tests; known calls
     relations.py    the comparisons, definitions and calls that the proof of bounds starts from
     bounds.py       the proof that an index is in bounds
+    storable.py     the vectors and record fields that hold only flonums
 
 What the pass knows about a primitive comes from its row: see `primitives/row.py`.
 """

@@ -23,6 +23,7 @@ from schemeopt.kform.types.bounds import indexes_in_bounds
 from schemeopt.kform.types.flow import Flow
 from schemeopt.kform.types.hints import Hints
 from schemeopt.kform.types.rewrite import Rewriter
+from schemeopt.kform.types.storable import find_storable
 from schemeopt.primitives.types import INLINE_TESTS, type_name
 
 
@@ -30,6 +31,7 @@ def infer_types(program: Program, build: Build) -> Program:
     """Bounds are proved on the rewritten program, since the proof follows only known calls."""
     flow = Flow(program, build.options.module)
     _annotate(flow, Hints(flow))
+    program.storable = find_storable(flow, build.remarks)
     program.body = Rewriter(flow, build.remarks).walk_block(program.body)
     proven = indexes_in_bounds(program, flow)
     proven.update([check for check in flow.failures if not flow.can_fail(check)])

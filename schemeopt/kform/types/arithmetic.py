@@ -8,7 +8,7 @@ from functools import cache
 from typing import TypeAlias
 
 from schemeopt.kform.ir import Atom, Const
-from schemeopt.kform.types import bands, values
+from schemeopt.kform.types import bands, signs, values
 from schemeopt.kform.types.values import Value
 from schemeopt.primitives.intervals import Interval
 from schemeopt.primitives.row import Primitive
@@ -83,6 +83,7 @@ def calculate(row: Primitive, *operands: Operand) -> Value:
             result |= values.of_bands(_on_integers(row, operands))
         else:
             result |= values.of_type(result_type(row, [values.plain_type(p) for p in parts]))
+    result &= ~signs.ruled_out(row.name, operands)
     hint = row.kinds.usual(row.result, [values.number_hint(value) for value, _ in operands])
     return result | hint & values.plain_type(result)
 

@@ -143,14 +143,21 @@ def _outside(atom: Atom, node: Node, interval: Interval) -> Narrowing:
     return _masked(atom, node, ~values.of_bands(bands.within(*interval)))
 
 
+def _is_at_least_zero(atom: Atom) -> bool:
+    return isinstance(atom, Const) and isinstance(atom.value, int | float) and atom.value >= 0
+
+
 def _comparison(relation: str, args: Sequence[Atom], nodes: Sequence[Node]) -> list[Narrowing]:
-    """Narrows each of two operands by the other. A comparison that returns was given numbers."""
+    """Narrows each of two operands by the other. They are numbers, and reals if it orders them."""
 
     def side(own: int, relation: str) -> Narrowing:
         node, other, constant = nodes[own], nodes[1 - own], integer_of(args[1 - own])
+        numbers = NUMERIC if relation in ("=", "!=") else NUMERIC & ~values.of_type(types.COMPNUM)
+        if relation in (">", ">=") and _is_at_least_zero(args[1 - own]):
+            numbers &= ~values.BELOW_ZERO
         return Narrowing(
             args[own],
-            lambda: related(node.value & NUMERIC, relation, (other.value & NUMERIC, constant)),
+            lambda: related(node.value & numbers, relation, (other.value & NUMERIC, constant)),
             (node, other),
         )
 

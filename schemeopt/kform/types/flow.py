@@ -57,6 +57,7 @@ from schemeopt.kform.types.graph import Graph, Node, Object
 from schemeopt.kform.types.heap import EMPTY_LIST, Heap
 from schemeopt.kform.types.irritants import Irritants
 from schemeopt.kform.types.models import Models
+from schemeopt.kform.types.signs import is_square
 from schemeopt.kform.types.values import HINTS, UNKNOWN
 from schemeopt.primitives import primitive
 from schemeopt.primitives.row import Flag, Primitive
@@ -86,7 +87,8 @@ class Flow:
         # For a call that is not yet known: the node of its operator.
         self.operators: dict[Call, Node] = {}
         self.procedures: list[Procedure] = []
-        self.operations: list[Op] = []
+        # Each operation, with the nodes of its operands and of its result.
+        self.operations: dict[Op, tuple[Sequence[Node], Node]] = {}
         # Each call, with each clause that it reaches other than through `apply`.
         self.calls: list[tuple[Call, Clause]] = []
 
@@ -165,7 +167,7 @@ class Flow:
         for index in range(start, len(steps)):
             step = steps[index]
             if isinstance(step, Op):
-                result = self._op(step, facts)
+                result = self._op(step, facts, is_square(steps, index))
             elif isinstance(step, Check):
                 result = self._check(step, facts)
             elif isinstance(step, Fix):
@@ -185,17 +187,18 @@ class Flow:
         self.progress[block] = len(steps) + 1
         self._end(block.end, exit_, facts)
 
-    def _op(self, op: Op, facts: Facts) -> Node:
+    def _op(self, op: Op, facts: Facts, squares: bool = False) -> Node:
         row = op.primitive
         nodes = [self._node(arg, facts) for arg in op.args]
-        self.operations.append(op)
         if op.target and row.result == BOOLEAN:
             self._predicates[op.target] = op
         if not row.has(Flag.INFALLIBLE):
             self._irritants.add(nodes)
             if row.has(Flag.SHOWS_IRRITANTS):
                 self._irritants.expose()
-        return self._bind(op.target, self._models.result(op, nodes))
+        result = self._models.square(nodes[0]) if squares else self._models.result(op, nodes)
+        self.operations[op] = (nodes, result)
+        return self._bind(op.target, result)
 
     def _check(self, check: Check, facts: Facts) -> Node | None:
         """Learns that the check passed. Gives a node that is empty while no value can pass it."""

@@ -18,7 +18,7 @@ from schemeopt.kform.types.arithmetic import calculate, integer_of
 from schemeopt.kform.types.graph import Node
 from schemeopt.kform.types.heap import CAR, CDR, Heap
 from schemeopt.kform.types.values import HINTS, NUMERIC, Value
-from schemeopt.primitives import contents
+from schemeopt.primitives import contents, primitive
 from schemeopt.primitives.row import Flag, Primitive
 from schemeopt.primitives.types import (
     EXACT_INTEGER,
@@ -80,6 +80,10 @@ class Models:
         for node in nodes:
             self.graph.escape(node)
         return Node(declared_result(row))
+
+    def square(self, node: Node) -> Node:
+        row = primitive("square")
+        return self.graph.derive(lambda: calculate(row, (node.value & NUMERIC, None)), node)
 
     def _arithmetic(self, op: Op, nodes: Sequence[Node]) -> Node:
         row, left, first = op.primitive, nodes[0], integer_of(op.args[0])

@@ -10,6 +10,7 @@ from fuzz.forms import (  # noqa: F401
     loops,
     objects,
     rows,
+    storage,
 )
 from fuzz.forms.table import FORMS
 

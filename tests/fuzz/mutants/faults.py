@@ -241,6 +241,30 @@ MUTANTS = [
         "pass",
     ),
     Mutant(
+        "storage/literal-counts-as-raw",
+        "schemeopt/kform/types/storable.py",
+        "elif each not in self.makers:",
+        "elif False:",
+    ),
+    Mutant(
+        "storage/equal-is-overlooked",
+        "schemeopt/kform/types/storable.py",
+        "self.forbid_within(node, obstacle)",
+        "pass",
+    ),
+    Mutant(
+        "storage/field-keeps-its-index",
+        "schemeopt/kform/storage.py",
+        "args[2] = Const(order.index(args[2].value))",
+        "pass",
+    ),
+    Mutant(
+        "types/difference-keeps-its-sign",
+        "schemeopt/kform/types/signs.py",
+        '_KEEP_SIGNS = {"+",',
+        '_KEEP_SIGNS = {"-", "+",',
+    ),
+    Mutant(
         "outline/reverses-arguments",
         "schemeopt/cps/outline.py",
         "Call(None, tuple(params),",
