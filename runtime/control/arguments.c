@@ -54,7 +54,7 @@ SCM_INLINE Value call_with_buffer(Value procedure, size_t count)
 {
     size_t count_byte = count < SCM_MANY_ARGUMENTS ? count : SCM_MANY_ARGUMENTS;
     scm.argument_count = count;
-    scm_call = SCM_CALL(scm_current_site(), count_byte);
+    scm_recount(count_byte);
     const Value *first = scm.arguments;
     return scm_code(5, procedure)(procedure, first[0], first[1], first[2], first[3], first[4]);
 }
@@ -75,7 +75,7 @@ Value scm_apply_values(Value procedure, Value results)
 {
     size_t count = scm_is_kind(results, SCM_VALUES) ? scm_length(results) : 1;
     if (count == 0 || count > 3) return apply_any_values(procedure, results);
-    scm_call = SCM_CALL(scm_current_site(), count);
+    scm_recount(count);
     if (count == 1) return scm_code(1, procedure)(procedure, results);
     const Value *items = scm_fields(results);
     return scm_code(3, procedure)(procedure, items[0], items[1], items[count - 1]);

@@ -21,8 +21,6 @@
 
 #pragma GCC visibility push(hidden)
 
-extern Value scm_globals[], scm_constants[];
-
 /* Calls. */
 
 typedef Value (*ScmCode0)(Value);
@@ -56,11 +54,15 @@ SCM_INLINE uint32_t scm_take_resume_point(void)
     return point;
 }
 
-/* The slow path of a poll, with a frame pushed: collects, and takes any interrupt. */
-SCM_COLD void scm_poll(void);
+/* The slow path of a poll, once the slots of its frame are filled: collects, and takes any
+ * interrupt. The frame is pushed out of line, since a program has very many polls. */
+SCM_COLD void scm_poll_with(Value frame_word);
+#define scm_poll(size, return_point, live) scm_poll_with(SCM_FRAME_WORD(size, return_point, live))
 /* The same, but if the C stack is full it also drops that. So its return point must be one that can
  * be resumed. */
-SCM_COLD void scm_poll_on_entry(void);
+SCM_COLD void scm_poll_on_entry_with(Value frame_word);
+#define scm_poll_on_entry(size, return_point, live) \
+    scm_poll_on_entry_with(SCM_FRAME_WORD(size, return_point, live))
 /* A poll on the way out of a function. Returns `result`, which may have moved. */
 SCM_COLD Value scm_poll_result(Value result);
 #define scm_polled(result) (scm_unlikely(scm_heap_is_full()) ? scm_poll_result(result) : (result))

@@ -38,7 +38,7 @@ SCM_INLINE Value scm_resume(size_t point, Value value)
     scm.resume_point = (uint32_t)point;
     scm.c_stack_limit = UINTPTR_MAX;
     scm.result = value;
-    return ((Value (*)(void))scm_program.frames[point].code)();
+    return ((Value (*)(void))scm_frame_of(point)->code)();
 }
 
 /* The last step of call/cc, once the frames are in the heap: fills in `continuation` and passes it
@@ -50,7 +50,7 @@ SCM_INLINE Value scm_pass_continuation(Value receiver, Value continuation, bool 
     scm_fields(continuation)[SCM_CONTINUATION_FRAMES] = scm.older_frames;
     saves[0] = scm_cs0, saves[1] = scm_cs1, saves[2] = scm_cs2;
     if (drops_c_stack) scm_restart(receiver, continuation);
-    scm_call = SCM_CALL(scm_current_site(), 1);
+    scm_recount(1);
     return scm_code(1, receiver)(receiver, continuation);
 }
 

@@ -56,7 +56,7 @@ static void load_registers(void)
  * A deep recursion has many such, and the processor need not wait for the size of each. */
 SCM_INLINE Value return_to_like_frames(Value value)
 {
-    size_t point = scm_return_point(*scm_sp), size = scm_program.frames[point].size;
+    size_t point = scm_return_point(*scm_sp), size = scm_frame_of(point)->size;
     do {
         scm_pop(size);
         value = scm_resume(point, value);
@@ -69,7 +69,7 @@ SCM_INLINE Value return_to_like_frames(Value value)
 void scm_drive(Value procedure, Value value)
 {
     if (procedure != SCM_FALSE) {
-        scm_call = SCM_CALL(scm_current_site(), 1);
+        scm_recount(1);
         value = scm_code(1, procedure)(procedure, value);
     }
     for (;;) {
@@ -134,20 +134,31 @@ Value scm_collect_now(void)
     return scm_poll_result(SCM_UNSPECIFIED);
 }
 
-void scm_poll(void)
+/* Gives the frame's size. */
+static size_t push_for_poll(Value frame_word)
 {
-    scm_at(scm_frame_at(scm_sp)->site);
-    scm_poll_result(SCM_FALSE);
+    const ScmFrame *frame = scm_frame_at(&frame_word);
+    scm_sp += frame->size;
+    *scm_sp = frame_word;
+    scm_at(frame->site);
+    return frame->size;
 }
 
-void scm_poll_on_entry(void)
+void scm_poll_with(Value frame_word)
+{
+    size_t size = push_for_poll(frame_word);
+    scm_poll_result(SCM_FALSE);
+    scm_pop(size);
+}
+
+void scm_poll_on_entry_with(Value frame_word)
 {
     bool overflows = scm_c_stack_pointer < scm.c_stack_floor;
-    uint32_t site = scm_frame_at(scm_sp)->site;
-    scm_at(site);
+    size_t size = push_for_poll(frame_word);
     if (overflows && !scm_frames_may_stay()) scm_move_frames_to_heap();
     if (scm_heap_is_full()) scm_poll_result(SCM_FALSE);
     if (overflows) scm_restart(SCM_FALSE, SCM_FALSE);
+    scm_pop(size);
 }
 
 Value scm_call_cc_slowly(Value receiver)

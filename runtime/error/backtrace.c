@@ -74,10 +74,10 @@ uint32_t scm_find_origin(void)
 {
     OriginSearch search = {0};
     if (!seek_user_site(scm_current_site(), &search)) return search.user_site;
-    if (evaluates_current_operation(scm.library_call_site)) return scm.library_call_site;
+    if (evaluates_current_operation(scm_library_call())) return scm_library_call();
     scm_walk_returns(seek_user_site, &search);
 
-    uint32_t pending = search.user_site, latest = innermost_user_site(scm.library_call_site);
+    uint32_t pending = search.user_site, latest = innermost_user_site(scm_library_call());
     if (pending == 0 || latest == 0) return pending == 0 ? latest : pending;
     const char *entered = outermost_procedure(search.library_site);
     if (calls(pending, entered)) return pending;

@@ -9,6 +9,7 @@
 
 #pragma GCC visibility push(hidden)
 
+#define scm_library_call() scm_site_row(scm.library_call_site)
 #define scm_site_text(site, field) (scm_program.text + scm_program.sites[site].field)
 
 /* The innermost site in the user's code that led to the current site, or 0. */

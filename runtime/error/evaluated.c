@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* What fits in scm_call, and in a record's header. */
-enum { MOST_SITES = 1 << 24, MOST_FIELDS = 1023 };
+enum { MOST_SITES = SCM_FIRST_PAGED_SITE, MOST_FIELDS = 1023 };
 
 typedef struct {
     char *bytes;

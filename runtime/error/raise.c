@@ -132,7 +132,7 @@ static const char *current_operation(void)
         const char *called = scm_site_text(scm_find_origin(), operation);
         const char *inside = scm_site_text(site, procedure);
         /* After a tail call, the origin may be a `guard` further out. */
-        bool is_latest = strcmp(scm_site_text(scm.library_call_site, operation), inside) == 0;
+        bool is_latest = strcmp(scm_site_text(scm_library_call(), operation), inside) == 0;
         operation = *called && !(is_latest && *inside) ? called : inside;
     }
     return operation[0] == '%' ? operation + 1 : operation;
@@ -166,13 +166,14 @@ void scm_fail_type(const char *expected, Value given)
 void scm_fail_check(uint32_t site, Value given)
 {
     scm_call = SCM_CALL(site, 0);
-    scm_fail_on(scm_site_text(site, cause), given);
+    scm_fail_on(scm_site_text(scm_current_site(), cause), given);
 }
 
 void scm_fail_check2(uint32_t site, Value first, Value second)
 {
     scm_call = SCM_CALL(site, 0);
-    scm_fail_as(SCM_PLAIN_ERROR, scm_site_text(site, cause), scm_make_pair(first, only(second)));
+    const char *cause = scm_site_text(scm_current_site(), cause);
+    scm_fail_as(SCM_PLAIN_ERROR, cause, scm_make_pair(first, only(second)));
 }
 
 /* The message names the procedure that was called, or tells where an anonymous one was written. */

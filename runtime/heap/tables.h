@@ -1,6 +1,9 @@
 /* The tables in which a compiled program describes itself to the runtime: its roots and frames for
  * the collector, and its names and source positions for messages. Generated C defines scm_program,
- * so one runtime serves one program. */
+ * so one runtime serves one program.
+ *
+ * Compiled code does not hold indexes of rows, which an edit elsewhere would change. Each unit of C
+ * has a *page*, and numbers its sites and return points from the start of that. */
 #ifndef SCM_HEAP_TABLES_H
 #define SCM_HEAP_TABLES_H
 
@@ -47,14 +50,32 @@ typedef struct {
 #define scm_evaluated_site(word) ((uint32_t)((word) >> 32))
 #define scm_small_frame_size(word) ((word) >> 7 & 7)
 #define scm_small_frame_is_live(word, slot) ((word) >> (3 + (slot)) & 1)
-#define scm_frame_at(top) (&scm_program.frames[scm_return_point(*(top))])
+#define scm_frame_at(top) scm_frame_of(scm_return_point(*(top)))
 
 /* Return point 0 is the one-word frame at the bottom of the stack. */
 #define SCM_BOTTOM_FRAME 0
 
 typedef struct {
+    const ScmFrame *frames;
+    uint32_t frame_count;
+    uint32_t sites; /* an offset into scm_program.paged_sites */
+} ScmPage;
+
+enum { SCM_PAGE_POINTS = 1 << 10, SCM_PAGE_SITES = 1 << 12, SCM_FIRST_PAGED_SITE = 1 << 23 };
+
+extern const ScmPage scm_pages[];
+
+#define scm_frame_of(point) \
+    (&scm_pages[(point) / SCM_PAGE_POINTS].frames[(point) % SCM_PAGE_POINTS])
+
+/* A row of a hash table with linear probing, by `number`. That is zero in a free row. */
+typedef struct {
+    uint32_t number;
     uint32_t name, size; /* a text, and its size in bytes: it may hold zero bytes */
 } ScmName;
+
+/* The program's own symbols have numbers below this. */
+#define SCM_FIRST_MADE_SYMBOL (1 << 22)
 
 typedef struct {
     uint32_t name;
@@ -65,12 +86,13 @@ typedef struct {
     Value main; /* a procedure of no arguments */
     const char *text;
     const ScmSite *sites;
-    const ScmFrame *frames;
+    const uint32_t *paged_sites; /* indexes of rows */
+    size_t page_count;
     const uint32_t *slots;
     size_t largest_frame; /* in words */
     size_t largest_call;  /* the most words that compiled code puts in scm.arguments */
     const ScmName *symbols;
-    size_t symbol_count;
+    size_t symbol_rows; /* a power of two */
     const ScmRecordType *record_types;
     /* As compiled. Evaluated code adds texts, sites and record types after these. */
     uint32_t text_size, site_count, record_type_count;
@@ -84,6 +106,9 @@ typedef struct {
 } ScmProgram;
 
 extern ScmProgram scm_program;
+
+/* The index of a site's row. The runtime and the evaluator name a site by that index itself. */
+uint32_t scm_site_row(uint32_t number);
 
 #pragma GCC visibility pop
 

@@ -62,10 +62,10 @@ enum { SCM_CONSTANT = 0x04, SCM_CHAR = 0x0c, SCM_SYMBOL = 0x14, SCM_RECORD_TYPE 
 #define scm_char(code) SCM_IMMEDIATE(SCM_CHAR, code)
 #define scm_char_code(value) ((uint32_t)((value) >> 8))
 #define scm_is_char(value) ((uint8_t)(value) == SCM_CHAR)
-/* A symbol is its index in the symbol table, which starts with the program's own symbols. One that
- * is made at run time also has a hash of its name, never zero, above the index's 32 bits. */
-#define scm_symbol(index) SCM_IMMEDIATE(SCM_SYMBOL, index)
-#define scm_symbol_index(value) ((uint32_t)((value) >> 8))
+/* A symbol is a number: for the program's own, one that the compiler makes from the name. One that
+ * is made at run time also has a hash of its name, never zero, above the number's 32 bits. */
+#define scm_symbol(number) SCM_IMMEDIATE(SCM_SYMBOL, number)
+#define scm_symbol_number(value) ((uint32_t)((value) >> 8))
 #define SCM_SYMBOL_HASH_SHIFT 40
 #define scm_is_symbol(value) ((uint8_t)(value) == SCM_SYMBOL)
 
@@ -193,7 +193,8 @@ typedef enum {
 #define SCM_PROCEDURE_HEADER(count, site) SCM_HEADER(SCM_PROCEDURE, (Value)(site) << 20 | (count))
 #define scm_procedure_free_count(header) ((size_t)((header) >> 8 & 0xfffff))
 #define scm_is_procedure(value) scm_has_tag(value, SCM_TAG_PROCEDURE)
-#define scm_procedure_site(procedure) ((uint32_t)(scm_untag(procedure, SCM_TAG_PROCEDURE)[0] >> 28))
+#define scm_procedure_site(procedure) \
+    scm_site_row((uint32_t)(scm_untag(procedure, SCM_TAG_PROCEDURE)[0] >> 28))
 #define scm_procedure_code(procedure) (scm_untag(procedure, SCM_TAG_PROCEDURE)[1])
 #define scm_free_variables(procedure) (scm_untag(procedure, SCM_TAG_PROCEDURE) + 2)
 
@@ -205,9 +206,6 @@ typedef enum {
 #define scm_encode_flonum(bits) \
     (((bits) + SCM_FLONUM_OFFSET) << 5 | ((bits) + SCM_FLONUM_OFFSET) >> 59)
 #define scm_is_immediate_flonum(value) scm_has_tag(value, SCM_TAG_FLONUM)
-#define SCM_STATIC_FLONUM(bits, boxed) \
-    (scm_is_immediate_flonum(scm_encode_flonum((Value)(bits))) ? scm_encode_flonum((Value)(bits)) \
-                                                               : (boxed))
 #define scm_is_flonum(value) \
     (scm_likely(scm_is_immediate_flonum(value)) || scm_is_kind(value, SCM_BOXED_FLONUM))
 

@@ -52,20 +52,31 @@ static Value strings = SCM_FALSE;
 #define entries ((Entry *)made.bytes)
 #define entry_count (made.size / sizeof(Entry))
 #define string_count (strings == SCM_FALSE ? 0 : scm_vector_size(strings))
-#define is_made(index) ((index) >= scm_program.symbol_count)
-#define entry_at(index) (&entries[(index) - scm_program.symbol_count])
+#define is_made(index) ((index) >= scm_program.symbol_rows)
+#define entry_at(index) (&entries[(index) - scm_program.symbol_rows])
 #define cost_of(name) ((name).size + 1 + sizeof(Entry) + 4 * sizeof(Slot))
 
+/* Indexes count the program's rows, and then the entries. */
+static inline size_t index_of(Value symbol)
+{
+    size_t number = scm_symbol_number(symbol), rows = scm_program.symbol_rows;
+    if (number >= SCM_FIRST_MADE_SYMBOL) return number - SCM_FIRST_MADE_SYMBOL + rows;
+    size_t index = number & (rows - 1);
+    while (scm_program.symbols[index].number != number) index = (index + 1) & (rows - 1);
+    return index;
+}
+
+/* A free row or entry has no bytes. */
 static inline Name name_at(size_t index)
 {
     if (is_made(index)) return entry_at(index)->name;
     ScmName name = scm_program.symbols[index];
-    return (Name){scm_program.text + name.name, name.size};
+    return (Name){name.number ? scm_program.text + name.name : NULL, name.size};
 }
 
 const char *scm_symbol_name(Value symbol, size_t *size)
 {
-    Name name = name_at(scm_symbol_index(symbol));
+    Name name = name_at(index_of(symbol));
     *size = name.size;
     return name.bytes;
 }
@@ -75,13 +86,13 @@ const char *scm_symbol_name(Value symbol, size_t *size)
 static void meet_symbols(Value *word, Value *end)
 {
     for (; word != end; word = is_header(*word) ? skip_header(word) : word + 1)
-        if (scm_is_symbol(*word) && is_made(scm_symbol_index(*word)))
-            entry_at(scm_symbol_index(*word))->is_met = true;
+        if (scm_is_symbol(*word) && scm_symbol_number(*word) >= SCM_FIRST_MADE_SYMBOL)
+            entry_at(index_of(*word))->is_met = true;
 }
 
 static void forget(Entry *entry)
 {
-    size_t index = scm_symbol_index(entry->symbol);
+    size_t index = index_of(entry->symbol);
     if (index < string_count) scm_vector_items(strings)[index] = 0;
     made_count--;
     made_bytes -= cost_of(entry->name);
@@ -151,13 +162,13 @@ static SCM_NOINLINE void rebuild_index(void)
     scm_seed_hashes();
     scm_weak_hooks[WEAK_SYMBOLS] = (ScmWeakHooks){reclaim, release, NULL};
     size_t count = 256;
-    while (count < 4 * (scm_program.symbol_count + made_count)) count *= 2;
+    while (count < 4 * (scm_program.symbol_rows + made_count)) count *= 2;
     Slot *empty = calloc(count, sizeof(Slot));
     if (!empty) scm_fail_memory();
     free(slots);
     slots = empty;
     slot_count = count;
-    for (size_t index = 0; index < scm_program.symbol_count + entry_count; index++) {
+    for (size_t index = 0; index < scm_program.symbol_rows + entry_count; index++) {
         Name name = name_at(index);
         if (!name.bytes) continue;
         uint32_t hash = is_made(index) ? entry_at(index)->hash : hash_of(name);
@@ -187,23 +198,24 @@ static size_t add_symbol(Name name, uint32_t hash)
     }
     memcpy(copy, name.bytes, name.size);
     copy[name.size] = 0;
-    size_t index = scm_program.symbol_count + (entry - entries);
+    size_t place = entry - entries;
     Value lasting_hash = (scm_hash_bytes(copy, name.size, 0) | 1) << SCM_SYMBOL_HASH_SHIFT;
-    *entry = (Entry){{copy, name.size}, scm_symbol(index) | lasting_hash, hash, false};
+    Value symbol = scm_symbol(SCM_FIRST_MADE_SYMBOL + place) | lasting_hash;
+    *entry = (Entry){{copy, name.size}, symbol, hash, false};
     made_count++;
     made_bytes += cost_of(name);
-    return index;
+    return scm_program.symbol_rows + place;
 }
 
 Value scm_intern(const char *bytes, size_t size)
 {
-    if (scm_unlikely(2 * (scm_program.symbol_count + made_count) >= slot_count)) rebuild_index();
+    if (scm_unlikely(2 * (scm_program.symbol_rows + made_count) >= slot_count)) rebuild_index();
     Name name = {bytes, size};
     uint32_t hash = hash_of(name);
     Slot *slot = probe(name, hash);
     if (slot->number == 0) *slot = (Slot){hash, add_symbol(name, hash) + 1};
     size_t index = slot->number - 1;
-    return is_made(index) ? entry_at(index)->symbol : scm_symbol(index);
+    return is_made(index) ? entry_at(index)->symbol : scm_symbol(scm_program.symbols[index].number);
 }
 
 Value scm_string_to_symbol(Value string)
@@ -242,7 +254,7 @@ static SCM_NOINLINE Value keep_string(size_t index)
 /* R7RS makes the result a constant, like a literal, so every call can return the same one. */
 Value scm_symbol_to_string(Value symbol)
 {
-    size_t index = scm_symbol_index(symbol);
+    size_t index = index_of(symbol);
     Value string = index < string_count ? scm_vector_items(strings)[index] : 0;
     return scm_likely(string) ? string : keep_string(index);
 }

@@ -1,4 +1,4 @@
-/* Symbols. A symbol is an index into a table of names, and stays the only one of its name for as
+/* Symbols. A symbol is a number in a table of names, and stays the only one of its name for as
  * long as a root leads to it. */
 #ifndef SCM_TEXT_SYMBOLS_H
 #define SCM_TEXT_SYMBOLS_H

@@ -70,6 +70,10 @@ class Build:
     sources: dict[str, str] = field(default_factory=dict)
     # For a profiled build: the site and the operation that each index in the program stands for.
     sites: dict[int, tuple[Site, str]] = field(default_factory=dict)
+    # Called with the text of each unit of C, as soon as that is written.
+    unit_is_ready: Callable[[str], None] = lambda text: None
+    # The names that the binary should show in place of some of those in the C.
+    shown_names: dict[str, str] = field(default_factory=dict)
     # For a module: its Interface, as JSON.
     interface: str = ""
     # False once a macro may have read something else, such as a data file or a clock.

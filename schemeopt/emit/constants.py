@@ -3,6 +3,9 @@
 Constants that hold other values (pairs, vectors, ratios, complex numbers) lie side by side in the
 array `scm_constants`, laid out as in the heap. Each of the others is a C struct of its own. One
 Python object is placed once, so shared and circular literals keep their shape.
+
+Code never says where a constant or a top-level variable lies, since an edit elsewhere would move
+it. It uses an *alias*, a name that the unit of data gives to that word.
 """
 
 from __future__ import annotations
@@ -16,8 +19,10 @@ from typing import NamedTuple
 from schemeopt.base import datum
 from schemeopt.base.datum import Datum
 from schemeopt.base.source import CompileError, Position
+from schemeopt.emit.symbols import Symbols
 from schemeopt.emit.tables import Tables
-from schemeopt.emit.text import c_bytes, c_struct, c_wide_string, comment, encode
+from schemeopt.emit.text import Names, c_bytes, c_struct, c_wide_string, comment
+from schemeopt.kform.ir import Global
 
 _SPECIALS = {
     datum.NULL: "SCM_NULL",
@@ -26,6 +31,17 @@ _SPECIALS = {
 }
 # A record's header has 14 bits for the index of its type.
 MOST_RECORD_TYPES = 1 << 14
+# A flonum fits in a word if adding this to its bits leaves FLONUM_TAG in bits 59 to 61.
+FLONUM_TAG = 2
+FLONUM_OFFSET = (1 + 2 * FLONUM_TAG) << 58
+
+
+class Address(NamedTuple):
+    """Where a constant lies: at a word of a C object, with the tag that a pointer to it has."""
+
+    array: str
+    word: int
+    tag: str
 
 
 class RawConstant(NamedTuple):
@@ -38,31 +54,62 @@ class RawConstant(NamedTuple):
     initializer: str
 
 
-def _bits(real: float) -> str:
-    return f"{struct.unpack('Q', struct.pack('d', real))[0]:#x}u"
+def _bits(real: float) -> int:
+    return int.from_bytes(struct.pack(">d", real))
 
 
 def c_double(real: float) -> str:
     """A C expression with exactly these bits. C has no literal for an infinity or a NaN."""
     if not math.isfinite(real):
-        return f"scm_bits_to_double({_bits(real)})"
+        return f"scm_bits_to_double({_bits(real):#x}u)"
     return f"({real!r})" if math.copysign(1, real) < 0 else repr(real)
 
 
 class Constants:
-    def __init__(self, tables: Tables) -> None:
-        self.tables = tables
-        self.symbols: dict[str, int] = {}
+    def __init__(self) -> None:
+        self.tables = Tables()
+        self.symbols = Symbols()
         self.record_types: dict[datum.RecordType, int] = {}
         self.raw: list[RawConstant] = []
         self.word_count = 0
+        # The array and the word that each alias stands for.
+        self.aliases: dict[str, tuple[str, int]] = {}
+        self._globals: dict[Global, str] = {}
+        self._global_names = Names("scm_global_")
+        self._own_aliases: dict[str, dict[Address, str]] = {}
         # The objects in scm_constants, in order: the header if there is one, and the items.
         self._objects: list[tuple[list[str], list[Datum]]] = []
         # By identity; each entry keeps its datum alive, so that no identity is reused.
-        self._placed: dict[int, tuple[Datum, str]] = {}
+        self._placed: dict[int, tuple[Datum, Address]] = {}
 
-    def value(self, value: Datum) -> str:
-        """A C constant expression for `value`, which is placed in static data if need be."""
+    def global_name(self, variable: Global) -> str:
+        """A C lvalue for a top-level variable."""
+        if variable not in self._globals:
+            name = self._global_names.fresh(variable.name)
+            self.aliases[name] = ("scm_globals", len(self._globals))
+            self._globals[variable] = f"*{name}"
+        return self._globals[variable]
+
+    def in_code(self, value: Datum, function: str) -> str:
+        """A C expression for `value`. Each C function has its own aliases, counted from 1."""
+        if immediate := self._immediate(value):
+            shown = value.name[:40] if isinstance(value, datum.Symbol) else repr(value)
+            is_obscure = isinstance(value, datum.Symbol | float)
+            return f"{immediate} /* {comment(shown)} */" if is_obscure else immediate
+        address, own = self._address(value), self._own_aliases.setdefault(function, {})
+        if address not in own:
+            own[address] = f"{function}_constant{len(own) + 1}"
+            self.aliases[own[address]] = address[:2]
+        return f"SCM_TAGGED({own[address]}, SCM_TAG_{address.tag})"
+
+    def _in_data(self, value: Datum) -> str:
+        if immediate := self._immediate(value):
+            return immediate
+        array, word, tag = self._address(value)
+        return f"(Value)&{array} + {8 * word} + SCM_TAG_{tag}"
+
+    def _immediate(self, value: Datum) -> str:
+        """A C constant expression for a value that fits in a word, and "" for any other."""
         if isinstance(value, bool):
             return "SCM_TRUE" if value else "SCM_FALSE"
         if isinstance(value, int) and datum.FIXNUM_MIN <= value <= datum.FIXNUM_MAX:
@@ -72,19 +119,21 @@ class Constants:
         if isinstance(value, datum.Char):
             return f"scm_char({value.code})"
         if isinstance(value, datum.Symbol):
-            index = self.symbols.setdefault(value.name, len(self.symbols))
-            return f"scm_symbol({index} /* {comment(value.name[:40])} */)"
+            return f"scm_symbol({self.symbols.number(value.name):#x})"
         if isinstance(value, datum.RecordType):
             index = self.record_types.setdefault(value, len(self.record_types))
-            plain = f"SCM_STATIC_RECORD_TYPE({index}, {len(value.fields)})"
-            mask = sum([1 << field for field in value.raw])
-            return f"SCM_WITH_RAW_FIELDS({plain}, {len(value.raw)}, {mask:#x})" if mask else plain
+            return f"SCM_STATIC_RECORD_TYPE({index}, {len(value.fields)})"
+        if isinstance(value, float) and (_bits(value) + FLONUM_OFFSET) >> 59 & 7 == FLONUM_TAG:
+            return f"scm_encode_flonum((Value){_bits(value):#x})"
+        return ""
+
+    def _address(self, value: Datum) -> Address:
         if id(value) not in self._placed:
             self._placed[id(value)] = (value, self._place(value))
         return self._placed[id(value)][1]
 
-    def _place(self, value: Datum) -> str:
-        """Reserves static data for a value that fits in no word, and gives its tagged address."""
+    def _place(self, value: Datum) -> Address:
+        """Reserves static data for a value that fits in no word."""
         match value:
             case datum.Pair():
                 return self._object("PAIR", [], [value.car, value.cdr])
@@ -107,9 +156,7 @@ class Constants:
                 fields = (f"SCM_{element.upper()}", count, 0, *words)
                 return self._raw("NUMERIC_VECTOR", "uint64_t", len(fields), c_struct(fields))
             case float():
-                # Only the runtime's macro knows if it fits in a word, so it gets a box to spare.
-                boxed = self._raw("BOXED_FLONUM", "uint64_t", 1, c_struct((_bits(value),)))
-                return f"SCM_STATIC_FLONUM({_bits(value)}, {boxed}) /* {value!r} */"
+                return self._raw("BOXED_FLONUM", "uint64_t", 1, f"{{{_bits(value):#x}u}}")
         assert isinstance(value, int)
         count = -(-value.bit_length() // 64)
         limbs = struct.unpack(f"<{count}Q", abs(value).to_bytes(8 * count, "little"))
@@ -118,16 +165,16 @@ class Constants:
             kind, "uint64_t", count, c_struct(tuple([f"{limb:#x}u" for limb in limbs]))
         )
 
-    def _object(self, tag: str, header: list[str], items: list[Datum]) -> str:
-        address = f"SCM_TAGGED(scm_constants + {self.word_count}, SCM_TAG_{tag})"
+    def _object(self, tag: str, header: list[str], items: list[Datum]) -> Address:
+        address = Address("scm_constants", self.word_count, tag)
         self.word_count += len(header) + len(items)
         self._objects.append((header, items))
         return address
 
-    def _raw(self, kind: str, item_type: str, count: int, initializer: str) -> str:
+    def _raw(self, kind: str, item_type: str, count: int, initializer: str) -> Address:
         name = f"scm_raw_{len(self.raw)}"
         self.raw.append(RawConstant(name, f"SCM_{kind}", item_type, count, initializer))
-        return f"SCM_TAGGED(&{name}, SCM_TAG_OBJECT)"
+        return Address(name, 0, "OBJECT")
 
     def settle(self) -> None:
         """Writes every object's items. What is left refers to no datum, and so can be pickled.
@@ -136,7 +183,7 @@ class Constants:
         long lists need no recursion, and a circular literal finds its own address reserved.
         """
         self._objects = [
-            ([*header, *[self.value(item) for item in items]], [])
+            ([*header, *[self._in_data(item) for item in items]], [])
             for header, items in self._objects
         ]
         self._placed = {}
@@ -146,12 +193,16 @@ class Constants:
         self.settle()
         if len(self.record_types) > MOST_RECORD_TYPES:
             raise CompileError(main, f"more than {MOST_RECORD_TYPES} record types")
+        if self.symbols.is_full():
+            raise CompileError(main, "too many symbols")
         text = self.tables.text
         return {
             "constants": [", ".join(words) for words, _ in self._objects],
             "constant_words": self.word_count,
             "raw_constants": self.raw,
-            "symbols": [(text(name), len(encode(name))) for name in self.symbols],
+            "aliases": self.aliases,
+            "global_count": len(self._globals),
+            "symbols": self.symbols.rows(self.tables),
             "record_types": [
                 (text(each.name), text("\0".join(each.fields))) for each in self.record_types
             ],

@@ -3,7 +3,7 @@
 A tail call is `return f(...)`, which the C compiler makes a jump. Any other call is a C call
 between a push and a pop of its frame on the Scheme stack, and a *resume point* follows it:
 
-    scm_push(2, 4, 0x1);  result = f(x);  scm_pop(2);  resume_4: ...
+    scm_push(2, points + 4, 0x1);  result = f(x);  scm_pop(2);  resume_4: ...
 
 The runtime may drop the C stack during the call. To return, it then calls this function again with
 scm.resume_point set, and with garbage for arguments. The function's test of the C stack fails, on
@@ -17,7 +17,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from schemeopt.base.source import Site
-from schemeopt.cps.graph import continuations
 from schemeopt.cps.ir import (
     Abort,
     Branch,
@@ -46,7 +45,7 @@ from schemeopt.emit.linkage import (
 )
 from schemeopt.emit.operations import Statements
 from schemeopt.emit.switch import Switch, find_switches
-from schemeopt.emit.tables import live_mask
+from schemeopt.emit.tables import FrameRow, live_mask
 from schemeopt.kform.ir import Check, Op, Var
 
 
@@ -57,9 +56,9 @@ def emit_function(function: Function, linkage: Linkage, debug: bool) -> dict[str
 
 class FunctionWriter(Statements):
     def __init__(self, function: Function, name: str, linkage: Linkage, debug: bool) -> None:
-        super().__init__(linkage, debug)
+        super().__init__(name, linkage, debug)
         self.function = function
-        self.name = name
+        self.frames: list[FrameRow] = []
         self.switches: dict[Continuation, Switch] = {}
         self.apart: dict[Continuation, LoopApart] = {}
         self.loops: dict[str, CFunction] = {}
@@ -75,7 +74,7 @@ class FunctionWriter(Statements):
         function = self.function
         self.locate(function.site)
         params = self.receive_arguments()
-        order = continuations(function)
+        order = self.linkage.blocks[function]
         self.switches, replaced = find_switches(order)
         self.apart = loops_apart(order)
         for loop in self.apart.values():
@@ -124,9 +123,21 @@ class FunctionWriter(Statements):
             declared["Value"].append("result")
         typed = ", ".join([f"{c_type(param.type)} {self.atom(param)}" for param in params])
         position = function.procedure.position
-        title = f"{function.procedure.name or 'lambda'}, {position}" if position.line else "main"
+        title = f"{function.procedure.name or 'lambda'}, {position.file}"
         signature = f"Value {self.name}({typed or 'void'})"
-        return CFunction(title, signature, declared, self.body.lines(), self.body.first_directive)
+        lines = self.body.lines()
+        if self.sites or self.frames:
+            bases = f"sites = {self.name}_sites, points = {self.name}_points"
+            lines.insert(0, f"    enum {{ {bases} }};")
+        return CFunction(
+            title if position.line else "main",
+            signature,
+            declared,
+            lines,
+            self.body.first_directive,
+            list(self.sites),
+            self.frames,
+        )
 
     def label(self, block: Continuation) -> str:
         label = self.labels[block]
@@ -178,13 +189,11 @@ class FunctionWriter(Statements):
     def load(self, variable: Var, place: str) -> None:
         self.emit(f"{self.atom(variable)} = {from_word(place, variable.type)};")
 
-    def call_under(self, frame: Frame, site: int, call: str) -> int:
-        """Makes a C call while `frame` is on the Scheme stack. Gives the return point's index."""
-        size, point = self.linkage.tables.return_point(self.name, frame, site)
-        self.emit(
-            f"scm_push({size}, {point}, {live_mask(frame)});", f"{call};", f"scm_pop({size});"
-        )
-        return point
+    def return_point(self, frame: Frame, site: int) -> str:
+        """Adds a return point, and gives the arguments with which its frame is pushed."""
+        row = self.linkage.tables.frame_row(self.name, frame, site)
+        self.frames.append(row)
+        return f"{row.size}, points + {len(self.frames) - 1}, {live_mask(frame)}"
 
     def poll(self, poll: Poll) -> None:
         """Tests the limits, and only on the slow path builds the frame that a collection needs.
@@ -198,14 +207,14 @@ class FunctionWriter(Statements):
         with self.body.when(" || ".join([f"scm_unlikely({test})" for test in tests])):
             if poll.stack:
                 self.emit("result = scm.result;")
-                self.body.dispatch("scm_take_resume_point()")
+                self.body.dispatch("scm_take_resume_point() - points")
             for variable in poll.spilled:
                 self.store(variable, f"scm_sp[{slots[variable]}]")
             self.emit(*[f"scm_cs{number} = SCM_FALSE;" for number in poll.stale])
-            call = "scm_poll_on_entry()" if poll.stack else "scm_poll()"
-            point = self.call_under(poll.frame, self.linkage.tables.site(poll.site), call)
+            pushed = self.return_point(poll.frame, self.linkage.tables.site(poll.site))
+            self.emit(f"scm_poll_on_entry({pushed});" if poll.stack else f"scm_poll({pushed});")
             if poll.stack:
-                self.body.place_resume_point(point)
+                self.body.place_resume_point(len(self.frames) - 1)
             for variable in poll.reloaded:
                 self.load(variable, f"scm_sp[{slots[variable]}]")
 
@@ -293,8 +302,10 @@ class FunctionWriter(Statements):
             self.emit(f"return {expression};")
             return
         assert call.frame is not None
-        site = self.linkage.tables.site(call.site, operation)
-        self.body.place_resume_point(self.call_under(call.frame, site, f"result = {expression}"))
+        pushed = self.return_point(call.frame, self.linkage.tables.site(call.site, operation))
+        size = self.frames[-1].size
+        self.emit(f"scm_push({pushed});", f"result = {expression};", f"scm_pop({size});")
+        self.body.place_resume_point(len(self.frames) - 1)
         for index, param in enumerate(call.then.params):
             self.load(param, self.linkage.buffer(index) if index else "result")
         self.goto(call.then)
@@ -302,7 +313,8 @@ class FunctionWriter(Statements):
     def enter_library(self, site: Site, name: str) -> None:
         """Records where the user's code calls a library, for errors that arise inside that."""
         if _is_users(site):
-            self.emit(f"scm.library_call_site = {self.linkage.tables.site(site, name)};")
+            number = self.number(self.linkage.tables.site(site, name))
+            self.emit(f"scm.library_call_site = {number};")
 
     def known_call(self, callee: Function, call: Call) -> str:
         if callee.procedure.position.library:
@@ -321,7 +333,7 @@ class FunctionWriter(Statements):
             self.emit(f"{self.linkage.buffer(index)} = {args[index]};")
         if len(args) >= MANY_ARGUMENTS:
             self.emit(f"scm.argument_count = {len(args)};")
-        site = self.linkage.tables.site(call.site)
+        site = self.number(self.linkage.tables.site(call.site))
         self.emit(f"scm_call = SCM_CALL({site}, {min(len(args), MANY_ARGUMENTS)});")
         passed = args[:CLOSURE_CALL_REGISTERS]
         return f"scm_code({len(passed)}, {procedure})({', '.join([procedure, *passed])})"

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from pathlib import PurePath
 from typing import NamedTuple
 
 from schemeopt.cps.graph import continuations
 from schemeopt.cps.ir import Call, Function, Procedure, Program
 from schemeopt.emit.constants import Constants
-from schemeopt.emit.tables import Tables
-from schemeopt.emit.text import Names
-from schemeopt.kform.ir import Global, Label
+from schemeopt.emit.naming import name_procedures
+from schemeopt.emit.tables import FrameRow, Tables
+from schemeopt.kform.ir import Label
 from schemeopt.primitives.types import DOUBLE, LANES, Type
 
 # How many arguments C passes in registers. With one on the C stack, a tail call would grow it.
@@ -32,6 +31,9 @@ class CFunction(NamedTuple):
     body: list[str]
     # With -g, the `#line` of its prologue and epilogue.
     line_directive: str
+    # The rows of its sites and of its return points, in the order in which it numbers them.
+    sites: Sequence[int] = ()
+    frames: Sequence[FrameRow] = ()
 
 
 def c_type(type_: Type) -> str:
@@ -64,30 +66,21 @@ def describe_arity(procedure: Procedure) -> str:
     return " or ".join(dict.fromkeys(counts))
 
 
-def _stem(procedure: Procedure) -> str:
-    """What gdb and perf should call it. An anonymous one is named for its file and line."""
-    file, line, *_ = procedure.position
-    if procedure.name or not line:
-        return procedure.variable.name or procedure.name or "lambda"
-    return f"lambda {PurePath(file).stem[:16]} line{line}"
-
-
 class Linkage:
     """What all the functions of a program share: names, static data and tables."""
 
-    def __init__(self, program: Program, prefix: str = "proc_") -> None:
+    def __init__(self, program: Program, prefix: str = "proc_", debug: bool = False) -> None:
         """Names every function first, since any may call any other."""
-        self.tables = Tables()
-        self.constants = Constants(self.tables)
-        self.globals: dict[Global, int] = {}
-        names = Names(prefix)
-        self.names = {each: names.fresh(_stem(each.procedure)) for each in program.functions}
-        called = self.called = {
-            block.end.callee
-            for function in program.functions
-            for block in continuations(function)
-            if type(block.end) is Call
+        self.constants = Constants()
+        self.blocks = {function: continuations(function) for function in program.functions}
+        self.procedure_names = name_procedures(program.procedures, self.blocks, prefix, debug)
+        self.names = {
+            function: f"{name}_clause{index + 1}" if index else name
+            for procedure, name in self.procedure_names.items()
+            for index, function in enumerate(procedure.functions)
         }
+        ends = [block.end for order in self.blocks.values() for block in order]
+        self.called = {end.callee for end in ends if type(end) is Call}
         self.procedures: dict[Label, Procedure] = {}
         # The code that each closure points to. A lone clause with no rest list can be that code
         # itself, unless known calls enter it too: they pass their arguments differently.
@@ -96,13 +89,33 @@ class Linkage:
             if procedure.label is not None:
                 self.procedures[procedure.label] = procedure
                 match procedure.functions:
-                    case [only] if not only.rest and only not in called:
+                    case [only] if not only.rest and only not in self.called:
                         self.entries[procedure] = self.names[only]
                     case _:
-                        self.entries[procedure] = names.fresh(f"{_stem(procedure)} entry")
+                        self.entries[procedure] = f"{self.name_of(procedure)}_entry"
+
+    @property
+    def tables(self) -> Tables:
+        return self.constants.tables
+
+    def name_of(self, procedure: Procedure) -> str:
+        return self.procedure_names[procedure]
 
     def is_own_entry(self, function: Function) -> bool:
         return self.entries.get(function.procedure) == self.names[function]
+
+    def prototypes(self) -> dict[str, str]:
+        """The declaration of each function and static closure, for units that do not define it."""
+        found = {}
+        for function, name in self.names.items():
+            types = [param.type for param in function.entry.params]
+            fitting = [t for t, fits in zip(types, in_registers(types), strict=True) if fits]
+            found[name] = f"Value {name}({', '.join(map(c_type, fitting)) or 'void'})"
+        for procedure, name in self.entries.items():
+            # It is only ever called through a closure.
+            found[name] = f"void {name}(void)"
+            found[self.closure_name(procedure)] = f"extern Value {self.closure_name(procedure)}[]"
+        return found
 
     def site_of(self, procedure: Procedure) -> int:
         """The site in a closure's header, from which messages get its name and arity."""

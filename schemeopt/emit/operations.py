@@ -9,7 +9,7 @@ from schemeopt.cps.closure.polls import LARGEST_INLINE_OBJECT
 from schemeopt.emit.body import Body
 from schemeopt.emit.constants import c_double
 from schemeopt.emit.linkage import Linkage, c_type, to_word
-from schemeopt.emit.text import Names, comment
+from schemeopt.emit.text import Names
 from schemeopt.kform.ir import Atom, Check, Const, Global, Label, Op, Var
 from schemeopt.primitives import PRIMITIVES, lowered, raw, types
 from schemeopt.primitives.machine import OPEN_CODED
@@ -22,13 +22,16 @@ _PUBLIC_NAMES = {row.unary: row.name for row in PRIMITIVES.values() if row.unary
 class Statements:
     """Writes the operations of one C function. function.py adds the control flow around them."""
 
-    def __init__(self, linkage: Linkage, debug: bool) -> None:
+    def __init__(self, name: str, linkage: Linkage, debug: bool) -> None:
+        self.name = name
         self.linkage = linkage
         self.debug = debug
         self.body = Body()
         self.names = Names()
         # The C name of each variable, given when it is first mentioned.
         self.variables: dict[Var, str] = {}
+        # The function's own number for each row of the table of sites.
+        self.sites: dict[int, int] = {}
 
     def emit(self, *statements: str) -> None:
         self.body.add(*statements)
@@ -36,6 +39,10 @@ class Statements:
     def locate(self, site: Site) -> None:
         if self.debug and site.position.line:
             self.body.locate(site.position)
+
+    def number(self, row: int) -> str:
+        """A C expression for the site that has this row. See pages.py."""
+        return f"sites + {self.sites.setdefault(row, len(self.sites))}"
 
     def declarations(self, params: Sequence[Var]) -> dict[str, list[str]]:
         declared: dict[str, list[str]] = {"Value": [], "double": [], "ScmLanes": []}
@@ -54,12 +61,11 @@ class Statements:
             if wanted == types.DOUBLE:
                 assert isinstance(atom.value, float)
                 return c_double(atom.value)
-            return self.linkage.constants.value(atom.value)
+            return self.linkage.constants.in_code(atom.value, self.name)
         if type(atom) is Label:
             return self.linkage.static_closure(self.linkage.procedures[atom])
         assert type(atom) is Global
-        index = self.linkage.globals.setdefault(atom, len(self.linkage.globals))
-        return f"scm_globals[{index} /* {comment(atom.name[:40])} */]"
+        return self.linkage.constants.global_name(atom)
 
     def application(self, row: Primitive, args: Sequence[Atom], site: Site) -> str:
         """The call of a row's C function, as an expression.
@@ -75,7 +81,7 @@ class Statements:
         elif row.chain is None:
             operands += ["SCM_ABSENT"] * (len(row.params) + len(row.optional) - len(args))
         if not row.has(Flag.INFALLIBLE):
-            self.emit(f"scm_at({self.site_of_use(row, site)});")
+            self.emit(f"scm_at({self.number(self.site_of_use(row, site))});")
         return f"{row.c_name}({', '.join(operands)})"
 
     def site_of_use(self, row: Primitive, site: Site) -> int:
@@ -84,7 +90,7 @@ class Statements:
 
     def check(self, check: Check) -> None:
         test = self.application(check.predicate, check.args, check.site)
-        site = self.linkage.tables.site(check.site, check.operation, check.cause)
+        site = self.number(self.linkage.tables.site(check.site, check.operation, check.cause))
         shown = ", ".join([self.atom(arg) for arg in check.args[: check.shown]])
         fail = "scm_fail_check" if check.shown == 1 else "scm_fail_check2"
         self.emit(f"if (!{test}) {fail}({site}, {shown});")
@@ -128,7 +134,7 @@ class Statements:
         if row is lowered.CLOSURE:
             assert type(op.args[0]) is Label
             procedure = self.linkage.procedures[op.args[0]]
-            site = self.linkage.site_of(procedure)
+            site = self.number(self.linkage.site_of(procedure))
             header = f"SCM_PROCEDURE_HEADER({len(op.args) - 1}, {site})"
             words = [f"(Value){self.linkage.entries[procedure]}", *map(self.atom, op.args[1:])]
         else:

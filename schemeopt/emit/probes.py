@@ -51,7 +51,7 @@ def with_probes(unit: str) -> str:
 
 
 def with_counters(data: str, tables: Tables) -> str:
-    return with_probes(f"{data}SCM_DEFINE_PROBES({len(tables.sites)}, {len(tables.frames)});\n")
+    return with_probes(f"{data}SCM_DEFINE_PROBES({len(tables.sites)});\n")
 
 
 def _gathered(function: CFunction) -> CFunction:

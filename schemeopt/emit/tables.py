@@ -2,8 +2,8 @@
 
 runtime/heap/tables.h defines their rows.
 
-Compiled code names a place by its index in one of these tables, so a check or a call costs one
-small constant however much an error message or a backtrace will say about it.
+Compiled code names a place by a number, so a check or a call costs one constant however much an
+error message or a backtrace will say about it. pages.py leads from those numbers to these rows.
 """
 
 from __future__ import annotations
@@ -35,12 +35,12 @@ class SiteRow(NamedTuple):
 class FrameRow(NamedTuple):
     """An ScmFrame: the C function to resume, and the live slots of the frame."""
 
-    code: str = "0"
-    size: int = 1
-    site: int = 0
-    slots: int = 0
-    values: int = 0
-    doubles: int = 0
+    code: str
+    size: int
+    site: int
+    slots: int
+    values: int
+    doubles: int
 
 
 def live_mask(frame: Frame) -> str:
@@ -56,9 +56,8 @@ def live_mask(frame: Frame) -> str:
 class Tables:
     def __init__(self) -> None:
         self.texts = [""]
-        # Site 0 is "unknown", and return point 0 is the frame at the bottom of the stack.
+        # Site 0 is "unknown".
         self.sites = [SiteRow()]
-        self.frames = [FrameRow()]
         self.slots: list[int] = []
         self.largest_frame = 1
         self.largest_call = 0
@@ -94,8 +93,8 @@ class Tables:
         """The site and the operation that each index stands for."""
         return {index: key[:2] for key, index in self._site_indexes.items()}
 
-    def return_point(self, code: str, frame: Frame, site: int) -> tuple[int, int]:
-        """Adds a return point in the C function `code`. Gives its frame's size, and its index.
+    def frame_row(self, code: str, frame: Frame, site: int) -> FrameRow:
+        """The row for a return point in the C function `code`.
 
         The collector finds a frame by its last word, so a slot is listed by its distance below
         that word. Slots that hold values come first, and equal lists are stored once.
@@ -108,6 +107,5 @@ class Tables:
             self._slot_offsets[distances] = len(self.slots)
             self.slots += distances
         offset = self._slot_offsets[distances]
-        self.frames.append(FrameRow(code, size, site, offset, len(values), len(doubles)))
         self.largest_frame = max(self.largest_frame, size)
-        return size, len(self.frames) - 1
+        return FrameRow(code, size, site, offset, len(values), len(doubles))

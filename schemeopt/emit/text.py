@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from functools import cache
+from hashlib import blake2b
 
 from schemeopt.base.source import Position
 
@@ -18,16 +19,26 @@ class Names:
 
     def __init__(self, prefix: str = "") -> None:
         self._prefix = prefix
-        self._counts: Counter[str] = Counter()
+        self._counts: dict[str, int] = {}
 
     def fresh(self, name: str) -> str:
-        for mark, spelling in _SPELLINGS.items():
-            name = name.replace(mark, spelling)
-        stem = _NOT_IN_NAMES.sub("_", name).strip("_").lower()[:40] or "t"
-        if stem[0].isdigit() or stem.startswith(("scm", "resume", "proc_")):
-            stem = f"v_{stem}"
-        self._counts[stem] += 1
-        return f"{self._prefix}{stem}_{self._counts[stem]}"
+        stem = c_stem(name)
+        count = self._counts[stem] = self._counts.get(stem, 0) + 1
+        return f"{self._prefix}{stem}_{count}"
+
+
+@cache
+def c_stem(name: str) -> str:
+    for mark, spelling in _SPELLINGS.items():
+        name = name.replace(mark, spelling)
+    stem = _NOT_IN_NAMES.sub("_", name).strip("_").lower()[:40] or "t"
+    is_reserved = stem[0].isdigit() or stem.startswith(("scm", "resume", "proc_"))
+    return f"v_{stem}" if is_reserved else stem
+
+
+def stable_hash(text: str) -> int:
+    """64 bits that are the same in every process, as those of `hash` are not."""
+    return int.from_bytes(blake2b(encode(text), digest_size=8).digest())
 
 
 def comment(text: str) -> str:

@@ -7,8 +7,7 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache as memoize
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +17,7 @@ from schemeopt.base.files import RUNTIME, contents
 from schemeopt.base.fingerprint import fingerprint
 from schemeopt.toolchain import flags
 from schemeopt.toolchain.compiler import Compiler, check_headers, gmp_header_flags
-from schemeopt.toolchain.jobs import processors, run_job, started_jobs
+from schemeopt.toolchain.jobs import Jobs, processors, run_job, started_jobs
 
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*"([^"]+)"')
 
@@ -87,41 +86,40 @@ def runtime_objects(sources: Iterable[str], shop: Workshop) -> list[Path]:
     return list(objects.values())
 
 
-@contextmanager
-def compiling_units(
-    texts: Sequence[str], unit_flags: Sequence[str], debug: bool, shop: Workshop
-) -> Iterator[list[Path]]:
+class UnitObjects:
     """An object file for each unit of generated C, compiled only if the cache lacks it.
 
-    The C compiler runs during the `with` block, and the files exist once that has ended. A unit's
-    key covers its text, the runtime's headers, the compiler and the flags.
+    A unit's key covers its text, the runtime's headers, the compiler and the flags.
     """
-    compiler = shop.compiler
-    unit_flags = compiler.compile_flags([*unit_flags, *(flags.GCC_UNIT if compiler.is_gcc else ())])
-    # Debugging information names these folders, so they are part of the key.
-    places = [str(Path.cwd()), str(RUNTIME)] if debug else []
-    common = cache.key(compiler.identity, *unit_flags, *places, *map(_digest, _UNIT_HEADERS))
-    keys = [cache.key(common, text) for text in texts]
-    objects = {key: shop.folder / f"{key}.o" for key in keys}
-    stale = {
-        key: text for key, text in zip(keys, texts, strict=True) if not _restore(key, objects[key])
-    }
-    # The longest first, so that the processors finish together.
-    order = sorted(stale, key=lambda key: -len(stale[key]))
-    command = [*compiler.command, "-c", *_UNIT_SEARCH_PATH, *unit_flags]
-    if debug:
-        command += ["-g", f"-fdebug-prefix-map={shop.folder}=."]
-    commands = []
-    for key in order:
-        source = shop.folder / f"unit-{key[:16]}.c"
-        source.write_bytes(stale[key].encode(errors="surrogateescape"))
-        commands.append([*command, str(source), "-o", str(objects[key])])
-    with started_jobs(commands, compiler) as jobs:
-        yield list(objects.values())
-        shop.starting("cc", "")
-        for count, index in enumerate(jobs, 1):
-            cache.write(order[index], objects[order[index]].read_bytes())
-            shop.starting("cc", f"{count}/{len(order)}")
+
+    def __init__(self, unit_flags: Sequence[str], debug: bool, shop: Workshop, jobs: Jobs) -> None:
+        compiler = shop.compiler
+        chosen = compiler.compile_flags([*unit_flags, *(flags.GCC_UNIT if compiler.is_gcc else ())])
+        # Debugging information names these folders, so they are part of the key.
+        places = [str(Path.cwd()), str(RUNTIME)] if debug else []
+        self._common = cache.key(compiler.identity, *chosen, *places, *map(_digest, _UNIT_HEADERS))
+        self._command = [*compiler.command, "-c", *_UNIT_SEARCH_PATH, *chosen]
+        if debug:
+            self._command += ["-g", f"-fdebug-prefix-map={shop.folder}=."]
+        self._shop, self._jobs = shop, jobs
+        self._objects: dict[str, Path] = {}
+        self._stale: list[str] = []
+
+    def start(self, text: str) -> None:
+        key = cache.key(self._common, text)
+        made = self._objects[key] = self._shop.folder / f"{key}.o"
+        if not _restore(key, made):
+            source = self._shop.folder / f"unit-{key[:16]}.c"
+            source.write_bytes(text.encode(errors="surrogateescape"))
+            self._stale.append(key)
+            self._jobs.add([*self._command, str(source), "-o", str(made)])
+
+    def finish(self) -> list[Path]:
+        self._shop.starting("cc", "")
+        for count, index in enumerate(self._jobs.successes(), 1):
+            cache.write(self._stale[index], self._objects[self._stale[index]].read_bytes())
+            self._shop.starting("cc", f"{count}/{len(self._stale)}")
+        return list(self._objects.values())
 
 
 def cffi_command(

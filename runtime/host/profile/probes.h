@@ -22,12 +22,12 @@ extern ScmMark scm_mark;
 
 /* The bytes allocated at each site. It fills whole pages. */
 extern uint64_t scm_bytes_by_site[];
-extern const size_t scm_bytes_by_site_size, scm_frame_count;
+extern const size_t scm_bytes_by_site_size;
 
-#define SCM_DEFINE_PROBES(sites, frames)                                                    \
+#define SCM_DEFINE_PROBES(sites)                                                            \
     _Alignas(SCM_MOST_PAGE_BYTES) uint64_t                                                  \
         scm_bytes_by_site[((sites) + SCM_MOST_PAGE_BYTES / 8) & -(SCM_MOST_PAGE_BYTES / 8)]; \
-    const size_t scm_bytes_by_site_size = sizeof scm_bytes_by_site, scm_frame_count = (frames)
+    const size_t scm_bytes_by_site_size = sizeof scm_bytes_by_site
 
 #define scm_leave_mark(index) (scm_mark.site = (index), scm_mark.stack_pointer = scm_sp)
 

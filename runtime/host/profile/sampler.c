@@ -63,8 +63,10 @@ static uint32_t *met_by, walk;
 static size_t add_call(Sample *sample, Value last_word)
 {
     size_t point = scm_return_point(last_word);
-    if (point == SCM_BOTTOM_FRAME || point >= scm_frame_count) return 0;
-    const ScmFrame *frame = &scm_program.frames[point];
+    size_t page = point / SCM_PAGE_POINTS;
+    if (page >= scm_program.page_count || point % SCM_PAGE_POINTS >= scm_pages[page].frame_count)
+        return 0;
+    const ScmFrame *frame = scm_frame_of(point);
     if (met_by[point] != walk) sample->sites[sample->length++] = frame->site;
     met_by[point] = walk;
     return frame->size;
@@ -123,7 +125,7 @@ static void take_sample(int number SCM_UNUSED, siginfo_t *details SCM_UNUSED, vo
         sample->address = scm_interrupted_address(context);
         bool is_generated = scm_is_gathered(sample->address);
         sample->marked_site = is_generated ? 0 : scm_mark.site;
-        sample->library_call_site = scm.library_call_site;
+        sample->library_call_site = scm_site_row(scm.library_call_site);
         add_pending_calls(sample, is_generated ? scm_sp : scm_mark.stack_pointer);
     }
     count(sample);
@@ -144,7 +146,7 @@ void __wrap_scm_start(void)
     if (!setting) return;
     int file = atoi(setting);
     unsetenv("SCHEMEOPT_PROFILE");
-    met_by = calloc(scm_frame_count, sizeof *met_by);
+    met_by = calloc(scm_program.page_count * SCM_PAGE_POINTS, sizeof *met_by);
     if (!met_by || ftruncate(file, sizeof samples + scm_bytes_by_site_size) != 0 ||
         !scm_share_pages(&samples, sizeof samples, file, 0) ||
         !scm_share_pages(scm_bytes_by_site, scm_bytes_by_site_size, file, sizeof samples) ||

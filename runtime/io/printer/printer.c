@@ -62,7 +62,8 @@ static const Value *lend_flonum(Value bits)
     static Value box[2], flonum;
     box[0] = SCM_HEADER(SCM_BOXED_FLONUM, sizeof(double));
     box[1] = bits;
-    flonum = SCM_STATIC_FLONUM(bits, SCM_TAGGED(box, SCM_TAG_OBJECT));
+    flonum = scm_encode_flonum(bits);
+    if (!scm_is_immediate_flonum(flonum)) flonum = SCM_TAGGED(box, SCM_TAG_OBJECT);
     return &flonum;
 }
 
