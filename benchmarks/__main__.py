@@ -26,6 +26,7 @@ from benchmarks import (
     race,
     sweep,
     text_race,
+    twin_race,
 )
 from benchmarks.measure import Failure
 from benchmarks.report import chart
@@ -35,6 +36,7 @@ from schemeopt.toolchain.compiler import find_compiler
 Result = TypeVar("Result")
 _SECTIONS = (
     "race",
+    "twins",
     "hello",
     "embedding",
     "text",
@@ -47,7 +49,7 @@ _SECTIONS = (
     "builds",
     "cp0",
 )
-_USUAL_SECTIONS = _SECTIONS[:5]
+_USUAL_SECTIONS = _SECTIONS[:6]
 _CLIFFS = sorted(Path(__file__).with_name("cliffs").glob("*.scm"))
 _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
@@ -117,6 +119,8 @@ def _reports(
         if results and svg:
             ratios = {result.name: result.time_ratio for result in results.values()}
             svg.write_text(chart("Run time over Chez Scheme's (shorter is faster)", ratios))
+    if "twins" in sections:
+        yield twin_race.report(bench)
     if "hello" in sections:
         yield hello.report(bench)
     if "embedding" in sections:

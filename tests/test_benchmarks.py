@@ -6,8 +6,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from benchmarks import passes, race, sweep
+from benchmarks import passes, race, sweep, twin_race
 from benchmarks.kernel_gains import KERNELS, without_its_optimization
+from benchmarks.measure import Failure
 from benchmarks.report import table
 from benchmarks.workbench import Cost, Workbench, chez_version
 
@@ -72,6 +73,19 @@ def test_a_race(tmp_path):
     rows = re.findall(r"^\| (\w+)", (tmp_path / "report.md").read_text(), re.MULTILINE)
     assert rows == ["program", "right"]
     assert "right" in ElementTree.parse(tmp_path / "chart.svg").getroot().itertext()
+
+
+def test_a_twin_in_c_must_print_the_same(tmp_path):
+    assert all(twin_race.twin_of(source).exists() for source in twin_race.TWINS)
+    source = tmp_path / "answer.exact.scm"
+    source.write_text("(write 42)")
+    source.with_suffix(".out").write_text("42")
+    bench, twin = Workbench(tmp_path, [], runs=1), tmp_path / "answer.c"
+    twin.write_text('#include <stdio.h>\nint main(void) { printf("42"); }')
+    assert "Worst: answer.exact" in twin_race.report(bench, [source])
+    twin.write_text("int main(void) {}")
+    with pytest.raises(Failure, match="wrong result"):
+        twin_race.report(bench, [source])
 
 
 @pytest.mark.parametrize("family", sweep.FAMILIES, ids=lambda family: family.stem)
