@@ -70,7 +70,7 @@ def test_plain_programs_bring_no_capture_or_handler_into_their_build():
         source = Source(Path("batch.scm"), source_of(first_programs(kind, count)))
         linked = run_passes(source, Build(REFERENCE.recipe.options), until="split")
         named = {node.primitive.name for node in subexpressions(linked) if type(node) is PrimRef}
-        return named & {"%call/cc", "%set-fault-handler!"}
+        return named & {"%call/cc", "%call/ec", "%set-fault-handler!"}
 
     assert control_rows(kinds.PLAIN, 50) == set()
     assert len(control_rows(kinds.CONTROL, 1)) == 2

@@ -7,6 +7,7 @@ The language:
     graph     what the passes use to traverse, analyse and copy a function
     calls     the call graph, while functions are still nested
     liveness  which variables may still be read
+    reentry   which calls may return twice
     tidy      removes the dead code and needless jumps that a rewrite leaves
 
 The passes, in order:

@@ -20,12 +20,10 @@ from schemeopt.cps.ir import (
     Jump,
     Move,
     Poll,
-    Program,
     Return,
     Step,
 )
 from schemeopt.kform.ir import Atom, Op, Var
-from schemeopt.primitives.row import Flag, Primitive
 
 Vertex = TypeVar("Vertex")
 
@@ -249,17 +247,6 @@ def nested_functions(function: Function) -> Iterator[Function]:
                 if type(step) is Fix:
                     for procedure in step.procedures:
                         pending += procedure.functions
-
-
-def captures_continuations(program: Program) -> bool:
-    """Could a call in this closed program return more than once?"""
-    return any(
-        type(block.end) is Call
-        and type(block.end.callee) is Primitive
-        and block.end.callee.has(Flag.CAPTURES)
-        for function in program.functions
-        for block in continuations(function)
-    )
 
 
 # Copies

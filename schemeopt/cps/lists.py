@@ -10,8 +10,8 @@ first builder, and then enters `again`: a copy of its body that also has the lis
 `first`.
 
 Nothing else can reach the unfinished list. But a continuation that returned twice into the loop
-would change a list that had already been returned. So if the program captures any continuation,
-the function must make no call but its builders'.
+would change a list that had already been returned. So no call that the function makes may be
+one that can return twice.
 
 Assumes closed functions that bind each variable once.
 """
@@ -23,7 +23,6 @@ from typing import NamedTuple
 from schemeopt.base.datum import NULL
 from schemeopt.base.options import Build
 from schemeopt.cps.graph import (
-    captures_continuations,
     continuations,
     copy_end,
     copy_steps,
@@ -33,6 +32,7 @@ from schemeopt.cps.graph import (
     size,
 )
 from schemeopt.cps.ir import Call, Continuation, Function, Jump, Program, Return
+from schemeopt.cps.reentry import Reentry
 from schemeopt.cps.tidy import propagate_params, tidy
 from schemeopt.kform.ir import Atom, Const, Op, Var
 from schemeopt.primitives import lowered, primitive, types
@@ -43,12 +43,14 @@ _FIELD_LOADS = (lowered.FREE, lowered.SHARED)
 
 
 def build_lists_forwards(program: Program, build: Build) -> Program:
-    captures = captures_continuations(program)
+    reentry = Reentry(program, build)
     for function in program.functions:
         order = continuations(function)
         calls = [block for block in order if type(block.end) is Call]
         builders = [block for block in calls if _is_builder(block, function)]
-        if builders and size(order) <= _LARGEST_COPIED and (not captures or builders == calls):
+        if not builders or size(order) > _LARGEST_COPIED:
+            continue
+        if not any(map(reentry.may_return_twice, calls)):
             _rewrite(function, order, builders)
             propagate_params(function)
             tidy(function)

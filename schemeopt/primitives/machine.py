@@ -100,6 +100,8 @@ ROWS = (
     Primitive("%apply", (PROCEDURE, LIST), ANY, Flag.CONTROL, c_name="scm_apply"),
     # (%call/cc receiver) passes a raw continuation, which only (%throw it value) can use.
     Primitive("%call/cc", (PROCEDURE,), ANY, Flag.CONTROL | Flag.CAPTURES, c_name="scm_call_cc"),
+    # The same, for a continuation that is thrown to only while the receiver is still running.
+    Primitive("%call/ec", (PROCEDURE,), ANY, Flag.CONTROL, c_name="scm_call_cc"),
     Primitive("%throw", (OTHER, ANY), NOTHING, c_name="scm_throw"),
     # After this call, a failed check calls this procedure with an error object. It must not return.
     Primitive("%set-fault-handler!", (PROCEDURE,), UNSPECIFIED, _ACCESS,

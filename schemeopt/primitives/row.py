@@ -38,7 +38,7 @@ class Flag(IntFlag):
     PURE = 1 << 1 | DISCARD
     # Accepts any argument values.
     UNRESTRICTED = 1 << 2
-    # Captures the current continuation. Once a program names such a row, a call may return twice.
+    # Captures the current continuation, for good. Only then may a call return twice.
     CAPTURES = 1 << 3
     # The back end turns it into a call of its first argument, which may do anything.
     CALLS_ARGUMENT = 1 << 4

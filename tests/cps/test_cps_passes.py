@@ -90,8 +90,16 @@ def test_a_continuation_that_leaves_its_receiver_is_captured():
     assert "%call/cc" in after("environments", "(define (f g) (call/cc (lambda (k) (g k) 0)))")
 
 
+def test_a_continuation_that_a_recursion_throws_to_only_escapes():
+    walk = "(let walk ((t t)) (if (pair? t) (cons (walk (car t)) (walk (cdr t))) {}))"
+    source = f"(define (f t) (call/cc (lambda (k) {walk})))"
+    assert "%call/ec" in after("environments", source.format("(k t)"))
+    assert "%call/cc" in after("environments", source.format("(lambda () (k t))"))
+
+
 # variables and results
 
+KEEPS_CONTINUATION = "((read) (lambda () (call/cc (lambda (k) k))))"
 SUM = "(define (f l g) (let ((s '())) (do ((l l (cdr l))) ((null? l) s) (set! s (cons (g l) s)))))"
 
 
@@ -103,7 +111,7 @@ def test_a_private_assigned_variable_has_no_box():
 @pytest.mark.parametrize(
     "source",
     [
-        f"{SUM} (write (call/cc (lambda (k) k)))",
+        f"{SUM} {KEEPS_CONTINUATION}",
         "(define (f g) (let ((s 0)) (g (lambda () (set! s 1))) s))",
     ],
     ids=["a continuation could tell", "a closure could tell"],
@@ -139,7 +147,38 @@ def test_a_list_is_built_in_a_loop():
 
 
 def test_a_list_is_not_built_in_place_if_a_continuation_could_tell():
-    assert "call f(" in after("lists", f"{COPY} (write (call/cc (lambda (k) k)))")
+    assert "call f(" in after("lists", f"{COPY} {KEEPS_CONTINUATION}")
+
+
+@pytest.mark.parametrize(
+    "elsewhere",
+    ["(write (call/cc (lambda (k) k)))", "((read) (lambda (g) (guard (e (#t e)) (g))))"],
+    ids=["no procedure captures", "a guard only escapes"],
+)
+def test_a_capture_that_no_call_can_reach_is_no_obstacle(elsewhere):
+    assert "call f(" not in after("lists", f"{COPY} {elsewhere}")
+    assert "box" not in after("variables", f"{SUM} {elsewhere}")
+
+
+def test_a_modules_unknown_calls_may_capture():
+    assert "call f(" in after("lists", COPY, module=True)
+
+
+def test_a_guard_returns_twice_if_a_handler_within_it_is_reentered():
+    result = run_scheme(
+        """(define again #f)
+           (define (visit n)
+             (guard (e (#t e))
+               (with-exception-handler
+                 (lambda (e) (raise (call/cc (lambda (k) (set! again k) 'first))))
+                 (lambda () (if (= n 2) (car n) n)))))
+           (define (make n) (if (= n 0) '() (let ((x (visit n))) (cons x (make (- n 1))))))
+           (define results '())
+           (let ((made (make (read)))) (set! results (cons made results)))
+           (if (null? (cdr results)) (again 'second) (write results))""",
+        stdin="3",
+    )
+    assert result.stdout == "((3 second 1) (3 first 1))"
 
 
 def test_a_branching_recursion_tests_its_base_case_before_each_call():

@@ -8,14 +8,13 @@ box is in sight, so each read can take the value last written, with parameters t
 
 A continuation could still tell the difference. A captured frame never changes, so
 entering it again would undo later assignments to a variable that is in the frame and not in a box.
-In a program that captures any continuation, a box therefore stays if it is live across a call.
+A box therefore stays if it is live across a call that may return twice.
 """
 
 from __future__ import annotations
 
 from schemeopt.base.options import Build
 from schemeopt.cps.graph import (
-    captures_continuations,
     continuations,
     in_order,
     makes_call,
@@ -27,6 +26,7 @@ from schemeopt.cps.graph import (
 )
 from schemeopt.cps.ir import Continuation, Function, Jump, Program, Step
 from schemeopt.cps.liveness import find_liveness, live_after
+from schemeopt.cps.reentry import Reentry
 from schemeopt.cps.tidy import propagate_params, tidy
 from schemeopt.kform.ir import Atom, Op, Var
 from schemeopt.primitives import lowered
@@ -34,7 +34,7 @@ from schemeopt.primitives import lowered
 
 def unbox_variables(program: Program, build: Build) -> Program:
     """The variables of each function must be assigned only once, and they still are afterwards."""
-    captures = captures_continuations(program)
+    reentry = Reentry(program, build)
     for function in program.functions:
         boxes = _private_boxes(function)
         if not boxes:
@@ -42,8 +42,8 @@ def unbox_variables(program: Program, build: Build) -> Program:
         split_edges(function)
         order = continuations(function)
         live_in = find_liveness(order)
-        if captures:
-            for block in filter(makes_call, order):
+        for block in filter(makes_call, order):
+            if reentry.may_return_twice(block):
                 boxes -= live_after(block, live_in)
         _remark(order, boxes, build)
         _replace_boxes(order, boxes, live_in)

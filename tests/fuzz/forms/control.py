@@ -74,9 +74,13 @@ def reenter_builder(g, type_, place):
         )
     )
     mark = f"(= n {g.random.randint(1, 2)})"
+    kept = g.choice(("k", "(lambda (value) (k value))"))
+    capture = f"(call/cc (lambda (k) (set! again {kept}) given))"
+    if g.chance(0.3):
+        capture = f"(guard (e (#t e)) (raise {capture}))"
+    visit = g.choice(("{}", "(opaque {})")).format(f"(lambda (n) (if {mark} {capture} n))")
     return form(
-        "(let* ((again #f) (results '()) (given {})"
-        f" (visit (lambda (n) (if {mark} (call/cc (lambda (k) (set! again k) given)) n)))"
+        f"(let* ((again #f) (results '()) (given {{}}) (visit {visit})"
         f" (result {build})) (set! results (cons result results))"
         " (if (null? (cdr results)) (again 'second)) (for-each note! results) {})",
         g.term(item, place),

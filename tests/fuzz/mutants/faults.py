@@ -169,6 +169,12 @@ MUTANTS = [
         "if not is_throw",
     ),
     Mutant(
+        "escapes/ignores-closures-that-throw",
+        "schemeopt/cps/escapes.py",
+        "users[variable].append(function.procedure.variable)",
+        "pass",
+    ),
+    Mutant(
         "environments/leaves-a-cycle-open",
         "schemeopt/cps/closure/environments.py",
         "return steps + patches",
@@ -177,8 +183,8 @@ MUTANTS = [
     Mutant(
         "variables/ignores-captures",
         "schemeopt/cps/unbox/variables.py",
-        "captures = captures_continuations(program)",
-        "captures = False",
+        "if reentry.may_return_twice(block):",
+        "if False:",
     ),
     Mutant(
         "results/reverses-values",
@@ -189,8 +195,14 @@ MUTANTS = [
     Mutant(
         "lists/ignores-captures",
         "schemeopt/cps/lists.py",
-        "captures = captures_continuations(program)",
-        "captures = False",
+        "if not any(map(reentry.may_return_twice, calls)):",
+        "if True:",
+    ),
+    Mutant(
+        "lists/unknown-calls-never-capture",
+        "schemeopt/cps/reentry.py",
+        "callers[function].append(None)",
+        "pass",
     ),
     Mutant(
         "leaves/repeats-effects",

@@ -145,7 +145,7 @@
     ;; raised. So raising again needs no second continuation, and keeps the backtrace.
     (define ($%guard body select)
       (let ((outside current))
-        ((%call/cc
+        ((%call/ec
           (lambda (raw)
             (define (handler condition)
               (let ((inside current))
