@@ -24,6 +24,7 @@ from schemeopt.core.validate import guard_letrec
 from schemeopt.core.warn import warn
 from schemeopt.cps.closure.convert import close
 from schemeopt.cps.closure.environments import close_functions
+from schemeopt.cps.closure_calls import inline_closure_calls
 from schemeopt.cps.contify import contify
 from schemeopt.cps.convert import convert
 from schemeopt.cps.escapes import simplify_escapes
@@ -178,6 +179,7 @@ PASSES = (
     .optionally("results", unbox_results, CPS)
     .optionally("lists", build_lists_forwards, CPS)
     .optionally("leaves", inline_leaves, CPS)
+    .optionally("closure-calls", inline_closure_calls, CPS)
     .optionally("loop-calls", inline_into_loops, CPS)
     # After them: its two versions of a block assign the same variables, which the others forbid.
     .optionally("numbers", unbox_numbers, CPS)

@@ -24,6 +24,7 @@
 #define scm_set_box_immediate(box, value) ((void)(scm_unbox(box) = (value)))
 #define scm_set_field_immediate(record, type, index, value) \
     ((void)(type), (void)(scm_fields(record)[scm_fixnum_value(index)] = (value)))
+#define scm_has_code(procedure, code) (scm_procedure_code(procedure) == (code))
 /* A field that holds a raw double, as a flonum and as that double. */
 #define scm_field_raw(record, type, index) scm_flonum(scm_field_raw_double(record, type, index))
 #define scm_field_raw_double(record, type, index) scm_bits_to_double(scm_field(record, type, index))

@@ -20,12 +20,12 @@ PASS_NAMES = (
     *("cp0", "letrec", "link", "inline", "split"),
     *("specialize", "kform", "types", "storage", "lift"),
     *("cps", "contify", "escapes", "environments"),
-    *("variables", "results", "lists", "leaves", "loop-calls", "numbers", "loops"),
+    *("variables", "results", "lists", "leaves", "closure-calls", "loop-calls", "numbers", "loops"),
     *("outline", "closure", "c"),
 )
 OPTIONAL_PASS_NAMES = (
     *("cp0", "inline", "specialize", "types", "storage", "lift", "contify", "escapes"),
-    *("variables", "results", "lists", "leaves", "loop-calls", "numbers", "loops"),
+    *("variables", "results", "lists", "leaves", "closure-calls", "loop-calls", "numbers", "loops"),
 )
 
 

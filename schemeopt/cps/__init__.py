@@ -7,6 +7,7 @@ The language:
     graph     what the passes use to traverse, analyse and copy a function
     calls     the call graph, while functions are still nested
     liveness  which variables may still be read
+    inlining  the copy of a function that takes the place of a call
     reentry   which calls may return twice
     tidy      removes the dead code and needless jumps that a rewrite leaves
 
@@ -18,7 +19,10 @@ The passes, in order:
     unbox/    `variables` and `results` remove the boxes of variables and of multiple values
     lists     builds lists in loops
     leaves    tests a recursion's base case before the call
+    closure_calls   inlines the calls through closures that have few callees
+    loop_calls      inlines the calls of innermost loops
     unbox/    `numbers` makes fixnum and flonum versions of arithmetic
+    loops/    makes the tests of a counted loop once
     outline   cuts very large functions into pieces
     closure/  its last pass, `closure`, places polls and lays out frames
 """

@@ -253,7 +253,7 @@ def nested_functions(function: Function) -> Iterator[Function]:
 
 
 def fresh(variable: Var) -> Var:
-    return Var(variable.name, variable.type, variable.hint)
+    return Var(variable.name, variable.type, variable.hint, variable.procedures)
 
 
 def copy_steps(steps: Sequence[Step], renaming: dict[Atom, Atom]) -> list[Step]:

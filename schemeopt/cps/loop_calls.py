@@ -6,28 +6,16 @@ cp0 weighs each call alike. In a loop a larger body is worth its copy, but only 
 there: the loop then needs no frame, and `loops` can test its checks once. So either all the calls
 of a loop are inlined, with the calls that those make, or none is.
 
-Assumes closed functions that bind each variable once, so that a copy needs only the arguments.
+Assumes closed functions that bind each variable once.
 """
 
 from __future__ import annotations
 
 from schemeopt.base.options import Build
-from schemeopt.base.source import Site
-from schemeopt.cps.graph import (
-    continuations,
-    copy_end,
-    copy_steps,
-    find_loops,
-    fresh,
-    makes_call,
-    nodes,
-    redirect,
-    return_to,
-    size,
-)
-from schemeopt.cps.ir import Abort, Branch, Call, Continuation, Function, Jump, Program
+from schemeopt.cps.graph import continuations, find_loops, makes_call, size
+from schemeopt.cps.inlining import body_for
+from schemeopt.cps.ir import Call, Continuation, Function, Jump, Program
 from schemeopt.cps.tidy import propagate_params, tidy
-from schemeopt.kform.ir import Atom, Check, Op
 
 # In nodes: what may be copied into one loop, and into the program apart from its share of growth.
 _MOST_FOR_A_LOOP = 160
@@ -89,30 +77,12 @@ def _inline(block: Continuation, inlined: set[Function], build: Build) -> None:
     assert type(call) is Call and type(call.callee) is Function and call.then is not None
     inlined.add(call.callee)
     procedure = call.callee.procedure
-    copies = _copy_body(call.callee, None if procedure.inner else call.site)
-    return_to(call.then, copies)
+    copies = body_for(call, call.callee)
     block.end = Jump(copies[0], call.args)
     text = f"inlined {procedure.name or 'lambda'}, so that its loop makes no call"
     build.remarks.add(call.site.position, "inlined", text)
     for copy in [each for each in copies if makes_call(each)]:
         _inline(copy, inlined, build)
-
-
-def _copy_body(function: Function, caller: Site | None) -> list[Continuation]:
-    """A copy with new variables, its entry first. Backtraces show it as called from `caller`."""
-    renaming: dict[Atom, Atom] = {}
-    copies: dict[Continuation, Continuation] = {}
-    for block in continuations(function):
-        params = [fresh(param) for param in block.params]
-        renaming.update(zip(block.params, params, strict=True))
-        steps = copy_steps(block.steps, renaming)
-        copies[block] = Continuation(params, steps, copy_end(block.end, renaming))
-    for copy in copies.values():
-        redirect(copy.end, copies)
-        for node in nodes(copy):
-            if caller and isinstance(node, (Op, Check, Branch, Call, Abort)):
-                node.site = node.site.inlined_at(caller)
-    return list(copies.values())
 
 
 def _drop_uncalled(program: Program, inlined: set[Function]) -> None:

@@ -62,6 +62,8 @@ class Statements:
                 assert isinstance(atom.value, float)
                 return c_double(atom.value)
             return self.linkage.constants.in_code(atom.value, self.name)
+        if type(atom) is Label and wanted == types.ADDRESS:
+            return f"(Value){self.linkage.entries[self.linkage.procedures[atom]]}"
         if type(atom) is Label:
             return self.linkage.static_closure(self.linkage.procedures[atom])
         assert type(atom) is Global

@@ -55,6 +55,8 @@ class Var:
     name: str
     type: Type = ANY
     hint: Type = ANY
+    # Also a proof, unless it is empty: the variables of all the procedures that this one can hold.
+    procedures: tuple[Var, ...] = ()
     # Orders sets of variables, so that the same source always gives the same C.
     serial: int = field(default_factory=itertools.count().__next__)
 

@@ -3,6 +3,7 @@
 from schemeopt.primitives.machine import OPEN_CODED
 from schemeopt.primitives.row import Allocation, Flag, Primitive, Slot
 from schemeopt.primitives.types import (
+    ADDRESS,
     ANY,
     BOOLEAN,
     FALSE,
@@ -72,6 +73,9 @@ UNREACHABLE = Primitive("%unreachable", (), NOTHING, Flag.SIMPLE, c_name="__buil
 # (%closure label field ...) and (%environment field ...); the setters close cycles among them.
 CLOSURE = Primitive("%closure", (ANY,), PROCEDURE, _MAKE, rest=ANY, c_name=OPEN_CODED,
                     allocation=Allocation(1, tag="SCM_TAG_PROCEDURE"))  # fmt: skip
+# (%has-code? procedure label): was the procedure made from that label's lambda?
+HAS_CODE = Primitive("%has-code?", (PROCEDURE, ADDRESS), BOOLEAN, Flag.PURE | Flag.SIMPLE,
+                     c_name="scm_has_code")  # fmt: skip
 FREE = Primitive("%free", (PROCEDURE, FIXNUM), ANY, _READ, c_name="scm_free")
 SET_FREE = Primitive(
     "%set-free!", (PROCEDURE, FIXNUM, ANY), UNSPECIFIED, _WRITE, c_name="scm_set_free"

@@ -191,6 +191,36 @@ def test_a_base_case_with_an_effect_is_not_copied():
     assert after("leaves", source).count("write") == 1
 
 
+# closure-calls
+
+CHOICES = """(define choices (vector car (let ((n (read))) (lambda (x) (cons n x))) {}))
+             (define (f i x) (list ((vector-ref choices i) x)))"""
+
+
+@pytest.mark.parametrize(
+    ("third", "is_inlined"),
+    [
+        ("(lambda (x) x)", True),
+        ("(case-lambda (() 0) ((x) x))", True),
+        ("(lambda (x y) x)", False),
+        ("(case-lambda (all all) ((x) x))", False),
+        ("(lambda (x) (x))", False),
+        ("(read)", False),
+    ],
+)
+def test_a_closure_call_is_inlined_only_if_all_its_callees_can_be(third, is_inlined):
+    text = after("closure-calls", CHOICES.format(third))
+    assert (text.count("%has-code?"), "call " in text) == ((2, False) if is_inlined else (0, True))
+
+
+def test_inlined_closures_give_their_own_results_and_errors():
+    source = CHOICES.format("(lambda (x) (values x))")
+    uses = "(do ((i 0 (+ i 1))) ((= i 3)) (write (f i '(1)))) (write (f (read) 5))"
+    result = run_scheme(f"{source}\n{uses}", stdin="7 0")
+    assert result.stdout == "(1)((7 1))((1))"
+    assert "car: not a pair" in result.stderr and ":2:" in result.stderr
+
+
 # numbers
 
 

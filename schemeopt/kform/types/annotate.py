@@ -17,14 +17,16 @@ from __future__ import annotations
 
 from schemeopt.base.options import Build
 from schemeopt.base.remarks import Remarks
-from schemeopt.kform.ir import Check, Program
+from schemeopt.kform.ir import Check, Program, Var
 from schemeopt.kform.sweep import sweep
+from schemeopt.kform.types import values
 from schemeopt.kform.types.bounds import indexes_in_bounds
 from schemeopt.kform.types.flow import Flow
+from schemeopt.kform.types.graph import Graph, Node
 from schemeopt.kform.types.hints import Hints
 from schemeopt.kform.types.rewrite import Rewriter
 from schemeopt.kform.types.storable import find_storable
-from schemeopt.primitives.types import INLINE_TESTS, type_name
+from schemeopt.primitives.types import INLINE_TESTS, PROCEDURE, type_name
 
 
 def infer_types(program: Program, build: Build) -> Program:
@@ -49,9 +51,19 @@ def _annotate(flow: Flow, hints: Hints) -> None:
         # right too, but it is within every other, so it would seem to pass every test.
         variable.type = variable.type & type_of(node.value) or variable.type
         variable.hint = hints.of(node, variable.type, variable)
+    for operator in {call.operator for call in flow.operators if isinstance(call.operator, Var)}:
+        if len(procedures := _procedures_in(flow.nodes[operator], flow.graph)) > 1:
+            operator.procedures = procedures
     for clause, node in flow.results.items():
         clause.result = type_of(node.value)
         clause.result_hint = hints.of(node, clause.result)
+
+
+def _procedures_in(node: Node, graph: Graph) -> tuple[Var, ...]:
+    """Nothing if the node may hold an unknown procedure."""
+    value = node.value & graph.masks[PROCEDURE]
+    found = [] if values.plain_type(value) else [each.procedure for each in graph.objects_in(value)]
+    return tuple([procedure.variable for procedure in reversed(found) if procedure])
 
 
 def _remark_on_procedures(flow: Flow, remarks: Remarks) -> None:

@@ -183,3 +183,31 @@ def returned_values(g, type_, place):
         " (let-values (((a b) (both (opaque 2)))) (note! a) (note! b)))"
     )
     return then(g, statement, type_, place)
+
+
+_STAGES = (
+    "(lambda (x) (+ x n))",
+    "(lambda (x) (* x 0.5))",
+    "(lambda (x) (if (< x n) n x))",
+    "(lambda (x) (set! count (+ count 1)) count)",
+    "(case-lambda ((x) (- x)) ((x y) y))",
+    "abs",
+)
+# None of these can be inlined, so each keeps the call from being.
+_OTHER_STAGES = ("(lambda all 7)", "(opaque (lambda (x) 8))")
+
+
+@register(4)
+def few_callees(g, type_, place):
+    """A call through a closure that only a few small procedures reach."""
+    stages = g.random.sample(_STAGES, g.random.randint(2, 3))
+    stages += [g.choice(_OTHER_STAGES)] * g.chance(0.4)
+    g.random.shuffle(stages)
+    place = place.share(3)
+    return form(
+        f"(begin (let* ((n {{}}) (count 0) (stages (vector {' '.join(stages)})))"
+        " (do ((i 0 (+ i 1)) (x 3 ((vector-ref stages i) x)))"
+        " ((= i (vector-length stages)) (note! x)) (note! x))) {})",
+        g.term(INT, place),
+        g.term(type_, place),
+    )

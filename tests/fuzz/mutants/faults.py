@@ -205,6 +205,18 @@ MUTANTS = [
         "pass",
     ),
     Mutant(
+        "closure-calls/overlooks-a-callee",
+        "schemeopt/cps/closure_calls.py",
+        "return callees if len(callees) == len(possible) else []",
+        "return callees if len(callees) > 1 else []",
+    ),
+    Mutant(
+        "closure-calls/overlooks-unknown-procedures",
+        "schemeopt/kform/types/annotate.py",
+        "[] if values.plain_type(value) else",
+        "[] if False else",
+    ),
+    Mutant(
         "leaves/repeats-effects",
         "schemeopt/cps/leaves.py",
         "step.primitive.has(Flag.DISCARD)",
