@@ -73,13 +73,13 @@ class Move:
 
 
 class Frame(NamedTuple):
-    """What survives a call or a poll: the variable in each slot, and in each claimed register.
+    """What survives a call or a poll: the variable in each slot, and in each register.
 
-    `registers[i]` is the variable in callee-save register i.
+    `registers[i]` is the variable in callee-save register i, or None if none is kept there.
     """
 
     slots: dict[Var, int]
-    registers: tuple[Var, ...] = ()
+    registers: tuple[Var | None, ...] = ()
 
 
 @final

@@ -118,6 +118,7 @@ class _Printer(Notation):
     def frame(self, frame: Frame | None) -> str:
         if frame is None:
             return ""
-        registers = f" registers [{self.atoms(frame.registers)}]" * bool(frame.registers)
+        held = ", ".join([self.atom(each) if each else "-" for each in frame.registers])
+        registers = f" registers [{held}]" * any(frame.registers)
         slots = sorted(in_order(frame.slots), key=frame.slots.__getitem__)
         return f" frame [{self.atoms(slots)}]{registers}"

@@ -70,7 +70,7 @@ def test_the_variables_beyond_the_register_count_go_in_the_frame(count):
     assert ("i" in names(call.frame.registers)) == (count > 0)
 
 
-def test_code_outside_loops_leaves_the_registers_alone():
+def test_escaping_code_outside_loops_leaves_the_registers_alone():
     function = close("(define (twice f x) (cons (f x) (f x)))")["twice"]
     assert len(calls(function)) == 2
     assert not any(move.place.is_register for move in moves(continuations(function)))
@@ -84,6 +84,37 @@ def test_a_loop_that_also_recurs_leaves_the_registers_alone():
 """)["walk"]
     assert find_loops(continuations(function))
     assert not any(move.place.is_register for move in moves(continuations(function)))
+
+
+TWICE = """
+(define (outer f items)
+  (define (twice x) (let* ((a (f x)) (b (f a))) (cons x b)))
+  {})
+"""
+IN_LOOP = "(let loop ((l items)) (when (pair? l) (twice l) (twice items) (loop (cdr l))))"
+NO_INLINING = frozenset(["cp0", "inline", "specialize"])
+
+
+def test_a_known_function_uses_registers_without_saving_them_and_its_caller_avoids_them():
+    functions = close(TWICE.format(IN_LOOP), disable=NO_INLINING)
+    first, *_ = calls(functions["twice"])
+    assert names(first.frame.registers) == {"f", "x"}
+    assert not first.frame.slots
+    for call in calls(functions["outer"]):
+        assert call.frame.registers[:2] == (None, None)
+        assert {"%caller-cs0", "%caller-cs1"} <= names(call.frame.slots)
+
+
+def test_a_register_is_cleared_once_its_object_is_dead():
+    twice = close(TWICE.format(IN_LOOP), disable=NO_INLINING)["twice"]
+    last_stores = {move.place: move for move in moves(continuations(twice)) if move.stores}
+    in_registers = [move.variable for place, move in last_stores.items() if place.is_register]
+    assert names(in_registers) == {"cleared"}
+
+
+def test_a_function_that_escaping_code_calls_outside_loops_preserves_the_registers():
+    functions = close(TWICE.format("(twice f) (twice items)"), disable=NO_INLINING)
+    assert not any(move.place.is_register for move in moves(continuations(functions["twice"])))
 
 
 def test_successive_calls_share_one_frame():

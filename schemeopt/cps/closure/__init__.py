@@ -16,6 +16,7 @@ for C:
     convert.py       runs the steps below
     fields.py        moves the loads of a closure's fields to their uses
     polls.py         places the tests of the heap limit and of the C stack
+    clobbers.py      finds which callee-save registers a call may change
     targeting.py     chooses what the callee-save registers hold
     slots.py         gives each variable that outlives a call a slot in the frame
     frames.py        adds the stores and loads, and describes each frame for the collector

@@ -1,13 +1,16 @@
 """Check the output of the `closure` pass, by running it on the names of variables.
 
 Every read must find the variable's current value: a call loses all but its frame and its
-registers, and the caller's registers must be back in place on the way out.
+registers. The registers that a function saved must be back in place on the way out, and nothing may
+rely on the others that it changes.
 """
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass
 
+from schemeopt.base.graphs import reachable
 from schemeopt.base.options import MAX_CALLEE_SAVES
 from schemeopt.cps import checker
 from schemeopt.cps.closure.targeting import callers_name
@@ -71,6 +74,32 @@ def check(program: Program) -> None:
     checker.check(program)
     for function in program.functions:
         _check_function(function)
+    _check_clobbers(program)
+
+
+def _check_clobbers(program: Program) -> None:
+    """Finds from the code which functions may leave each register changed."""
+    blocks = {function: continuations(function) for function in program.functions}
+    saved = {function: _callers_registers(order) for function, order in blocks.items()}
+    for register in _REGISTERS:
+        writers = []
+        callers: defaultdict[Function, list[Function]] = defaultdict(list)
+        calls: list[Call] = []
+        for function, order in blocks.items():
+            is_saved = register in saved[function]
+            for node in [node for block in order for node in nodes(block)]:
+                if type(node) is Move and node.place == register and not is_saved:
+                    writers.append(function)
+                elif type(node) is Call and type(node.callee) is Function:
+                    calls.append(node)
+                    if not (is_saved and node.then):
+                        callers[node.callee].append(function)
+        changing = reachable(writers, callers)
+        for function in changing.difference(program.procedures[0].functions):
+            assert not function.procedure.label, "an escaping function changes a register"
+        for call in calls:
+            if call.callee in changing and call.then:
+                assert register not in _layout(call.frame), "a variable is in a clobbered register"
 
 
 def _check_function(function: Function) -> None:
@@ -108,9 +137,11 @@ def _layout(frame: Frame | None) -> dict[Place, Var]:
     """What a well-formed frame says is in each slot and register."""
     assert frame is not None, "a return point has no frame"
     assert len(set(frame.slots.values())) == len(frame.slots), "two variables share a slot"
-    assert all(held.type != DOUBLE for held in frame.registers), "a raw value in a register"
+    pairs = zip(_REGISTERS, frame.registers, strict=False)
+    in_registers = {place: held for place, held in pairs if held}
+    assert all(held.type != DOUBLE for held in in_registers.values()), "a raw value in a register"
     in_slots = {Place(slot): variable for variable, slot in frame.slots.items()}
-    return in_slots | dict(zip(_REGISTERS, frame.registers, strict=False))
+    return in_slots | in_registers
 
 
 def _run(block: Continuation, on_entry: _State) -> _State:

@@ -10,6 +10,7 @@ is in a frame slot or a callee-save register, where the collector and `call/cc` 
 from __future__ import annotations
 
 from schemeopt.base.options import Build
+from schemeopt.cps.closure.clobbers import Clobbers
 from schemeopt.cps.closure.fields import place_field_loads, record_sizes
 from schemeopt.cps.closure.frames import build_frames
 from schemeopt.cps.closure.polls import place_polls
@@ -28,6 +29,13 @@ def close(program: Program, build: Build) -> Program:
     for function in program.functions:
         place_field_loads(function, sizes)
         place_polls(function, callers, interruptible=build.options.module)
-        build_frames(function, build.options.callee_saves)
+    # An executable's main procedure returns only to the runtime, which keeps nothing in registers.
+    entered = program.procedures if build.options.module else program.procedures[1:]
+    escaping = [function for each in entered if each.label for function in each.functions]
+    clobbers = Clobbers(blocks, escaping)
+    for group in clobbers.groups:
+        used = [build_frames(function, build.options.callee_saves, clobbers) for function in group]
+        clobbers.settle(group, used)
+    for function in program.functions:
         straighten(function)
     return program

@@ -22,8 +22,9 @@ is live everywhere, starts in its register, and must be there again when the fun
 from __future__ import annotations
 
 from schemeopt.base.plain import plain
+from schemeopt.cps.closure.clobbers import Clobbers, Registers
 from schemeopt.cps.closure.slots import assign_slots, free_slots
-from schemeopt.cps.closure.targeting import choose_targets
+from schemeopt.cps.closure.targeting import Targets
 from schemeopt.cps.graph import (
     continuations,
     definitions,
@@ -46,7 +47,7 @@ class _Whereabouts:
 
     at_hand: set[Var]
     saved: set[Var]
-    # What each claimed register holds, or None if that is not needed.
+    # What each register holds, or None if that is not needed.
     registers: list[Var | None]
 
     def copy(self) -> _Whereabouts:
@@ -60,39 +61,36 @@ class _Whereabouts:
             self.registers = [None if held is variable else held for held in self.registers]
 
 
-def build_frames(function: Function, callee_saves: int) -> None:
-    """Add the function's Moves, and the Frames of its calls and polls. Its edges must be split."""
-    _Framer(function, callee_saves).run()
+def build_frames(function: Function, callee_saves: int, clobbers: Clobbers) -> Registers:
+    """Add the function's Moves, and the Frames of its calls and polls. Its edges must be split.
+
+    Returns the callee-save registers that it uses.
+    """
+    framer = _Framer(function, callee_saves, clobbers)
+    framer.run()
+    return framer.targets.used
 
 
 class _Framer:
-    def __init__(self, function: Function, callee_saves: int) -> None:
+    def __init__(self, function: Function, callee_saves: int, clobbers: Clobbers) -> None:
         """Decide what each call keeps and where, before any move is placed."""
         self.order = continuations(function)
         self.sources = predecessors(self.order, successors)
         self.loops = find_loops(self.order)
         self.live_in = find_liveness(self.order)
-        self.targets = choose_targets(function, self.order, self.loops, self.live_in, callee_saves)
+        self.targets = Targets(
+            function, self.order, self.loops, self.live_in, callee_saves, clobbers
+        )
         for live in self.live_in.values():
             live.update(self.targets.callers)
-        # Both are by the continuation that ends in the call.
-        self.kept_in_registers: dict[Continuation, tuple[Var, ...]] = {}
-        self.kept_in_frame: dict[Continuation, set[Var]] = {}
-        for block in self.order:
-            if makes_call(block):
-                self.plan_call(block)
+        # By the continuation that ends in the call: what is live after it, and in no register.
+        self.kept_in_frame = {
+            block: live_after(block, self.live_in).difference(self.targets.at_call(block))
+            for block in filter(makes_call, self.order)
+        }
         self.slots = self.choose_slots()
         self.will_be_saved = self.find_future_saves()
         self.on_exit: dict[Continuation, _Whereabouts] = {}
-
-    def plan_call(self, block: Continuation) -> None:
-        """What is live after a call goes in the frame, unless a register is claimed for it."""
-        live = live_after(block, self.live_in)
-        # A register whose variable is dead gets the caller's value back, so as to hold no garbage.
-        pairs = zip(self.targets.at(block, live), self.targets.callers, strict=True)
-        registers = tuple([claim or callers for claim, callers in pairs])
-        self.kept_in_registers[block] = registers
-        self.kept_in_frame[block] = live.difference(registers)
 
     def choose_slots(self) -> dict[Var, int]:
         """Slots are filled only for calls and joins, so only variables live at one can clash."""
@@ -139,7 +137,7 @@ class _Framer:
 
     def callers_state(self) -> _Whereabouts:
         """What holds on entry, and must hold again on the way out."""
-        return _Whereabouts(at_hand=set(), saved=set(), registers=list(self.targets.callers))
+        return _Whereabouts(at_hand=set(), saved=set(), registers=list(self.targets.on_entry))
 
     def agree(self, join: Continuation) -> _Whereabouts:
         """Choose where the live variables are at a join, apart from its parameters.
@@ -184,7 +182,7 @@ class _Framer:
         frames = [self.kept_in_frame[block] for block in body if makes_call(block)]
         if frames:
             state.at_hand = set()
-            state.registers = list(self.targets.at(header, unchanging))
+            state.registers = list(self.targets.in_loop(body, unchanging))
             state.saved = state.saved.difference(state.registers).union(*frames)
         else:
             reads = [variables_read(node) for block in body for node in nodes(block)]
@@ -240,13 +238,15 @@ class _Framer:
         for variable in variables_read(end):
             self.load(variable, state, block.steps)
         if type(end) is Call and end.then is not None:
-            kept, registers = self.kept_in_frame[block], self.kept_in_registers[block]
+            kept, registers = self.kept_in_frame[block], self.targets.at_call(block)
             end.frame = Frame({each: self.slots[each] for each in in_order(kept)}, registers)
             during_call = _Whereabouts(at_hand=set(), saved=kept, registers=list(registers))
             self.conform(state, during_call, block.steps)
+            block.steps += self.targets.clearings(block, registers)
             return during_call
         if type(end) is not Abort and not successors(block):
             self.conform(state, self.callers_state(), block.steps)
+            block.steps += self.targets.clearings(block, self.targets.on_entry)
         return state
 
     def find_live_at_polls(self, block: Continuation) -> dict[Poll, set[Var]]:
@@ -269,7 +269,9 @@ class _Framer:
         state.at_hand &= live
         state.saved &= live
         state.registers = [held if held in live else None for held in state.registers]
-        poll.stale = tuple([index for index, held in enumerate(state.registers) if held is None])
+        poll.stale = tuple(
+            [index for index in sorted(self.targets.used) if not state.registers[index]]
+        )
         poll.reloaded = tuple(in_order(state.at_hand))
         poll.spilled = tuple([each for each in poll.reloaded if each not in state.saved])
         slots = {variable: self.slots[variable] for variable in in_order(state.saved)}

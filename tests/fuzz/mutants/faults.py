@@ -301,6 +301,18 @@ MUTANTS = [
         "pass",
     ),
     Mutant(
+        "closure/clobbers-are-overlooked",
+        "schemeopt/cps/closure/clobbers.py",
+        "frozenset().union(*used, *called)",
+        "frozenset().union(*called)",
+    ),
+    Mutant(
+        "closure/tail-callee-clobbers",
+        "schemeopt/cps/closure/clobbers.py",
+        "reachable(escaping, direct)",
+        "set(escaping)",
+    ),
+    Mutant(
         "closure/poll-reloads-too-little",
         "schemeopt/cps/closure/frames.py",
         "poll.frame = Frame(slots | dict(",
