@@ -134,7 +134,8 @@ static uint64_t add_tree(uint64_t hash, Value tree, Walk *walk, int depth)
     size_t size = scm_vector_size(tree);
     for (size_t i = 0; i < size && --walk->steps >= 0; i++)
         hash = add_child(hash, scm_vector_items(tree)[i], walk, depth);
-    return combine(hash, SCM_HEADER(SCM_VECTOR, size));
+    /* Exported hashes stay the same between releases, so this names no kind of header. */
+    return combine(hash, size << 8 | SCM_TAG_HEADER);
 }
 
 Value scm_hash_equal_slowly(Value value, uint64_t seed, size_t reach)
