@@ -122,7 +122,9 @@ class Constants:
             return f"scm_symbol({self.symbols.number(value.name):#x})"
         if isinstance(value, datum.RecordType):
             index = self.record_types.setdefault(value, len(self.record_types))
-            return f"SCM_STATIC_RECORD_TYPE({index}, {len(value.fields)})"
+            plain = f"SCM_STATIC_RECORD_TYPE({index}, {len(value.fields)})"
+            mask = sum([1 << field for field in value.raw])
+            return f"SCM_WITH_RAW_FIELDS({plain}, {len(value.raw)}, {mask:#x})" if mask else plain
         if isinstance(value, float) and (_bits(value) + FLONUM_OFFSET) >> 59 & 7 == FLONUM_TAG:
             return f"scm_encode_flonum((Value){_bits(value):#x})"
         return ""
