@@ -64,21 +64,11 @@ Value scm_apply(Value procedure, Value arguments)
     return call_with_buffer(procedure, spread(arguments));
 }
 
-static SCM_NOINLINE Value apply_any_values(Value procedure, Value results)
+Value scm_apply_many_values(Value procedure, Value results)
 {
     if (!scm_reserve_arguments(scm_length(results))) scm_fail_memory();
     memcpy(scm.arguments, scm_fields(results), scm_length(results) * sizeof(Value));
     return call_with_buffer(procedure, scm_length(results));
-}
-
-Value scm_apply_values(Value procedure, Value results)
-{
-    size_t count = scm_is_kind(results, SCM_VALUES) ? scm_length(results) : 1;
-    if (count == 0 || count > 3) return apply_any_values(procedure, results);
-    scm_recount(count);
-    if (count == 1) return scm_code(1, procedure)(procedure, results);
-    const Value *items = scm_fields(results);
-    return scm_code(3, procedure)(procedure, items[0], items[1], items[count - 1]);
 }
 
 Value scm_rest_arguments(size_t first, Value a0, Value a1, Value a2, Value a3, Value a4)

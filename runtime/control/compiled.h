@@ -72,8 +72,6 @@ Value scm_collect_now(void);
 /* Control. */
 
 Value scm_apply(Value procedure, Value arguments);
-/* Calls `procedure` with the values that `results` stands for. */
-Value scm_apply_values(Value procedure, Value results);
 /* Abandons the continuation, and makes scm_run return `result`. */
 SCM_NORETURN void scm_leave(Value result);
 #define scm_set_fault_handler(procedure) ((void)(scm.fault_handler = (procedure)))
@@ -112,6 +110,22 @@ SCM_INLINE bool scm_has_values(Value results, Value count)
     if (count == scm_fixnum(1)) return !scm_is_kind(results, SCM_VALUES);
     return scm_is_object(results)
         && scm_header(results) == SCM_HEADER(SCM_VALUES, scm_fixnum_value(count));
+}
+
+Value scm_apply_many_values(Value procedure, Value results);
+
+/* Calls `procedure` with the values that `results` stands for. */
+SCM_INLINE Value scm_apply_values(Value procedure, Value results)
+{
+    if (!scm_is_kind(results, SCM_VALUES)) {
+        scm_recount(1);
+        return scm_code(1, procedure)(procedure, results);
+    }
+    size_t count = scm_length(results);
+    if (scm_unlikely(count != 2 && count != 3)) return scm_apply_many_values(procedure, results);
+    const Value *items = scm_fields(results);
+    scm_recount(count);
+    return scm_code(3, procedure)(procedure, items[0], items[1], items[count - 1]);
 }
 
 Value scm_values_to_list(Value results);

@@ -52,6 +52,8 @@ static void load_registers(void)
     scm_cs0 = scm.callee_saves[0], scm_cs1 = scm.callee_saves[1], scm_cs2 = scm.callee_saves[2];
 }
 
+#define resume(point, value) ((Value (*)(void))scm_resumption(point, value))()
+
 /* Returns to the top frame, and to those below it for as long as they have the same return point.
  * A deep recursion has many such, and the processor need not wait for the size of each. */
 SCM_INLINE Value return_to_like_frames(Value value)
@@ -59,24 +61,20 @@ SCM_INLINE Value return_to_like_frames(Value value)
     size_t point = scm_return_point(*scm_sp), size = scm_frame_of(point)->size;
     do {
         scm_pop(size);
-        value = scm_resume(point, value);
+        value = resume(point, value);
     } while (scm_return_point(*scm_sp) == point);
     return value;
 }
 
 /* Each turn of the loop gets a value from a function that has no C caller left, and returns it to
  * the next frame: one on the stack, else one from the heap, else the host. */
-void scm_drive(Value procedure, Value value)
+void scm_drive(Value value)
 {
-    if (procedure != SCM_FALSE) {
-        scm_recount(1);
-        value = scm_code(1, procedure)(procedure, value);
-    }
     for (;;) {
         if (scm_sp != scm.stack_bottom) {
             value = return_to_like_frames(value);
         } else if (scm.older_frames != SCM_FALSE) {
-            value = scm_resume(scm_restore_frame(), value);
+            value = resume(scm_restore_frame(scm.older_frames), value);
         } else {
             scm_leave(value);
         }
@@ -90,25 +88,28 @@ void scm_drive(Value procedure, Value value)
 static SCM_NORETURN SCM_NOINLINE void start_driving(Value procedure, Value arguments)
 {
     scm.driver_stack = scm_c_stack_pointer & -SCM_C_STACK_ALIGNMENT;
-    scm_drive(SCM_FALSE, scm_apply(procedure, arguments));
+    scm_drive(scm_apply(procedure, arguments));
 }
 
 #else
 
 static jmp_buf driver;
-static Value pending_procedure, pending_value;
+static struct {
+    ScmCode1 entry;
+    Value first, second;
+} pending;
 
-void scm_restart(Value procedure, Value value)
+void scm_restart(ScmCode1 entry, Value first, Value second)
 {
-    pending_procedure = procedure, pending_value = value;
+    pending.entry = entry, pending.first = first, pending.second = second;
     _longjmp(driver, 1);
 }
 
 static SCM_NORETURN SCM_NOINLINE void start_driving(Value procedure, Value arguments)
 {
     scm.driver_stack = scm_c_stack_pointer;
-    if (_setjmp(driver)) scm_drive(pending_procedure, pending_value);
-    scm_drive(SCM_FALSE, scm_apply(procedure, arguments));
+    if (_setjmp(driver)) scm_drive(pending.entry(pending.first, pending.second));
+    scm_drive(scm_apply(procedure, arguments));
 }
 
 #endif
@@ -151,13 +152,17 @@ void scm_poll_with(Value frame_word)
     scm_pop(size);
 }
 
+static SCM_NOINLINE void empty_the_stack(void) { scm_move_frames_to_heap(); }
+
+static Value identity(Value value, SCM_UNUSED Value ignored) { return value; }
+
 void scm_poll_on_entry_with(Value frame_word)
 {
     bool overflows = scm_c_stack_pointer < scm.c_stack_floor;
     size_t size = push_for_poll(frame_word);
-    if (overflows && !scm_frames_may_stay()) scm_move_frames_to_heap();
+    if (overflows && !scm_frames_may_stay()) empty_the_stack();
     if (scm_heap_is_full()) scm_poll_result(SCM_FALSE);
-    if (overflows) scm_restart(SCM_FALSE, SCM_FALSE);
+    if (overflows) scm_restart(identity, SCM_FALSE, 0);
     scm_pop(size);
 }
 
@@ -165,9 +170,15 @@ Value scm_call_cc_slowly(Value receiver)
 {
     if (scm_unlikely(scm_heap_is_full())) receiver = scm_poll_result(receiver);
     bool drops_c_stack = scm_sp != scm.stack_bottom || scm_c_stack_is_full();
-    scm_move_frames_to_heap();
+    Value frames = scm_move_frames_to_heap();
     Value continuation = scm_make_object(SCM_CONTINUATION, SCM_CONTINUATION_FIELDS);
-    return scm_pass_continuation(receiver, continuation, drops_c_stack);
+    return scm_pass_continuation(receiver, continuation, frames, drops_c_stack);
+}
+
+void scm_throw_slowly(Value frames, Value result)
+{
+    scm.older_frames = frames;
+    scm_restart(identity, scm_polled(result), 0);
 }
 
 void scm_leave(Value result)
@@ -195,10 +206,10 @@ void scm_raise(Value condition)
         scm_sp = scm.stack_bottom;
     } else if (!scm_frames_may_stay()) {
         making_room = true;
-        scm_move_frames_to_heap();
+        empty_the_stack();
     }
     making_room = false;
-    scm_restart(scm.fault_handler, condition);
+    scm_restart_with(scm.fault_handler, condition);
 }
 
 /* The lowest address that compiled code may reach. It leaves room for helpers below, and keeps

@@ -11,7 +11,8 @@
 #include <string.h>
 
 enum {
-    MOST_C_STACK_BYTES = 4 << 20,
+    /* Returning through more than the cache holds is slower than resuming the frames. */
+    MOST_C_STACK_BYTES = 512 << 10,
     LEAST_C_STACK_BYTES = 16 << 10,
     /* Address space, of which only the part in use is ever touched. */
     USUAL_STACK_WORDS = 4 << 20,
@@ -71,57 +72,54 @@ bool scm_frames_may_stay(void)
 /* Few frames have more slots than this. As in stack.h, such a fixed number is quicker to handle. */
 enum { MEDIUM_FRAME_SLOTS = 12 };
 
-SCM_INLINE void copy_live_values(Value *to, const Value *from, const ScmFrame *frame)
+SCM_INLINE Value fill_frame(Value moved, const Value *top, const ScmFrame *frame, Value next)
 {
+    Value *fields = scm_fields(moved), *end = fields + SCM_FRAME_SLOTS + frame->size - 1;
     const uint32_t *distance = scm_program.slots + frame->slots;
-    for (size_t i = 0, count = frame->values; i < count; i++)
-        *(to - distance[i]) = *(from - distance[i]);
-}
-
-SCM_INLINE Value fill_frame(Value moved, const Value *top, const ScmFrame *frame)
-{
-    Value *fields = scm_fields(moved);
-    fields[SCM_FRAME_NEXT] = scm.older_frames;
+    fields[SCM_FRAME_NEXT] = next;
     fields[SCM_FRAME_LAST_WORD] = *top & ~(Value)7;
-    copy_live_values(fields + SCM_FRAME_SLOTS + frame->size - 1, top, frame);
+    for (size_t i = 0, count = frame->values; i < count; i++)
+        *(end - distance[i]) = *(top - distance[i]);
     return moved;
 }
 
-static SCM_NOINLINE Value move_any_frame(const Value *top, const ScmFrame *frame)
+static SCM_NOINLINE Value move_any_frame(const Value *top, const ScmFrame *frame, Value next)
 {
     const uint32_t *distance = scm_program.slots + frame->slots;
     size_t slots = frame->size - 1;
     Value moved = scm_make_object(SCM_FRAME, SCM_FRAME_SLOTS + slots);
     Value *first = scm_fields(moved) + SCM_FRAME_SLOTS, *end = first + slots;
     memset(first, 0, slots * sizeof(Value));
-    fill_frame(moved, top, frame);
+    fill_frame(moved, top, frame, next);
     for (size_t i = frame->values; i < (size_t)frame->values + frame->doubles; i++)
         *(end - distance[i]) = scm_flonum(scm_bits_to_double(*(top - distance[i])));
     return moved;
 }
 
-/* A copy in the heap of any frame, which names scm.older_frames as the next. */
-Value scm_move_frame_slowly(const Value *top)
+Value scm_move_frame_slowly(const Value *top, Value next)
 {
     const ScmFrame *frame = scm_frame_at(top);
     size_t slots = frame->size - 1, length = SCM_FRAME_SLOTS + slots;
     if (slots > MEDIUM_FRAME_SLOTS || frame->doubles > 0 || scm_heap_is_full())
-        return move_any_frame(top, frame);
+        return move_any_frame(top, frame, next);
     Value moved = scm_new(SCM_HEADER(SCM_FRAME, length), 1 + length, SCM_TAG_OBJECT);
 #pragma GCC unroll 12
     for (size_t i = 0; i < MEDIUM_FRAME_SLOTS; i++) scm_fields(moved)[SCM_FRAME_SLOTS + i] = 0;
-    return fill_frame(moved, top, frame);
+    return fill_frame(moved, top, frame, next);
 }
 
-void scm_restore_large_frame(const Value *fields)
+/* Dead slots come along, so that the copying need not wait for the descriptor. */
+void scm_restore_large_frame(Value moved)
 {
+    const Value *fields = scm_fields(moved);
+    Value *top = scm_sp + scm_moved_frame_size(moved);
+    const Value *from = fields + SCM_FRAME_SLOTS;
+    for (Value *to = scm_sp + 1; to < top;) *to++ = *from++;
     const ScmFrame *frame = scm_frame_at(&fields[SCM_FRAME_LAST_WORD]);
-    const Value *end = fields + SCM_FRAME_SLOTS + frame->size - 1;
-    Value *top = scm_sp + frame->size;
-    copy_live_values(top, end, frame);
-    const uint32_t *distance = scm_program.slots + frame->slots + frame->values;
-    for (size_t i = 0; i < frame->doubles; i++)
-        *(top - distance[i]) = scm_double_to_bits(scm_flonum_value(*(end - distance[i])));
+    for (size_t i = 0; scm_unlikely(i < frame->doubles); i++) {
+        Value *slot = top - scm_program.slots[frame->slots + frame->values + i];
+        *slot = scm_double_to_bits(scm_flonum_value(*slot));
+    }
 }
 
 static uint32_t site_of_frame(const Value *last_word)

@@ -23,57 +23,65 @@ bool scm_frames_may_stay(void);
  * doubles. */
 enum { SCM_FRAME_NEXT, SCM_FRAME_LAST_WORD, SCM_FRAME_SLOTS };
 
-Value scm_move_frame_slowly(const Value *top);
-void scm_restore_large_frame(const Value *fields);
+#define scm_moved_frame_size(moved) (scm_length(moved) - SCM_FRAME_SLOTS + 1)
+
+Value scm_move_frame_slowly(const Value *top, Value next);
+void scm_restore_large_frame(Value moved);
 
 /* These copy a fixed number of words, as a loop whose length changes from frame to frame would be
- * mispredicted. The stack has room for the excess, and no frame lies at the very end of a space. */
+ * mispredicted. The stack has room for the excess, and no frame lies at the very end of a space.
+ * They pass chains of frames in variables, since reading back scm.older_frames would stall. */
 
-/* Returns a copy in the heap of the frame that ends at `*top`, and leaves `*top` at the frame
- * below. A small frame is copied by its shape, which zeroes the dead slots. */
-SCM_INLINE Value scm_move_frame(Value **top)
+/* A copy in the heap of the small frame that ends at `top`, linked to `next`. Its shape says which
+ * slots are dead. The heap must not be full. */
+SCM_INLINE Value scm_move_small_frame(const Value *top, Value next)
 {
-    Value word = **top & ~(Value)7;
+    Value word = *top & ~(Value)7;
     size_t size = scm_small_frame_size(word);
-    if (scm_unlikely(size == 0 || scm_hp > scm.heap_limit)) {
-        Value moved = scm_move_frame_slowly(*top);
-        *top -= scm_frame_at(*top)->size;
-        return moved;
-    }
-    *top -= size;
-    const Value *slots = *top + 1;
+    const Value *slots = top - size + 1;
     size_t length = SCM_FRAME_SLOTS + size - 1;
     Value moved = scm_new(SCM_HEADER(SCM_FRAME, length), 1 + length, SCM_TAG_OBJECT);
     Value *fields = scm_fields(moved);
-    fields[SCM_FRAME_NEXT] = scm.older_frames;
+    fields[SCM_FRAME_NEXT] = next;
     fields[SCM_FRAME_LAST_WORD] = word;
 #pragma GCC unroll 4
     for (size_t i = 0; i < SCM_SMALL_FRAME_SLOTS; i++)
-        fields[SCM_FRAME_SLOTS + i] = slots[i] & -scm_small_frame_is_live(word, i);
+        if (!__builtin_constant_p(size) || i + 1 < size)
+            fields[SCM_FRAME_SLOTS + i] = slots[i] & -scm_small_frame_is_live(word, i);
     return moved;
 }
 
-/* Empties the stack onto the front of scm.older_frames. */
-SCM_INLINE void scm_move_frames_to_heap(void)
+/* The same for any frame. It leaves `*top` at the frame below. */
+SCM_INLINE Value scm_move_frame(Value **top, Value next)
 {
-    Value *top = scm_sp;
-    if (top == scm.stack_bottom) return;
-    Value first = scm_move_frame(&top);
-    for (Value last = first; top != scm.stack_bottom; last = scm_fields(last)[SCM_FRAME_NEXT])
-        scm_fields(last)[SCM_FRAME_NEXT] = scm_move_frame(&top);
-    scm.older_frames = first;
-    scm_sp = top;
+    size_t size = scm_small_frame_size(**top);
+    bool is_quick = scm_likely(size > 0 && !scm_heap_is_full());
+    Value moved = is_quick ? scm_move_small_frame(*top, next) : scm_move_frame_slowly(*top, next);
+    *top -= is_quick ? size : scm_moved_frame_size(moved);
+    return moved;
 }
 
-/* Brings the slots of the first of scm.older_frames back above the empty stack, as its function
- * has them between calls, and returns its return point. */
-SCM_INLINE size_t scm_restore_frame(void)
+/* Empties the stack onto the front of scm.older_frames, and returns that. */
+SCM_INLINE Value scm_move_frames_to_heap(void)
 {
-    const Value *fields = scm_fields(scm.older_frames);
+    Value *top = scm_sp, *bottom = scm.stack_bottom, older = scm.older_frames;
+    if (top == bottom) return older;
+    Value first = scm_move_frame(&top, older);
+    for (Value last = first, next; top != bottom; last = next)
+        scm_fields(last)[SCM_FRAME_NEXT] = next = scm_move_frame(&top, older);
+    scm_sp = top;
+    return scm.older_frames = first;
+}
+
+/* Brings the slots of a frame back above the empty stack, as its function has them between calls,
+ * and returns its return point. The frames after it become scm.older_frames. */
+SCM_INLINE size_t scm_restore_frame(Value moved)
+{
+    const Value *fields = scm_fields(moved);
     Value word = fields[SCM_FRAME_LAST_WORD];
     scm.older_frames = fields[SCM_FRAME_NEXT];
     if (scm_unlikely(scm_small_frame_size(word) == 0)) {
-        scm_restore_large_frame(fields);
+        scm_restore_large_frame(moved);
     } else {
 #pragma GCC unroll 4
         for (size_t slot = 1; slot <= SCM_SMALL_FRAME_SLOTS; slot++)

@@ -19,17 +19,26 @@ register uintptr_t scm_c_stack_pointer __asm__("rsp");
 #define scm_tell_sanitizer_of_jump() ((void)0)
 #endif
 
+/* Tells a debugger that the C frames above are gone. */
+#ifdef __GCC_HAVE_DWARF2_CFI_ASM
+#define SCM_AS_OUTERMOST(code) \
+    ".cfi_remember_state\n\t.cfi_undefined rip\n\t" code "\n\t.cfi_restore_state"
+#else
+#define SCM_AS_OUTERMOST(code) code
+#endif
+
 /* Drops every C frame below the aligned address `top`, and calls `function` there with two words.
- * The function must not return. This is several times faster than longjmp, and leaves the pinned
- * registers alone. */
-#define scm_jump_on_c_stack(top, function, first, second)                   \
-    do {                                                                    \
-        scm_tell_sanitizer_of_jump();                                       \
-        __asm__ volatile("mov %0, %%rsp\n\tpush $0\n\tjmp %P1"              \
-                         :                                                  \
-                         : "r"(top), "X"(function), "D"(first), "S"(second) \
-                         : "memory");                                       \
-        __builtin_unreachable();                                            \
+ * Its result goes to `then`, which must not return. This is several times faster than longjmp, and
+ * leaves the pinned registers alone. The processor predicts each use of it apart. */
+#define scm_call_on_c_stack(top, function, first, second, then)                         \
+    do {                                                                                \
+        scm_tell_sanitizer_of_jump();                                                   \
+        __asm__ volatile(SCM_AS_OUTERMOST("mov %0, %%rsp\n\tcall *%1\n\t"               \
+                                          "mov %%rax, %%rdi\n\tcall %P2")               \
+                         :                                                              \
+                         : "r"(top), "r"(function), "X"(then), "D"(first), "S"(second)  \
+                         : "memory");                                                   \
+        __builtin_unreachable();                                                        \
     } while (0)
 
 #else

@@ -37,6 +37,8 @@ PROGRAM = """
              tail-capture tail-values tail-closure tail-cases returning))
 """
 SCHEME_CALL = re.compile(r"callq?\s+(\*|\S+ <(proc_[\w.]+|scm_apply|scm_call_cc\w*)>)")
+# A call just after this cannot deepen the C stack.
+EMPTIES_C_STACK = re.compile(r"mov +%\w+,%rsp")
 # The Scheme stack's pointer is in rbx. These move it, store into a frame, or may read either.
 USES_FRAME = re.compile(r"%rbx|^call")
 JUMP = re.compile(r"(j\w+)\s+([0-9a-f]+) <")
@@ -79,8 +81,8 @@ def scheme_calls(code):
 
     for name, body in code.items():
         if name.startswith(("proc_", "scm_apply")):
-            for at, text in body.items():
-                if SCHEME_CALL.match(text):
+            for before, (at, text) in zip(["", *body.values()], body.items(), strict=False):
+                if SCHEME_CALL.match(text) and not EMPTIES_C_STACK.match(before):
                     yield name, ends_without_frame(at)
 
 

@@ -30,6 +30,20 @@ CHECKS = [
     ("(call-with-values (lambda () (apply values (make-list 300 1))) +)", "300"),
     ("(map (lambda (f) (call-with-values (lambda () (values 1 2)) f)) (list cons car))", "error"),
     ("(call/cc 5)", "error"),
+    # Frames that are too large for their shapes, with raw doubles, are entered twice.
+    (
+        """(let ((back #f))
+             (define (down n x a b c d)
+               (if (= n 0)
+                   (call/cc (lambda (k) (set! back k) 0))
+                   (let* ((y (* x 1e-30)) (rest (down (- n 1) (+ x 1.) (+ a 1) (+ b 1) d c)))
+                     (+ rest (if (< 0. y 1e-20) x 0.) a b c d))))
+             (let ((sum (down (length (list-copy '(a b c))) .5 1 2 3 4)))
+               (note sum)
+               (when back (let ((k back)) (set! back #f) (k 100)))
+               (noted)))""",
+        "(40.5 140.5)",
+    ),
     (
         "(list (call-with-values (lambda () (wind 'a (lambda () (values 1 2)))) list) (noted))",
         "((1 2) ((in a) (out a)))",
