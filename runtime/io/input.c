@@ -134,8 +134,10 @@ static SCM_NOINLINE Value next_char_with_care(Value object, bool consume)
 Value scm_next_char_slowly(Value object, bool consume)
 {
     ScmPort *port = scm_port_state(object);
-    if (port->at_start || !scm_port_has_room(port, SCM_READ_TEXT))
-        return next_char_with_care(object, consume);
+    if (scm_unlikely(port->at_start || !scm_port_has_room(port, SCM_READ_TEXT))) {
+        bool has_ended = port->limits[SCM_READ_TEXT] && port->descriptor < 0 && !port->source;
+        return has_ended ? SCM_EOF : next_char_with_care(object, consume);
+    }
     uint32_t code;
     size_t width = scm_utf8_decode(port->cursor, scm_port_available(port), &code);
     if (width == 0) return next_char_with_care(object, consume);

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { FIRST_CAPACITY = 64, FIRST_CHARS = 256 };
+enum { FIRST_CAPACITY = 64, FIRST_CHARS = 256, FEW_CHARS = 16 };
 
 /* The fields of a port object. A port on a descriptor has only the first. */
 enum { STATE, STORAGE, SOURCE, MEMORY_PORT_FIELDS };
@@ -211,9 +211,10 @@ Value scm_open_input_string(Value string)
     const uint32_t *chars = scm_string_chars(string);
     bool is_long = scm_string_size(string) > FIRST_CHARS;
     size_t count = is_long ? FIRST_CHARS : scm_string_size(string);
-    Value object = make_memory_port(SCM_READ_TEXT, scm_utf8_size(chars, count));
+    size_t room = count < FEW_CHARS ? SCM_LONGEST_UTF8 * count : scm_utf8_size(chars, count);
+    Value object = make_memory_port(SCM_READ_TEXT, room);
     ScmPort *port = scm_port_state(object);
-    scm_utf8_encode(port->buffer, chars, count);
+    port->end = port->limits[SCM_READ_TEXT] = scm_utf8_encode(port->buffer, chars, count);
     if (is_long) {
         port->source = scm_fields(object)[SOURCE] = string;
         port->source_taken = count;

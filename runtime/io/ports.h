@@ -5,14 +5,16 @@
  * Every port buffers bytes, and text is UTF-8. Unread input lies from `cursor` to `end`; unwritten
  * output lies from `buffer` to `cursor`.
  *
- * A byte or an ASCII character passes inline while the cursor is below the limit for that use. The
- * limit is `end`, or else NULL wherever more must be done: for a use that the port does not allow,
- * before a file has its buffer, once the port is closed, and on output that is flushed eagerly.
+ * A byte or an ASCII character passes inline while the cursor is below the limit for that use, and
+ * so does a character of two bytes that is read. The limit is `end`, or else NULL wherever more
+ * must be done: for a use that the port does not allow, before a file has its buffer, once the port
+ * is closed, and on output that is flushed eagerly.
  */
 #ifndef SCM_IO_PORTS_H
 #define SCM_IO_PORTS_H
 
 #include "heap/heap.h"
+#include "text/utf8.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -102,11 +104,15 @@ SCM_INLINE Value scm_next_char(Value port, bool consume)
 {
     ScmPort *state = scm_port_state(port);
     uint8_t *next = state->cursor;
-    if (scm_unlikely(!scm_port_has_room(state, SCM_READ_TEXT) || *next >= 128))
+    if (scm_unlikely(!scm_port_has_room(state, SCM_READ_TEXT)))
         return scm_next_char_slowly(port, consume);
-    Value c = scm_char(*next);
-    if (consume) state->cursor = next + 1;
-    return c;
+    uint32_t code = *next++;
+    if (scm_unlikely(code >= 128)) {
+        code = next < state->end ? scm_utf8_decode_two(next++ - 1) : 0;
+        if (scm_unlikely(code < 128)) return scm_next_char_slowly(port, consume);
+    }
+    if (consume) state->cursor = next;
+    return scm_char(code);
 }
 
 SCM_INLINE Value scm_next_u8(Value port, bool consume)

@@ -40,6 +40,20 @@ static inline bool scm_lanes_are_ascii(const uint32_t *chars)
     return (all[0] | all[1] | all[2] | all[3]) < 128;
 }
 
+/* How many bytes these characters take as UTF-8. */
+static inline unsigned scm_utf8_size_of_lanes(const uint32_t *chars)
+{
+    typedef int32_t Signed __attribute__((vector_size(16)));
+    Signed extra = {0};
+#pragma GCC unroll 4
+    for (int i = 0; i < SCM_LANES; i += 4) {
+        Signed part;
+        memcpy(&part, chars + i, sizeof part);
+        extra -= (part >= 0x80) + (part >= 0x800) + (part >= 0x10000);
+    }
+    return SCM_LANES + extra[0] + extra[1] + extra[2] + extra[3];
+}
+
 static inline void scm_widen_lanes(uint32_t *chars, const uint8_t *bytes)
 {
 #ifdef __SSE2__

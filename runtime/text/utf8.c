@@ -1,4 +1,4 @@
-/* Converting between UTF-8 and characters. Leading ASCII is taken in blocks, with vector
+/* Converting between UTF-8 and characters. ASCII is taken in blocks, with vector
  * instructions. The last block may overlap the one before it. */
 #include "text/utf8.h"
 
@@ -49,26 +49,27 @@ size_t scm_utf8_count(const uint8_t *bytes, size_t size)
 }
 
 /* Each character has one byte that is no continuation, so counting those gives the length of valid
- * text. The ASCII prefix is then widened in blocks, and the rest decoded. */
+ * text. The blocks that are ASCII are then widened, and the others decoded. */
 Value scm_utf8_string(const uint8_t *bytes, size_t size, size_t *fault)
 {
-    size_t prefix = ascii_prefix(bytes, size);
-    size_t count = prefix + count_starts(bytes + prefix, size - prefix);
-    Value string = scm_make_raw(SCM_STRING, count * sizeof(uint32_t));
-    uint32_t *chars = scm_string_chars(string);
-    for (size_t at = 0; at + BLOCK < prefix; at += BLOCK) scm_widen_lanes(chars + at, bytes + at);
-    if (prefix > 0) scm_widen_lanes(chars + prefix - BLOCK, bytes + prefix - BLOCK);
-
-    uint32_t *next = chars + prefix;
-    for (size_t at = prefix; at < size;) {
-        uint32_t code;
-        size_t width = scm_utf8_decode(bytes + at, size - at, &code);
-        if (width == 0) {
-            *fault = at;
-            return SCM_FALSE;
+    Value string = scm_make_raw(SCM_STRING, scm_utf8_count(bytes, size) * sizeof(uint32_t));
+    uint32_t *next = scm_string_chars(string);
+    for (size_t at = 0; at < size;) {
+        size_t stop = size - at < BLOCK ? size : at + BLOCK;
+        if (size >= BLOCK && bytes_are_ascii(bytes + stop - BLOCK)) {
+            next += stop - at, at = stop;
+            scm_widen_lanes(next - BLOCK, bytes + stop - BLOCK);
         }
-        *next++ = code;
-        at += width;
+        while (at < stop) {
+            uint32_t code;
+            size_t width = scm_utf8_decode(bytes + at, size - at, &code);
+            if (scm_unlikely(width == 0)) {
+                *fault = at;
+                return SCM_FALSE;
+            }
+            *next++ = code;
+            at += width;
+        }
     }
     return string;
 }
@@ -101,23 +102,24 @@ size_t scm_utf8_size(const uint32_t *chars, size_t count)
     size_t at = 0;
     while (count - at >= BLOCK && scm_lanes_are_ascii(chars + at)) at += BLOCK;
     size_t size = at;
+    for (; count - at >= BLOCK; at += BLOCK) size += scm_utf8_size_of_lanes(chars + at);
     for (; at < count; at++) size += encoded_width(chars[at]);
     return size;
 }
 
-/* Narrows whole blocks while they are ASCII, then a last overlapping block if that finishes the
- * text, and otherwise encodes the rest one character at a time. */
+/* Narrows the blocks that are ASCII, and encodes the others one character at a time. */
 uint8_t *scm_utf8_encode(uint8_t *bytes, const uint32_t *chars, size_t count)
 {
-    const uint32_t *end = chars + count;
-    for (; end - chars >= BLOCK && scm_lanes_are_ascii(chars); chars += BLOCK, bytes += BLOCK)
-        scm_narrow_lanes(bytes, chars);
-    size_t rest = end - chars;
-    if (count >= BLOCK && rest < BLOCK && scm_lanes_are_ascii(end - BLOCK)) {
-        scm_narrow_lanes(bytes + rest - BLOCK, end - BLOCK);
-        return bytes + rest;
+    for (const uint32_t *end = chars + count; chars < end;) {
+        size_t step = end - chars < BLOCK ? end - chars : BLOCK;
+        const uint32_t *stop = chars + step;
+        if (count >= BLOCK && scm_lanes_are_ascii(stop - BLOCK)) {
+            bytes += step, chars = stop;
+            scm_narrow_lanes(bytes - BLOCK, stop - BLOCK);
+        } else {
+            while (chars < stop) bytes = scm_utf8_encode_char(bytes, *chars++);
+        }
     }
-    for (; chars < end; chars++) bytes = scm_utf8_encode_char(bytes, *chars);
     return bytes;
 }
 

@@ -16,17 +16,24 @@ SCM_INLINE size_t scm_utf8_width(uint8_t lead)
     return lead < 0xc0 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
 }
 
+/* The code that two bytes spell, or something below 128 if they are not one character. */
+SCM_INLINE uint32_t scm_utf8_decode_two(const uint8_t *bytes)
+{
+    uint32_t both = bytes[0] | bytes[1] << 8;
+    return scm_likely((both & 0xc0e0) == 0x80c0) ? (both & 0x1f) << 6 | (both >> 8 & 0x3f) : 0;
+}
+
 /* Decodes the first character of at least one byte. Returns its width, or 0 if it is invalid, as
  * are an overlong form, a surrogate and a code beyond Unicode. */
 SCM_INLINE size_t scm_utf8_decode(const uint8_t *bytes, size_t size, uint32_t *code)
 {
     uint32_t lead = *code = bytes[0];
     if (lead < 0x80) return 1;
-    if (lead < 0xc2 || size < 2 || !scm_utf8_continues(bytes[1])) return 0;
-    *code = (lead & 0x1f) << 6 | (bytes[1] & 0x3f);
-    if (lead < 0xe0) return 2;
-    if (size < 3 || !scm_utf8_continues(bytes[2])) return 0;
-    *code = *code << 6 | (bytes[2] & 0x3f);
+    if (size < 2) return 0;
+    if (scm_likely((*code = scm_utf8_decode_two(bytes)) >= 0x80)) return 2;
+    if (lead < 0xe0 || size < 3 || !scm_utf8_continues(bytes[1]) || !scm_utf8_continues(bytes[2]))
+        return 0;
+    *code = (lead & 0x1f) << 12 | (bytes[1] & 0x3f) << 6 | (bytes[2] & 0x3f);
     if (lead < 0xf0) return *code >= 0x800 && *code - 0xd800 >= 0x800 ? 3 : 0;
     if (size < 4 || !scm_utf8_continues(bytes[3])) return 0;
     *code = (*code & 0xffff) << 6 | (bytes[3] & 0x3f);
@@ -37,13 +44,14 @@ SCM_INLINE size_t scm_utf8_decode(const uint8_t *bytes, size_t size, uint32_t *c
 SCM_INLINE uint8_t *scm_utf8_encode_char(uint8_t *bytes, uint32_t code)
 {
     if (code < 0x80) return *bytes = code, bytes + 1;
-    if (code < 0x800) {
-        *bytes++ = 0xc0 | code >> 6;
-    } else {
-        if (code >= 0x10000) *bytes++ = 0xf0 | code >> 18;
-        *bytes++ = (code < 0x10000 ? 0xe0 : 0x80) | (code >> 12 & 0x3f);
-        *bytes++ = 0x80 | (code >> 6 & 0x3f);
+    if (scm_likely(code < 0x800)) {
+        uint16_t both = 0x80c0 | code >> 6 | (code & 0x3f) << 8;
+        __builtin_memcpy(bytes, &both, sizeof both);
+        return bytes + sizeof both;
     }
+    if (code >= 0x10000) *bytes++ = 0xf0 | code >> 18;
+    *bytes++ = (code < 0x10000 ? 0xe0 : 0x80) | (code >> 12 & 0x3f);
+    *bytes++ = 0x80 | (code >> 6 & 0x3f);
     *bytes++ = 0x80 | (code & 0x3f);
     return bytes;
 }

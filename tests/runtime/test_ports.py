@@ -30,6 +30,8 @@ PRELUDE = """
 
 MEMORY = [
     ("(list (eof-object? (eof-object)) (eof-object? #f))", "(#t #f)"),
+    ('(from-text (lambda (p) (peek-char p) (read-char p)) "aλ€𝄞я")', r"(#\a #\λ #\€ #\𝄞 #\я)"),
+    ('(read-char (closed close-port (open-input-string "")))', "error"),
     ('(kinds (open-input-string ""))', "(#t #t #f #t #f)"),
     ("(kinds (open-output-bytevector))", "(#t #f #t #f #t)"),
     ("(kinds (current-error-port))", "(#t #f #t #t #t)"),
@@ -120,6 +122,9 @@ FILES = [
     ("(complaint (lambda () (from-file read-char #u8(97 206))))",
      '(read "read-char: invalid UTF-8 at line 1, column 2 of f")'),
     (r'(map string-length (from-file read-line (after-padding "\r\nb")))', "(65535 1)"),
+    ("(map (lambda (bytes) (car (complaint (lambda () (from-file read-char bytes)))))"
+     " '(#u8(97 193 191) #u8(97 206 97) #u8(97 187 187)))", "(read read read)"),
+    ('(list-tail (from-file read-char (after-padding "λяb")) 65535)', r"(#\λ #\я #\b)"),
     ('(list-tail (from-file read-char (after-padding "𝄞b")) 65535)', r"(#\𝄞 #\b)"),
     ('(cdr (from-file (lambda (p) (read-string 65535 p)) (after-padding "𝄞b")))', '("𝄞b")'),
     ('(string-length (symbol->string (car (from-file read (after-padding "𝄞b c")))))', "65537"),
