@@ -219,8 +219,19 @@ static SCM_NOINLINE bool graphs_equal(Value left, Value right)
     return equal;
 }
 
+/* Most strings that differ do so at one end, which is quicker to test than to call memcmp. */
+static bool strings_equal(Value left, Value right)
+{
+    if (scm_header(left) != scm_header(right)) return false;
+    const uint32_t *a = scm_string_chars(left), *b = scm_string_chars(right);
+    size_t size = scm_string_size(left);
+    if (size == 0) return true;
+    return ((a[0] ^ b[0]) | (a[size - 1] ^ b[size - 1])) == 0 && !memcmp(a, b, scm_length(left));
+}
+
 bool scm_objects_equal(Value left, Value right)
 {
+    if (scm_is_string(left)) return scm_is_object(right) && strings_equal(left, right);
     ptrdiff_t steps = compare_briefly(left, right, RECURSIVE_STEPS);
     return steps == 0 ? graphs_equal(left, right) : steps > 0;
 }

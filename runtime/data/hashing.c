@@ -35,8 +35,8 @@ static uint64_t combine(uint64_t hash, uint64_t word)
     return scm_scramble((hash ^ word) + 0x632be59bd9b4e019u);
 }
 
-/* With a seed it takes two words at a step, as Wang Yi's wyhash does. That would not be safe without
- * one, since a word that cancels its factor wipes out all that came before. */
+/* With a seed it takes two words at a step, as Wang Yi's wyhash does. That would not be safe
+ * without one, since a word that cancels its factor wipes out all that came before. */
 uint64_t scm_hash_bytes(const void *first, size_t size, uint64_t seed)
 {
     const uint8_t *bytes = first;
@@ -148,34 +148,30 @@ Value scm_hash_equal_slowly(Value value, uint64_t seed, size_t reach)
 }
 
 /* The text reads like "2", "at least 1" or "1 or 3". */
-static SCM_NOINLINE bool arity_accepts(const char *arity, long count)
+static SCM_COLD uint8_t parse_arity(const char *arity)
 {
+    unsigned counts = 0;
     while (*arity) {
         bool open_ended = strncmp(arity, "at least", strlen("at least")) == 0;
         char *rest;
         long taken = strtol(arity + strcspn(arity, "0123456789"), &rest, 10);
-        if (open_ended ? count >= taken : count == taken) return true;
+        if (taken < 8) counts |= (open_ended ? ~0u : 1u) << taken;
         arity = rest + strspn(rest, " or");
     }
-    return false;
+    return (uint8_t)counts;
 }
 
-/* Every `parameterize` asks this four times, so the answers for few arguments are remembered. */
-bool scm_accepts(Value procedure, Value count)
+/* Every `parameterize` asks this, so the answers are remembered. */
+uint8_t scm_accepted_counts(Value procedure)
 {
-    enum { FEW = 4, REMEMBERED = 16 };
+    enum { REMEMBERED = 16 };
     /* An entry of zeros is right as it is: text 0 is empty, and accepts nothing. */
-    static struct {
-        uint32_t text;
-        bool accepts[FEW];
-    } answers[REMEMBERED];
+    static uint32_t texts[REMEMBERED];
+    static uint8_t answers[REMEMBERED];
     uint32_t text = scm_program.sites[scm_procedure_site(procedure)].cause;
-    if (count >= scm_fixnum(FEW))
-        return arity_accepts(scm_program.text + text, scm_fixnum_value(count));
-    if (answers[text % REMEMBERED].text != text) {
-        answers[text % REMEMBERED].text = text;
-        for (long few = 0; few < FEW; few++)
-            answers[text % REMEMBERED].accepts[few] = arity_accepts(scm_program.text + text, few);
+    if (texts[text % REMEMBERED] != text) {
+        texts[text % REMEMBERED] = text;
+        answers[text % REMEMBERED] = parse_arity(scm_program.text + text);
     }
-    return answers[text % REMEMBERED].accepts[scm_fixnum_value(count)];
+    return answers[text % REMEMBERED];
 }

@@ -73,8 +73,10 @@ SCM_INLINE Value scm_table_hash_equal(Value key, Value reach)
     return scm_hash_equal_slowly(key, scm_hash_seed, scm_fixnum_value(reach));
 }
 
-/* Can `procedure` be called with this fixnum of arguments? */
-bool scm_accepts(Value procedure, Value count);
+/* Has a bit for each count below 8 with which `procedure` can be called. */
+SCM_PURE uint8_t scm_accepted_counts(Value procedure);
+#define scm_accepts(procedure, count) \
+    (scm_accepted_counts(procedure) >> scm_fixnum_value(count) & 1)
 /* SRFI 69 gives such a hash function a bound too. */
 #define scm_needs_two_arguments(procedure) (!scm_accepts(procedure, scm_fixnum(1)))
 

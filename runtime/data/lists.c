@@ -70,15 +70,14 @@ static void check_room(intptr_t pairs)
     scm_note_external(-pairs * PAIR_BYTES);
 }
 
+static Value same_item(const void *item, SCM_UNUSED size_t index) { return (Value)item; }
+
 Value scm_make_list(Value count, Value fill)
 {
     if (scm_fixnum_value(count) < 0) scm_fail_on("the length is negative", count);
     if (scm_fixnum_value(count) > SCM_INLINE_RESERVE) check_room(scm_fixnum_value(count));
     if (fill == SCM_ABSENT) fill = SCM_UNSPECIFIED;
-    Value list = SCM_NULL;
-    for (intptr_t left = scm_fixnum_value(count); left > 0; left--)
-        list = scm_make_pair(fill, list);
-    return list;
+    return scm_tabulate(scm_fixnum_value(count), same_item, (const void *)fill);
 }
 
 /* Copies the pairs of `list` onto `tail`; a `tail` of SCM_ABSENT keeps the list's own end. */

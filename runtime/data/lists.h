@@ -28,6 +28,26 @@ Value scm_assq(Value key, Value list);
 Value scm_assv(Value key, Value list);
 Value scm_assoc(Value key, Value list);
 
+/* A new list of item(source, i), for each i below `count`. Pairs are allocated many at a time, and
+ * lie in the list's order. */
+SCM_INLINE Value scm_tabulate(size_t count, Value (*item)(const void *, size_t), const void *source)
+{
+    enum { MOST_PAIRS = 512 };
+    Value list = SCM_NULL, *end = &list;
+    for (size_t i = 0; i < count;) {
+        size_t stop = count - i < MOST_PAIRS ? count : i + MOST_PAIRS;
+        Value *pair = scm_allocate(2 * (stop - i));
+        *end = SCM_TAGGED(pair, SCM_TAG_PAIR);
+        for (; i < stop; i++, pair += 2) {
+            pair[0] = item(source, i);
+            pair[1] = SCM_TAGGED(pair + 2, SCM_TAG_PAIR);
+        }
+        end = pair - 1;
+        *end = SCM_NULL;
+    }
+    return list;
+}
+
 #pragma GCC visibility pop
 
 #endif

@@ -40,13 +40,12 @@ Value scm_list_to_vector(Value list)
     return vector;
 }
 
+static Value item_at(const void *items, size_t index) { return ((const Value *)items)[index]; }
+
 Value scm_vector_to_list(Value vector, Value start, Value end)
 {
     ScmSpan span = scm_vector_span(vector, start, end);
-    const Value *items = scm_vector_items(vector) + span.start;
-    Value list = SCM_NULL;
-    for (size_t i = span.count; i > 0; i--) list = scm_make_pair(items[i - 1], list);
-    return list;
+    return scm_tabulate(span.count, item_at, scm_vector_items(vector) + span.start);
 }
 
 Value scm_vector_copy(Value vector, Value start, Value end)

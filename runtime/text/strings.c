@@ -112,13 +112,12 @@ int scm_string_compare(Value left, Value right)
     return (a_size > b_size) - (a_size < b_size);
 }
 
+static Value char_at(const void *chars, size_t i) { return scm_char(((const uint32_t *)chars)[i]); }
+
 Value scm_string_to_list(Value string, Value start, Value end)
 {
     ScmSpan span = scm_string_span(string, start, end);
-    const uint32_t *chars = scm_string_chars(string) + span.start;
-    Value list = SCM_NULL;
-    for (size_t i = span.count; i > 0; i--) list = scm_make_pair(scm_char(chars[i - 1]), list);
-    return list;
+    return scm_tabulate(span.count, char_at, scm_string_chars(string) + span.start);
 }
 
 Value scm_list_to_string(Value list)

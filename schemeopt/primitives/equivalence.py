@@ -71,7 +71,7 @@ ROWS = (
     Primitive("%seed-hashes!", (), UNSPECIFIED, Flag.SIMPLE, c_name="scm_seed_hashes"),
     Primitive("%needs-two-arguments?", (PROCEDURE,), BOOLEAN,
               Flag.PURE | Flag.INFALLIBLE | Flag.NO_ALLOCATION, c_name="scm_needs_two_arguments"),
-    # (%accepts? procedure count)
+    # (%accepts? procedure count), for a count below 8
     Primitive("%accepts?", (PROCEDURE, FIXNUM), BOOLEAN,
               Flag.PURE | Flag.INFALLIBLE | Flag.NO_ALLOCATION, c_name="scm_accepts"),
     type_predicate("not", FALSE, "scm_is_false"),

@@ -22,6 +22,9 @@ PRELUDE = f"""
 
 CHECKS = r"""
 (list (char-set? (char-set)) (char-set? "a")) => (#t #f)
+(text (set "aáaá!¡")) => "!a¡á"
+(let ((s (set "βγζ"))) (map (lambda (c) (char-set-contains? s c)) (string->list "αβγδζηζδγα")))
+  => (#f #t #t #f #t #f #t #f #t #f)
 (list (char-set=) (char-set= (set "ab") (set "bab")) (char-set= (set "a") (set "a") (set "b")))
   => (#t #t #f)
 (list (char-set<= (set "a") (set "ab") (set "abλ")) (char-set<= (set "ac") (set "ab"))) => (#t #f)

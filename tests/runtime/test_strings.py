@@ -19,6 +19,13 @@ PRELUDE = """
 """
 
 LONG = "0123456789" * 5
+# Text is converted in blocks of 16, so these put wide characters at and around their edges.
+MIXED = [
+    f"{LONG[:before]}{wide}{LONG[:after]}"
+    for before in (0, 15, 16)
+    for wide in ("¡", "߿ࠀ𝄞", "я" * 17)
+    for after in (0, 15, 16, 33)
+]
 
 CHECKS = [
     ("""(list (symbol? 'a) (symbol? "a") (string? "a") (string? 'a))""", "(#t #f #t #f)"),
@@ -79,6 +86,10 @@ CHECKS = [
     (r"(list (vector->string #(#\a #\b)) (vector->string #(1 #\b 2) 1 2))", '("ab" "b")'),
     ("(vector->string #(1))", "error"),
     ('(string->utf8 "aλ€𝄞")', "#u8(97 206 187 226 130 172 240 157 132 158)"),
+    *((f'(string->utf8 "{text}")', f"#u8({' '.join(map(str, text.encode()))})") for text in MIXED),
+    *((f'(utf8->string (string->utf8 "{text}"))', f'"{text}"') for text in MIXED),
+    (f'(list->string (string->list "{LONG * 30}" 1))', f'"{(LONG * 30)[1:]}"'),
+    (f"(utf8->string #u8(206 187 {'97 ' * 40} 206 {'97 ' * 16}))", "error"),
     ('(string->utf8 "aλb" 1 2)', "#u8(206 187)"),
     ("(utf8->string #u8(255 206 187 97 255) 1 4)", '"λa"'),
     (f'(utf8->string (string->utf8 "{LONG}λ{LONG}𝄞"))', f'"{LONG}λ{LONG}𝄞"'),

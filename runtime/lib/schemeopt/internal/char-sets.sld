@@ -14,17 +14,19 @@
           (schemeopt internal unicode))
   (begin
     (define-record-type char-set
-      (make-set edges table)
+      (make-set edges table recent)
       char-set?
       (edges set-edges)
       ;; A byte for each code below `table-size`, or #f until the set is first asked about one.
-      (table set-table set-set-table!))
+      (table set-table set-set-table!)
+      ;; The rank that was found last. Text in one script tends to stay in one range.
+      (recent set-recent set-set-recent!))
 
     (define table-size 256)
 
     ;; A macro, so that the optimizer sees that it can drop an unused set.
     (define-syntax edges->set
-      (syntax-rules () ((_ edges) (make-set edges #f))))
+      (syntax-rules () ((_ edges) (make-set edges #f 0))))
 
     (define (checked-set who set)
       (if (char-set? set) set (%fail-type who "a char-set" set)))
@@ -55,7 +57,11 @@
                        #f
                        set)
           (set-set-table! set table)))
-      (odd? (rank (set-edges set) code)))
+      (let ((edges (set-edges set)) (recent (set-recent set)))
+        (unless (and (or (= recent 0) (<= (vector-ref edges (- recent 1)) code))
+                     (or (= recent (vector-length edges)) (< code (vector-ref edges recent))))
+          (set-set-recent! set (rank edges code)))
+        (odd? (set-recent set))))
 
     ;; Calls (kons low high seed) on each half-open range of codes, in ascending order.
     (define (fold-ranges kons seed set)
@@ -112,8 +118,16 @@
                   (extend (min low (car codes)) (max high (+ (car codes) 1)) (cdr codes))
                   (next-run codes (cons (edges->set (vector low high)) runs)))))))
 
+    ;; A text repeats few characters, so this first drops most of the repeats.
     (define (chars->set who chars)
-      (codes->set (map (lambda (c) (char->integer (checked-char who c))) chars)))
+      (let ((seen (make-vector 128 #f)))
+        (let gather ((chars chars) (codes '()))
+          (if (null? chars)
+              (codes->set codes)
+              (let* ((code (char->integer (checked-char who (car chars))))
+                     (repeated? (eqv? code (vector-ref seen (remainder code 128)))))
+                (vector-set! seen (remainder code 128) code)
+                (gather (cdr chars) (if repeated? codes (cons code codes))))))))
 
     (define char-set:empty (edges->set '#()))
     (define char-set:full (edges->set '#(0 #xd800 #xe000 #x110000)))

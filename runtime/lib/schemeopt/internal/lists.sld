@@ -50,6 +50,12 @@
             (cons first (map-two f (cdr left) (cdr right))))
           (begin (check-ends 'map left right) '())))
 
+    (define (map-three f left middle right)
+      (if (and (pair? left) (pair? middle) (pair? right))
+          (let ((first (f (car left) (car middle) (car right))))
+            (cons first (map-three f (cdr left) (cdr middle) (cdr right))))
+          (begin (check-ends 'map left middle right) '())))
+
     (define (map-many f lists)
       (let ((arguments (heads 'map lists)))
         (if arguments
@@ -61,6 +67,7 @@
       (case-lambda
         ((f items) (check-procedure 'map f) (map-one f items))
         ((f left right) (check-procedure 'map f) (map-two f left right))
+        ((f left middle right) (check-procedure 'map f) (map-three f left middle right))
         ((f items . more) (check-procedure 'map f) (map-many f (cons items more)))))
 
     (define (for-each-one f items)
@@ -75,6 +82,12 @@
              (for-each-two f (cdr left) (cdr right)))
             (else (check-ends 'for-each left right))))
 
+    (define (for-each-three f left middle right)
+      (cond ((and (pair? left) (pair? middle) (pair? right))
+             (f (car left) (car middle) (car right))
+             (for-each-three f (cdr left) (cdr middle) (cdr right)))
+            (else (check-ends 'for-each left middle right))))
+
     (define (for-each-many f lists)
       (let ((arguments (heads 'for-each lists)))
         (when arguments
@@ -85,6 +98,7 @@
       (case-lambda
         ((f items) (check-procedure 'for-each f) (for-each-one f items))
         ((f left right) (check-procedure 'for-each f) (for-each-two f left right))
+        ((f left middle right) (check-procedure 'for-each f) (for-each-three f left middle right))
         ((f items . more) (check-procedure 'for-each f) (for-each-many f (cons items more)))))
 
     ;; The first pair of `items` whose car passes the test. `behind` goes at half speed, and so

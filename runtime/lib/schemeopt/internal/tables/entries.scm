@@ -38,7 +38,7 @@
 (define-slot 2 value-at set-value-at!)
 (define-slot 3 next-at set-next-at!)
 (define entry-size 4)
-(define least-capacity 4)
+(define least-capacity 8)
 (define least-reach 16)
 (define most-reach 65536)
 (define most-alike 3)
@@ -110,13 +110,15 @@
            absent)
          absent))))
 
-(define (write-entry! buckets entries at code key value)
-  (let ((index (bucket-index buckets code)))
-    (set-code-at! entries at code)
-    (set-key-at! entries at key)
-    (set-value-at! entries at value)
-    (set-next-at! entries at (vector-ref buckets index))
-    (vector-set! buckets index at)))
+(define-syntax write-entry!
+  (syntax-rules ()
+    ((_ all-buckets entries at code key value)
+     (let* ((buckets all-buckets) (index (bucket-index buckets code)))
+       (set-code-at! entries at code)
+       (set-key-at! entries at key)
+       (set-value-at! entries at value)
+       (set-next-at! entries at (vector-ref buckets index))
+       (vector-set! buckets index at)))))
 
 ;; Deletes the entries whose keys have died.
 (define (sweep! table)
