@@ -1,6 +1,7 @@
 """What an optimization gains on its kernel: a small program made of just what it improves.
 
-kernels/NAME.scm is the kernel of the pass NAME, or of the callee-save registers.
+kernels/NAME.scm is the kernel of the pass NAME, or of the callee-save registers. NAME.MORE.scm is
+another for the same.
 """
 
 from __future__ import annotations
@@ -16,7 +17,8 @@ KERNELS = sorted(Path(__file__).with_name("kernels").glob("*.scm"))
 
 
 def without_its_optimization(kernel: Path) -> Variant:
-    return ("--callee-saves", "0") if kernel.stem == "callee-saves" else ("--disable", kernel.stem)
+    name = kernel.name.partition(".")[0]
+    return ("--callee-saves", "0") if name == "callee-saves" else ("--disable", name)
 
 
 def report(bench: Workbench) -> str:

@@ -29,7 +29,7 @@ static Value make_filled(Value length, Value bits)
 
 Value scm_make_vector_raw(Value length, Value fill)
 {
-    return make_filled(length, scm_flonum_bits(fill));
+    return make_filled(length, fill == SCM_ABSENT ? 0 : scm_flonum_bits(fill));
 }
 
 Value scm_list_to_vector_raw(Value list)

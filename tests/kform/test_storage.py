@@ -41,6 +41,34 @@ def test_what_keeps_a_vector_tagged(use, obstacle):
     assert obstacle in remark if obstacle else remark == RAW
 
 
+STORE = "(vector-set! v i (* 0.5 i))"
+
+
+@pytest.mark.parametrize(
+    ("filling", "is_raw"),
+    [
+        (f"(do ((i 0 (+ i 1))) ((= i n)) (write i) {STORE})", True),
+        (f"(do ((i (- (vector-length v) 1) (- i 1))) ((negative? i)) {STORE})", True),
+        (f"(let loop ((i 0)) (when (<= i (- n 1)) {STORE} (loop (+ i 1))))", True),
+        (f'(do ((i 0 (+ i 1))) ((= i n)) (if (read) {STORE} (error "none" i)))', True),
+        (f"(do ((i 1 (+ i 1))) ((= i n)) {STORE})", False),
+        (f"(do ((i 0 (+ i 2))) ((>= i n)) {STORE})", False),
+        (f"(do ((i 0 (+ i 1))) ((= i (- n 1))) {STORE})", False),
+        (f"(do ((i 0 (+ i 1))) ((= i n)) (if (read) {STORE}))", False),
+        (f"(let loop ((i 0)) (when (< i n) {STORE} (if (read) (loop (+ i 1)))))", False),
+        (f"(do ((i 0 (+ i 1))) ((= i n)) {STORE} (show 0))", False),
+        (f"(show 0) (do ((i 0 (+ i 1))) ((= i n)) {STORE})", False),
+    ],
+)
+@pytest.mark.parametrize("scope", ["{}", "(let () {})"], ids=["top level", "local"])
+def test_zeros_that_a_loop_replaces_unseen_do_not_count(filling, is_raw, scope):
+    body = f"""(define n (read))
+               (define v (make-vector n))
+               (define (show i) (when (< i n) (write (vector-ref v i)) (show (+ i 1)) (newline)))
+               {filling} (show 0) (show (read))"""
+    assert (remarks_on(scope.format(body)) == [RAW]) == is_raw
+
+
 def test_a_record_that_a_host_may_get_stays_tagged():
     text = """(define-record-type point (make-point x) point? (x point-x))
               (define (origin) (make-point 0.5))"""

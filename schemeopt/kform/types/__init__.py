@@ -5,6 +5,7 @@ tests and dead code, and to make calls known. The files, in reading order:
 
     annotate.py     the pass, which runs the analyses and applies what they found
 
+    filling.py      the vectors that a loop fills before they are read
     bands.py        ranges of exact integers
     values.py       abstract values: kinds, ranges, objects and hints in one bit set
     arithmetic.py   arithmetic and comparison on abstract values

@@ -21,6 +21,7 @@ from schemeopt.kform.ir import Check, Program, Var
 from schemeopt.kform.sweep import sweep
 from schemeopt.kform.types import values
 from schemeopt.kform.types.bounds import indexes_in_bounds
+from schemeopt.kform.types.filling import drop_first_fills
 from schemeopt.kform.types.flow import Flow
 from schemeopt.kform.types.graph import Graph, Node
 from schemeopt.kform.types.hints import Hints
@@ -31,6 +32,7 @@ from schemeopt.primitives.types import INLINE_TESTS, PROCEDURE, type_name
 
 def infer_types(program: Program, build: Build) -> Program:
     """Bounds are proved on the rewritten program, since the proof follows only known calls."""
+    drop_first_fills(program)
     flow = Flow(program, build.options.module)
     _annotate(flow, Hints(flow))
     program.storable = find_storable(flow, build.remarks)

@@ -1,6 +1,6 @@
 """Vectors and records that hold only flonums, or nearly so, and the roots that decide that."""
 
-from fuzz.forms.table import register
+from fuzz.forms.table import register, then
 from fuzz.terms import form
 
 _FLONUMS = ("1.5", "-0.25", "1e-200", "3e100", "(if (< first-program 0) 1.0 2.5)")
@@ -48,6 +48,46 @@ def flonum_vectors(g, type_, place):
     return form(
         f"(let ((v {makers[0]}) (w {makers[1]})) {' '.join(uses)}"
         " (do ((i 0 (+ i 1))) ((= i 3)) (note! (vector-ref v i)) (note! (vector-ref w i))) {})",
+        g.term(type_, place.share(2)),
+    )
+
+
+@register(3)
+def flonum_field(g, type_, place):
+    """The bits of 1e-300 look like a pair's address."""
+    made = f"(make-point@ (list 1) 2 {g.choice(('1e-300', _flonum(g)))})"
+    statement = f"(let ((p {made})) (churn!) (write p) (note! (point-weight@ p)))"
+    return not g.portable and then(g, statement, type_, place)
+
+
+# The counter's start, step and last test. The first four pass every index.
+_COUNTS = (
+    *(("0", "(+ i 1)", "(= i n)"), ("0", "(+ i 1)", "(>= i (vector-length v))")),
+    *(("(- n 1)", "(- i 1)", "(< i 0)"), ("0", "(+ 1 i)", "(> i (- n 1))")),
+    *(("1", "(+ i 1)", "(= i n)"), ("0", "(+ i 2)", "(>= i n)")),
+    *(("(- n 1)", "(- i 1)", "(<= i 0)"), ("0", "(+ i 1)", "(= i (- n 1))")),
+)
+# The first two store at the index, and do nothing else with the vector.
+_TURNS = (
+    "(vector-set! v i X)",
+    "(if (odd? i) (vector-set! v i X) (vector-set! v i 2.0))",
+    "(if (odd? i) (vector-set! v i X))",
+    "(vector-set! v (quotient i 2) X)",
+    "(note! (vector-ref v (- n 1))) (vector-set! v i X)",
+    "(peek) (vector-set! v i X) (peek)",
+)
+
+
+@register(6)
+def filled_vector(g, type_, place):
+    """A loop that replaces all of a new vector's zeros before they are read, or nearly does."""
+    flaw = g.choice(("none", "count", "turn"))
+    start, step, test = g.choice(_COUNTS[4:] if flaw == "count" else _COUNTS[:4])
+    turn = _filled(g, g.choice(_TURNS[2:] if flaw == "turn" else _TURNS[:2]))
+    return form(
+        "(let* ((n (opaque 4)) (v (make-vector n 0))"
+        " (peek (lambda () (do ((j 0 (+ j 1))) ((= j n)) (note! (vector-ref v j))))))"
+        f" (do ((i {start} {step})) ({test}) {turn}) (peek) {{}})",
         g.term(type_, place.share(2)),
     )
 

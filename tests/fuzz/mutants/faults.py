@@ -283,6 +283,24 @@ MUTANTS = [
         "pass",
     ),
     Mutant(
+        "storage/header-shows-no-raw-field",
+        "runtime/heap/value.h",
+        "(type) | (Value)1 << 63 |",
+        "(type) |",
+    ),
+    Mutant(
+        "types/a-turn-need-not-store",
+        "schemeopt/kform/types/filling.py",
+        "if has_stored and self.is_next_turn(end)",
+        "if self.is_next_turn(end)",
+    ),
+    Mutant(
+        "types/filling-may-stop-early",
+        "schemeopt/kform/types/filling.py",
+        "return start == _ZERO and condition in ways",
+        "return condition is not None and condition[0] in ('<', '!=')",
+    ),
+    Mutant(
         "types/difference-keeps-its-sign",
         "schemeopt/kform/types/signs.py",
         '_KEEP_SIGNS = {"+",',
