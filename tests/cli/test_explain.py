@@ -97,12 +97,15 @@ def test_missed_keeps_the_obstacles_to_inlining_that_can_be_removed():
     }
 
 
-def test_a_call_that_a_later_pass_inlines_is_not_missed():
+@pytest.mark.parametrize(
+    ("name", "refusal"), [("loop-calls", "did not inline"), ("closure-calls", "may reach")]
+)
+def test_a_call_that_a_later_pass_inlines_is_not_missed(name, refusal):
     def refusals(*flags):
-        kernel = ROOT / "benchmarks/kernels/loop-calls.scm"
-        return schemeopt("explain", "--missed", *flags, kernel).stdout.count("did not inline")
+        kernel = ROOT / f"benchmarks/kernels/{name}.scm"
+        return schemeopt("explain", "--missed", *flags, kernel).stdout.count(refusal)
 
-    assert refusals() < refusals("--disable", "loop-calls")
+    assert refusals() < refusals("--disable", name)
 
 
 def test_only_some_procedures():

@@ -144,7 +144,7 @@ def test_misuse(folder, words, complaint):
 def test_a_hot_line_shows_what_the_optimizer_missed(tmp_path):
     (tmp_path / "q.scm").write_text(
         "(define step (lambda (n) (- n 1)))\n"
-        "(if (read) (set! step (lambda (n) (- n 2))))\n"
+        "(if (read) (set! step (lambda all 0)))\n"
         "(do ((n 60000000 (step n))) ((< n 1)))\n"
     )
     report = schemeopt("profile", "q.scm", cwd=tmp_path, stdin="#f").stderr

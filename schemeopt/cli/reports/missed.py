@@ -7,24 +7,24 @@ from collections.abc import Sequence
 
 from schemeopt.base.remarks import Remark
 
-_MISSED_KINDS = ("not-specialized", "not-fused", "not-lifted", "closure", "loop-checked", "not-raw")
+_MISSED_KINDS = (
+    *("not-specialized", "not-fused", "not-lifted"),
+    *("unknown-call", "closure", "loop-checked", "not-raw"),
+)
 # Recursion is no obstacle that a user can remove, and an unknown callee has a remark of its own.
 _REMOVABLE_OBSTACLE = re.compile(r": (too big by .*|too much effort .*|the variable is assigned)$")
-# The `loop-calls` pass inlines some of the calls that cp0 refused.
-_INLINED_LATER = "so that its loop makes no call"
-# And `closure-calls` inlines some of the calls that `types` found to have several callees.
-_ALL_INLINED = "procedures that this call may reach"
+# `loop-calls` and `closure-calls` inline some of the calls that earlier passes gave up on.
+_INLINED_LATER = re.compile("so that its loop makes no call|procedures that this call may reach")
 
 
 def missed_among(remarks: Sequence[Remark]) -> list[Remark]:
     """Those about an optimization that a change to the program, or a flag, could bring about."""
-    inlined_later = {remark.position for remark in remarks if _INLINED_LATER in remark.text}
-    all_inlined = {remark.position for remark in remarks if _ALL_INLINED in remark.text}
+    inlined_later = {remark.position for remark in remarks if _INLINED_LATER.search(remark.text)}
 
     def is_missed(remark: Remark) -> bool:
-        if remark.kind == "unknown-call":
-            return remark.position not in all_inlined
-        if remark.kind == "not-inlined" and remark.position not in inlined_later:
+        if remark.kind in ("not-inlined", "unknown-call") and remark.position in inlined_later:
+            return False
+        if remark.kind == "not-inlined":
             return bool(_REMOVABLE_OBSTACLE.search(remark.text))
         return remark.kind in _MISSED_KINDS
 
