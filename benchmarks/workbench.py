@@ -23,6 +23,7 @@ class Built(NamedTuple):
     seconds: float
     # Of the largest process, be that Python or the C compiler.
     megabytes: float
+    cpu_seconds: float
 
 
 class Cost(NamedTuple):
@@ -58,12 +59,18 @@ class Workbench:
     ) -> Built:
         shutil.rmtree(self.cache, ignore_errors=True)
         shutil.copytree(self._warm_cache, self.cache)
+        return self.rebuild(source, flags, env)
+
+    def rebuild(
+        self, source: Path, flags: Sequence[str] = (), env: Mapping[str, str] | None = None
+    ) -> Built:
+        """With the cache as the last build left it."""
         executable = self.folder / f"{source.stem}-{next(self._serial)}"
         command: Command = [*SCHEMEOPT, "build", source, "-o", executable, *self.flags, *flags]
         result = self.meter.run(command, env={**self.environment, **(env or {})})
         if result.status:
             raise Failure(f"schemeopt could not build {source}:\n{result.stderr}")
-        return Built(executable, result.seconds, result.megabytes)
+        return Built(executable, result.seconds, result.megabytes, result.cpu_seconds)
 
     def build_with_chez(self, source: Path) -> Command:
         """Chez at its best in safe mode: the whole program in one `let`, compiled in advance."""

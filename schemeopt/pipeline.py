@@ -29,11 +29,14 @@ from schemeopt.cps.contify import contify
 from schemeopt.cps.convert import convert
 from schemeopt.cps.escapes import simplify_escapes
 from schemeopt.cps.ir import Program
+from schemeopt.cps.large.effort import choose_effort
+from schemeopt.cps.large.outline import outline
+from schemeopt.cps.large.pack import pack_variables
+from schemeopt.cps.large.subdivide import subdivide
 from schemeopt.cps.leaves import inline_leaves
 from schemeopt.cps.lists import build_lists_forwards
 from schemeopt.cps.loop_calls import inline_into_loops
 from schemeopt.cps.loops.counted import free_counted_loops
-from schemeopt.cps.outline import outline
 from schemeopt.cps.unbox.numbers import unbox_numbers
 from schemeopt.cps.unbox.results import unbox_results
 from schemeopt.cps.unbox.variables import unbox_variables
@@ -174,6 +177,8 @@ PASSES = (
     .optionally("contify", contify, CPS)
     .optionally("escapes", simplify_escapes, CPS)
     .then("environments", close_functions, CPS)
+    # Before any pass that lists the live variables.
+    .then("pack", pack_variables, CPS)
     # These need closed functions: a block can then be copied, and every use of a box is in sight.
     .optionally("variables", unbox_variables, CPS)
     .optionally("results", unbox_results, CPS)
@@ -181,6 +186,8 @@ PASSES = (
     .optionally("leaves", inline_leaves, CPS)
     .optionally("closure-calls", inline_closure_calls, CPS)
     .optionally("loop-calls", inline_into_loops, CPS)
+    .then("subdivide", subdivide, CPS)
+    .optionally("effort", choose_effort, CPS)
     # After them: its two versions of a block assign the same variables, which the others forbid.
     .optionally("numbers", unbox_numbers, CPS)
     .optionally("loops", free_counted_loops, CPS)

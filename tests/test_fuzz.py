@@ -98,8 +98,8 @@ def test_mutant_still_applies(mutant):
 
 
 def test_each_pass_that_changes_the_program_has_a_mutant():
-    # `inline` and `split` are `cp0` and `letrec` again.
-    passes = set(PASS_NAMES) - {"warn", "inline", "split"}
+    # `inline` and `split` are `cp0` and `letrec` again. Any choice that `effort` makes is right.
+    passes = set(PASS_NAMES) - {"warn", "inline", "split", "effort"}
     assert passes - {mutant.name.partition("/")[0] for mutant in MUTANTS} == set()
 
 

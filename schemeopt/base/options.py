@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from schemeopt.base.remarks import Remarks
-from schemeopt.base.source import Site
+from schemeopt.base.source import Position, Site
 
 MAX_CALLEE_SAVES = 3
 
@@ -19,13 +19,14 @@ PASS_NAMES = (
     *("expand", "warn", "prune", "validate", "redefine"),
     *("cp0", "letrec", "link", "inline", "split"),
     *("specialize", "kform", "types", "storage", "lift"),
-    *("cps", "contify", "escapes", "environments"),
-    *("variables", "results", "lists", "leaves", "closure-calls", "loop-calls", "numbers", "loops"),
-    *("outline", "closure", "c"),
+    *("cps", "contify", "escapes", "environments", "pack"),
+    *("variables", "results", "lists", "leaves", "closure-calls", "loop-calls"),
+    *("subdivide", "effort", "numbers", "loops", "outline", "closure", "c"),
 )
 OPTIONAL_PASS_NAMES = (
     *("cp0", "inline", "specialize", "types", "storage", "lift", "contify", "escapes"),
-    *("variables", "results", "lists", "leaves", "closure-calls", "loop-calls", "numbers", "loops"),
+    *("variables", "results", "lists", "leaves", "closure-calls", "loop-calls"),
+    *("effort", "numbers", "loops"),
 )
 
 
@@ -70,8 +71,10 @@ class Build:
     sources: dict[str, str] = field(default_factory=dict)
     # For a profiled build: the site and the operation that each index in the program stands for.
     sites: dict[int, tuple[Site, str]] = field(default_factory=dict)
-    # Called with the text of each unit of C, as soon as that is written.
-    unit_is_ready: Callable[[str], None] = lambda text: None
+    # The calls that a round of cp0 has failed to inline, each with the position of its callee.
+    refused_calls: dict[tuple[Site, Position], Any] = field(default_factory=dict)
+    # Called with the text of each unit of C, as soon as that is written, and whether it is plain.
+    unit_is_ready: Callable[[str, bool], None] = lambda text, is_plain: None
     # The names that the binary should show in place of some of those in the C.
     shown_names: dict[str, str] = field(default_factory=dict)
     # For a module: its Interface, as JSON.

@@ -55,7 +55,8 @@ class Site(NamedTuple):
         """The first frames of this site, followed by those of `caller`."""
         if self.caller is not None and depth < _MAX_FRAMES:
             caller = self.caller.inlined_at(caller, depth + 1)
-        return Site(self.position, self.procedure, caller)
+        # A named tuple's own constructor takes twice as long.
+        return tuple.__new__(Site, (self[0], self[1], caller))
 
 
 _EXCERPT_WIDTH = 100

@@ -26,6 +26,7 @@ from schemeopt.primitives.row import Flag
 VOID = Const(UNSPECIFIED)
 TRUE = Const(True)
 FALSE = Const(False)
+_LEAVES = frozenset({Const, Ref, PrimRef})
 
 # The site of code that a pass made up, and that cannot fail.
 NOWHERE = Site(Position("<compiler>", 1, 1, library=True))
@@ -153,7 +154,12 @@ def subexpressions(expr: Expr) -> Iterator[Expr]:
     while pending:
         expr = pending.pop()
         yield expr
-        pending += reversed(children(expr))
+        # Most nodes are calls and leaves, and most passes walk them all.
+        if type(expr) is Call:
+            pending += expr.operands[::-1]
+            pending.append(expr.operator)
+        elif type(expr) not in _LEAVES:
+            pending += reversed(children(expr))
 
 
 def mentioned_in(expr: Expr) -> set[Variable]:
@@ -176,6 +182,8 @@ def assigned_in(expr: Expr) -> set[Variable]:
 
 def map_children(rewrite: Callable[[Expr], Expr], expr: Expr) -> Expr:
     """The same form with `rewrite` applied to each child, in the order of `children`."""
+    if type(expr) in _LEAVES:
+        return expr
     if type(expr) is Call:
         operator = rewrite(expr.operator)
         return Call(operator, tuple([rewrite(operand) for operand in expr.operands]), expr.site)
@@ -188,7 +196,6 @@ def map_children(rewrite: Callable[[Expr], Expr], expr: Expr) -> Expr:
         return Seq(rewrite(expr.first), rewrite(expr.second))
     if type(expr) is Set:
         return Set(expr.variable, rewrite(expr.value), expr.site)
-    if type(expr) is Letrec:
-        bindings = [(variable, rewrite(value)) for variable, value in expr.bindings]
-        return Letrec(tuple(bindings), rewrite(expr.body), expr.ordered)
-    return expr
+    assert type(expr) is Letrec
+    bindings = [(variable, rewrite(value)) for variable, value in expr.bindings]
+    return Letrec(tuple(bindings), rewrite(expr.body), expr.ordered)

@@ -45,7 +45,12 @@ def operands(node: Step | End) -> tuple[Atom, ...]:
 
 
 def variables_read(node: Step | End) -> list[Var]:
-    return [atom for atom in operands(node) if type(atom) is Var]
+    # A comprehension would cost a call, and every pass comes here for every node.
+    found = []
+    for atom in node.args if type(node) is Op else operands(node):
+        if type(atom) is Var:
+            found.append(atom)
+    return found
 
 
 def substitute(node: Step | End, replacements: dict[Atom, Atom]) -> None:
@@ -80,18 +85,23 @@ def reverse_postorder(root: Vertex, edges: Callable[[Vertex], Sequence[Vertex]])
     Edges are followed last to first, which tends to put a branch's `then` before its `otherwise`.
     """
     order: list[Vertex] = []
-    seen = {root}
-
-    def visit(vertex: Vertex) -> None:
-        for successor in reversed(edges(vertex)):
-            if successor not in seen:
-                seen.add(successor)
-                visit(successor)
-        order.append(vertex)
-
-    visit(root)
+    _add_in_postorder(root, edges, {root}, order)
     order.reverse()
     return order
+
+
+def _add_in_postorder(
+    vertex: Vertex,
+    edges: Callable[[Vertex], Sequence[Vertex]],
+    seen: set[Vertex],
+    order: list[Vertex],
+) -> None:
+    """Not a local function: that would refer to itself, and so never be freed during the passes."""
+    for successor in edges(vertex)[::-1]:
+        if successor not in seen:
+            seen.add(successor)
+            _add_in_postorder(successor, edges, seen, order)
+    order.append(vertex)
 
 
 def predecessors(
@@ -130,7 +140,8 @@ def dominators(
     while changed:
         changed = False
         for vertex in order[1:]:
-            dominator, *others = [source for source in sources[vertex] if source in parent]
+            # The latest first, so that the many arms of a `case` each take one step.
+            dominator, *others = [each for each in reversed(sources[vertex]) if each in parent]
             for other in others:
                 dominator = common_ancestor(dominator, other)
             if parent.get(vertex) is not dominator:
@@ -147,7 +158,9 @@ def successors(block: Continuation) -> tuple[Continuation, ...]:
     if type(end) is Jump:
         return (end.target,)
     if type(end) is Branch:
-        return (end.then, end.otherwise)
+        # The search for `continuations` must find a loop by its fast version. Or else the generic
+        # one would come first, and every failed guard would seem to close a loop.
+        return (end.otherwise, end.then) if end.enters_loop else (end.then, end.otherwise)
     if type(end) is Call and end.then is not None:
         return (end.then,)
     return ()
@@ -178,6 +191,8 @@ def find_loops(
     body is the header, and the later blocks that reach such an edge without passing the header or
     an earlier block.
     """
+    if not _has_backward_edge(order, edges):
+        return {}
     rank = {block: index for index, block in enumerate(order)}
     sources = predecessors(order, edges)
     loops = {}
@@ -191,6 +206,17 @@ def find_loops(
                     body.add(block)
                     pending += sources[block]
     return loops
+
+
+def _has_backward_edge(
+    order: Sequence[Continuation], edges: Callable[[Continuation], Sequence[Continuation]]
+) -> bool:
+    seen = set()
+    for block in order:
+        seen.add(block)
+        if not seen.isdisjoint(edges(block)):
+            return True
+    return False
 
 
 def redirect(end: End, targets: dict[Continuation, Continuation]) -> None:

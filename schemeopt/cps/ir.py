@@ -37,7 +37,7 @@ Passes rewrite the program in place.
 from __future__ import annotations
 
 from dataclasses import field
-from enum import Enum
+from enum import Enum, Flag, auto
 from typing import NamedTuple, TypeAlias, final
 
 from schemeopt.base.plain import plain, plain_without_repr
@@ -116,7 +116,8 @@ class Jump:
 class Branch:
     """Goes to `then` if the predicate holds of `args`. Neither continuation has parameters.
 
-    A `guard` is a branch whose `otherwise` is expected to be rare.
+    A `guard` is a branch whose `otherwise` is expected to be rare. One that `enters_loop` chooses
+    between the two versions of a loop.
     """
 
     predicate: Primitive
@@ -125,6 +126,7 @@ class Branch:
     then: Continuation
     otherwise: Continuation
     guard: bool = False
+    enters_loop: bool = False
 
 
 @final
@@ -189,6 +191,16 @@ class Kind(Enum):
     KNOWN_TAIL = "known-tail"
 
 
+class Effort(Flag):
+    """Why a function should get small code in place of fast code. large/effort.py decides."""
+
+    FULL = 0
+    # Its loops are another matter.
+    RUNS_ONCE = auto()
+    # The program is large, and other functions seem to run more often.
+    PLAIN = auto()
+
+
 @final
 @plain_without_repr
 class Function:
@@ -202,6 +214,7 @@ class Function:
     # The type of each result. An escaping function has exactly one, which is not a DOUBLE.
     results: tuple[Type, ...] = (ANY,)
     kind: Kind = Kind.ESCAPING
+    effort: Effort = Effort.FULL
 
     @property
     def site(self) -> Site:

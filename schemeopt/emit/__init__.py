@@ -6,7 +6,7 @@ In reading order:
 - function.py writes the control flow of one function, operations.py its primitive operations, and
   switch.py finds its `switch` statements. entry.py writes the code that a closure points to.
 - linkage.py says how arguments travel.
-- constants.py and tables.py gather the static data.
+- constants.py and tables.py gather the static data, and words.py encodes its values.
 - partition.py, naming.py, pages.py and symbols.py choose units, names and numbers that last from
   one version of a program to the next.
 - probes.py adds what the sampler needs to a profiled build.

@@ -13,27 +13,21 @@ from __future__ import annotations
 import math
 import struct
 from array import array
+from collections import deque
 from fractions import Fraction
 from typing import NamedTuple
 
 from schemeopt.base import datum
 from schemeopt.base.datum import Datum
 from schemeopt.base.source import CompileError, Position
+from schemeopt.emit import words
 from schemeopt.emit.symbols import Symbols
 from schemeopt.emit.tables import Tables
 from schemeopt.emit.text import Names, c_bytes, c_struct, c_wide_string, comment
 from schemeopt.kform.ir import Global
 
-_SPECIALS = {
-    datum.NULL: "SCM_NULL",
-    datum.EOF: "SCM_EOF",
-    datum.UNSPECIFIED: "SCM_UNSPECIFIED",
-}
 # A record's header has 14 bits for the index of its type.
 MOST_RECORD_TYPES = 1 << 14
-# A flonum fits in a word if adding this to its bits leaves FLONUM_TAG in bits 59 to 61.
-FLONUM_TAG = 2
-FLONUM_OFFSET = (1 + 2 * FLONUM_TAG) << 58
 
 
 class Address(NamedTuple):
@@ -54,14 +48,10 @@ class RawConstant(NamedTuple):
     initializer: str
 
 
-def _bits(real: float) -> int:
-    return int.from_bytes(struct.pack(">d", real))
-
-
 def c_double(real: float) -> str:
     """A C expression with exactly these bits. C has no literal for an infinity or a NaN."""
     if not math.isfinite(real):
-        return f"scm_bits_to_double({_bits(real):#x}u)"
+        return f"scm_bits_to_double({words.bits_of(real):#x}u)"
     return f"({real!r})" if math.copysign(1, real) < 0 else repr(real)
 
 
@@ -77,8 +67,9 @@ class Constants:
         self._globals: dict[Global, str] = {}
         self._global_names = Names("scm_global_")
         self._own_aliases: dict[str, dict[Address, str]] = {}
-        # The objects in scm_constants, in order: the header if there is one, and the items.
-        self._objects: list[tuple[list[str], list[Datum]]] = []
+        # The first words of scm_constants, and the kind and the items of each object after those.
+        self._words: list[str] = []
+        self._unwritten: deque[tuple[str | None, list[Datum]]] = deque()
         # By identity; each entry keeps its datum alive, so that no identity is reused.
         self._placed: dict[int, tuple[Datum, Address]] = {}
 
@@ -95,39 +86,34 @@ class Constants:
         if immediate := self._immediate(value):
             shown = value.name[:40] if isinstance(value, datum.Symbol) else repr(value)
             is_obscure = isinstance(value, datum.Symbol | float)
-            return f"{immediate} /* {comment(shown)} */" if is_obscure else immediate
+            return immediate.expression + f" /* {comment(shown)} */" * is_obscure
         address, own = self._address(value), self._own_aliases.setdefault(function, {})
         if address not in own:
             own[address] = f"{function}_constant{len(own) + 1}"
             self.aliases[own[address]] = address[:2]
-        return f"SCM_TAGGED({own[address]}, SCM_TAG_{address.tag})"
+        return f"SCM_TAGGED({own[address]}, {address.tag})"
 
     def _in_data(self, value: Datum) -> str:
-        if immediate := self._immediate(value):
-            return immediate
+        """The same for the assembler."""
+        if type(value) is not datum.Pair and (immediate := self._immediate(value)):
+            return hex(immediate.number)
         array, word, tag = self._address(value)
-        return f"(Value)&{array} + {8 * word} + SCM_TAG_{tag}"
+        return f"{array}+{8 * word + words.NAMED[tag]}"
 
-    def _immediate(self, value: Datum) -> str:
-        """A C constant expression for a value that fits in a word, and "" for any other."""
-        if isinstance(value, bool):
-            return "SCM_TRUE" if value else "SCM_FALSE"
-        if isinstance(value, int) and datum.FIXNUM_MIN <= value <= datum.FIXNUM_MAX:
-            return f"scm_fixnum({value})"
-        if isinstance(value, datum.Special):
-            return _SPECIALS[value]
-        if isinstance(value, datum.Char):
-            return f"scm_char({value.code})"
+    def _immediate(self, value: Datum) -> words.Word | None:
+        """None unless the value fits in a word."""
         if isinstance(value, datum.Symbol):
-            return f"scm_symbol({self.symbols.number(value.name):#x})"
+            return words.symbol(self.symbols.number(value.name))
+        if isinstance(value, bool | datum.Special):
+            return words.named(value)
+        if isinstance(value, int) and datum.FIXNUM_MIN <= value <= datum.FIXNUM_MAX:
+            return words.fixnum(value)
+        if isinstance(value, datum.Char):
+            return words.char(value.code)
         if isinstance(value, datum.RecordType):
             index = self.record_types.setdefault(value, len(self.record_types))
-            plain = f"SCM_STATIC_RECORD_TYPE({index}, {len(value.fields)})"
-            mask = sum([1 << field for field in value.raw])
-            return f"SCM_WITH_RAW_FIELDS({plain}, {len(value.raw)}, {mask:#x})" if mask else plain
-        if isinstance(value, float) and (_bits(value) + FLONUM_OFFSET) >> 59 & 7 == FLONUM_TAG:
-            return f"scm_encode_flonum((Value){_bits(value):#x})"
-        return ""
+            return words.record_type(index, len(value.fields), value.raw)
+        return words.flonum(value) if isinstance(value, float) else None
 
     def _address(self, value: Datum) -> Address:
         if id(value) not in self._placed:
@@ -138,27 +124,26 @@ class Constants:
         """Reserves static data for a value that fits in no word."""
         match value:
             case datum.Pair():
-                return self._object("PAIR", [], [value.car, value.cdr])
+                return self._object("SCM_TAG_PAIR", None, [value.car, value.cdr])
             case datum.Vector():
-                header = f"SCM_HEADER(SCM_VECTOR, {len(value.items)})"
-                return self._object("VECTOR", [header], value.items)
+                return self._object("SCM_TAG_VECTOR", "SCM_VECTOR", value.items)
             case Fraction():
                 parts: list[Datum] = [value.numerator, value.denominator]
-                return self._object("OBJECT", ["SCM_HEADER(SCM_RATNUM, 2)"], parts)
+                return self._object("SCM_TAG_OBJECT", "SCM_RATNUM", parts)
             case datum.Complex():
                 parts = [value.real, value.imag]
-                return self._object("OBJECT", ["SCM_HEADER(SCM_COMPNUM, 2)"], parts)
+                return self._object("SCM_TAG_OBJECT", "SCM_COMPNUM", parts)
             case datum.String():
                 return self._raw("STRING", "uint32_t", len(value.text), c_wide_string(value.text))
             case datum.Bytevector():
                 return self._raw("BYTEVECTOR", "uint8_t", len(value.data), c_bytes(value.data))
             case datum.NumericVector(element, data):
                 count = len(array(datum.ELEMENT_CODES[element], data))
-                words = [f"{word:#x}u" for word in array("Q", data + bytes(-len(data) % 8))]
-                fields = (f"SCM_{element.upper()}", count, 0, *words)
+                raw = [f"{word:#x}u" for word in array("Q", data + bytes(-len(data) % 8))]
+                fields = (f"SCM_{element.upper()}", count, 0, *raw)
                 return self._raw("NUMERIC_VECTOR", "uint64_t", len(fields), c_struct(fields))
             case float():
-                return self._raw("BOXED_FLONUM", "uint64_t", 1, f"{{{_bits(value):#x}u}}")
+                return self._raw("BOXED_FLONUM", "uint64_t", 1, f"{{{words.bits_of(value):#x}u}}")
         assert isinstance(value, int)
         count = -(-value.bit_length() // 64)
         limbs = struct.unpack(f"<{count}Q", abs(value).to_bytes(8 * count, "little"))
@@ -167,16 +152,16 @@ class Constants:
             kind, "uint64_t", count, c_struct(tuple([f"{limb:#x}u" for limb in limbs]))
         )
 
-    def _object(self, tag: str, header: list[str], items: list[Datum]) -> Address:
+    def _object(self, tag: str, kind: str | None, items: list[Datum]) -> Address:
         address = Address("scm_constants", self.word_count, tag)
-        self.word_count += len(header) + len(items)
-        self._objects.append((header, items))
+        self.word_count += (kind is not None) + len(items)
+        self._unwritten.append((kind, items))
         return address
 
     def _raw(self, kind: str, item_type: str, count: int, initializer: str) -> Address:
         name = f"scm_raw_{len(self.raw)}"
         self.raw.append(RawConstant(name, f"SCM_{kind}", item_type, count, initializer))
-        return Address(name, 0, "OBJECT")
+        return Address(name, 0, "SCM_TAG_OBJECT")
 
     def settle(self) -> None:
         """Writes every object's items. What is left refers to no datum, and so can be pickled.
@@ -184,10 +169,11 @@ class Constants:
         Writing an object's items may place further objects, which the same loop then reaches. So
         long lists need no recursion, and a circular literal finds its own address reserved.
         """
-        self._objects = [
-            ([*header, *[self._in_data(item) for item in items]], [])
-            for header, items in self._objects
-        ]
+        while self._unwritten:
+            kind, items = self._unwritten.popleft()
+            if kind is not None:
+                self._words.append(hex(words.header(kind, len(items)).number))
+            self._words += map(self._in_data, items)
         self._placed = {}
 
     def finish(self, main: Position) -> dict[str, object]:
@@ -199,7 +185,7 @@ class Constants:
             raise CompileError(main, "too many symbols")
         text = self.tables.text
         return {
-            "constants": [", ".join(words) for words, _ in self._objects],
+            "constants": [self._words[at : at + 4] for at in range(0, self.word_count, 4)],
             "constant_words": self.word_count,
             "raw_constants": self.raw,
             "aliases": self.aliases,

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from itertools import accumulate
+from typing import NamedTuple
 
 from schemeopt.cps.graph import size
-from schemeopt.cps.ir import Procedure
+from schemeopt.cps.ir import Effort, Procedure
 from schemeopt.emit.linkage import Linkage
 from schemeopt.emit.text import stable_hash
 
@@ -21,8 +22,25 @@ _LARGEST_UNIT = 2500
 _LEEWAY = 0.1
 
 
-def partition(procedures: list[Procedure], linkage: Linkage) -> list[list[Procedure]]:
-    """Any but a tiny program has at least two units, for two processors."""
+class Group(NamedTuple):
+    procedures: list[Procedure]
+    is_plain: bool
+
+
+def partition(procedures: list[Procedure], linkage: Linkage) -> list[Group]:
+    """Plain procedures have units of their own, on which the C compiler may spend less."""
+    plain = {p for p in procedures if all(Effort.PLAIN in each.effort for each in p.functions)}
+    plain -= {procedure for procedure in procedures if not procedure.functions}
+    return [
+        Group(group, is_plain)
+        for is_plain in (False, True)
+        if (alike := [each for each in procedures if (each in plain) == is_plain])
+        for group in _divide(alike, linkage)
+    ]
+
+
+def _divide(procedures: list[Procedure], linkage: Linkage) -> list[list[Procedure]]:
+    """Any but a tiny list gives at least two units, for two processors."""
     sizes = [sum([size(linkage.blocks[each]) for each in p.functions]) for p in procedures]
     starts = [0, *accumulate(sizes)]
     ranks = [stable_hash(linkage.name_of(procedure)) for procedure in procedures]

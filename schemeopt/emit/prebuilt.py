@@ -22,8 +22,8 @@ def prebuilt_part(compile_part: Callable[[Expr, Build], Program]) -> Part:
     content = cache.read(key)
     if content is None:
         # Like a module, it is called by code that it cannot see. Its loops over syntax gain too
-        # little from the specializer to be worth the wait.
-        own = Options(module=True, disable=frozenset({"specialize"}))
+        # little from the specializer to be worth the wait. It is built once, so none is plain.
+        own = Options(module=True, disable=frozenset({"specialize", "effort"}))
         content = pickle.dumps(emit_part(compile_part(part_program(), Build(own, is_part=True))))
         # `show c` works without a cache.
         with suppress(files.BuildError):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from schemeopt.base.options import Build, Options
 from schemeopt.cps.ir import Procedure, Program
-from schemeopt.emit.agreements import AGREEMENTS
+from schemeopt.emit.agreements import AGREEMENTS, WORD_AGREEMENTS
 from schemeopt.emit.constants import Constants
 from schemeopt.emit.entry import emit_entry
 from schemeopt.emit.function import emit_function
@@ -30,6 +30,8 @@ _EXTERNAL_NAME = re.compile(r"\b(?:proc_|scm_loop|scm_global_)\w+")
 class Unit(NamedTuple):
     name: str
     text: str
+    # Is its speed worth less than the C compiler's time?
+    is_plain: bool = False
 
 
 def show(units: list[Unit]) -> str:
@@ -59,7 +61,7 @@ def emit_units(program: Program, build: Build, find_part: Callable[[], Part]) ->
     """The build hears of each unit as it is finished, so that the C compiler need not wait."""
     units = []
     for unit in _units(program, build, find_part):
-        build.unit_is_ready(unit.text)
+        build.unit_is_ready(unit.text, unit.is_plain)
         units.append(unit)
     return units
 
@@ -77,9 +79,9 @@ def _units(program: Program, build: Build, find_part: Callable[[], Part]) -> Ite
         from schemeopt.emit import probes
     if build.foreign:
         from schemeopt.emit import foreign
-    for name, text in _function_units("functions", program, linkage, pages, options):
+    for name, text, is_plain in _function_units("functions", program, linkage, pages, options):
         text = probes.with_probes(text) if options.profile else text
-        yield Unit(name, foreign.with_prototypes(text, build) if build.foreign else text)
+        yield Unit(name, foreign.with_prototypes(text, build) if build.foreign else text, is_plain)
     if build.foreign:
         yield Unit("stubs.c", foreign.render_stubs(build))
     data = _render_data(program, linkage, pages, part)
@@ -95,7 +97,7 @@ def _function_units(
     groups = partition(program.procedures, linkage)
     pages.expect(len(groups))
     prototypes = linkage.prototypes()
-    for number, procedures in enumerate(groups, start=1):
+    for number, (procedures, is_plain) in enumerate(groups, start=1):
         functions = _write_functions(procedures, linkage, options)
         text = render(
             "functions.c.j2",
@@ -104,7 +106,8 @@ def _function_units(
             enumerators=pages.add(functions, program.procedures[0].position),
             functions=functions.values(),
         )
-        yield Unit(f"{stem}{number}.c", repeat_directives(text) if options.debug else text)
+        text = repeat_directives(text) if options.debug else text
+        yield Unit(f"{stem}{number}.c", text, is_plain)
 
 
 def _write_functions(
@@ -157,6 +160,7 @@ def _render_data(program: Program, linkage: Linkage, pages: Pages, part: Part | 
     return render(
         "data.c.j2",
         **linkage.constants.finish(main.position),
+        agreements=WORD_AGREEMENTS,
         code_names=dict.fromkeys(code_names),
         closures=closures,
         part_main=part and part.main,

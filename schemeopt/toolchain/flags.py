@@ -102,6 +102,21 @@ GCC_UNIT = tuple(
     )
 )
 
+# For the code of a large program that runs least. It halves GCC's time. The tail calls stay, since
+# a flag that names them outlasts a later level.
+GCC_PLAIN_UNIT = (
+    "-O1",
+    *[
+        f"-fno-{name}"
+        for name in (
+            *("tree-dominator-opts", "thread-jumps", "tree-fre", "tree-copy-prop", "tree-bit-ccp"),
+            *("tree-sink", "tree-sra", "tree-ch", "tree-reassoc", "tree-slsr", "ssa-phiopt"),
+            *("forward-propagate", "if-conversion", "if-conversion2", "cprop-registers"),
+            *("move-loop-invariants", "shrink-wrap", "ipa-reference"),
+        )
+    ],
+)
+
 # The user's own C, and the wrappers that are compiled with it.
 FOREIGN = (*_ALWAYS, "-fPIC", "-ffunction-sections", "-fvisibility=hidden", "-Wno-deprecated")
 LINK_FOREIGN = (*_ALWAYS, "-shared", "-pthread", "-Wl,--no-undefined", "-Wl,--trace")

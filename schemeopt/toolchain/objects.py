@@ -105,14 +105,15 @@ class UnitObjects:
         self._objects: dict[str, Path] = {}
         self._stale: list[str] = []
 
-    def start(self, text: str) -> None:
-        key = cache.key(self._common, text)
+    def start(self, text: str, is_plain: bool) -> None:
+        lighter = flags.GCC_PLAIN_UNIT if is_plain and self._shop.compiler.is_gcc else ()
+        key = cache.key(self._common, *lighter, text)
         made = self._objects[key] = self._shop.folder / f"{key}.o"
         if not _restore(key, made):
             source = self._shop.folder / f"unit-{key[:16]}.c"
             source.write_bytes(text.encode(errors="surrogateescape"))
             self._stale.append(key)
-            self._jobs.add([*self._command, str(source), "-o", str(made)])
+            self._jobs.add([*self._command, *lighter, str(source), "-o", str(made)])
 
     def finish(self) -> list[Path]:
         self._shop.starting("cc", "")

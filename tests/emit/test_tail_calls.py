@@ -3,6 +3,7 @@
 import itertools
 import platform
 import re
+from pathlib import Path
 
 import pytest
 from fuzz.generate import generate
@@ -10,7 +11,11 @@ from fuzz.running import source_of
 from test_cases import PROGRAMS, build, name_of
 
 from schemeopt.base.files import RUNTIME
+from schemeopt.base.options import Build
+from schemeopt.base.source import Source
+from schemeopt.pipeline import run_passes
 from schemeopt.toolchain.flags import EXECUTABLE_UNIT, GCC_UNIT, TUNING
+from schemeopt.toolchain.products import build_product
 
 from support import build_scheme, run, schemeopt
 
@@ -99,6 +104,16 @@ def test_no_tail_call_is_a_c_call(tmp_path, flags):
     assert [name for name in callers if name.startswith(("proc_tail_", "scm_apply"))] == []
     assert "proc_returning_1" in callers
     assert missed_sibling_calls(code) == []
+
+
+def test_plain_units_keep_their_tail_calls(tmp_path, monkeypatch):
+    monkeypatch.setattr("schemeopt.cps.large.effort._BUDGET", 0)
+    monkeypatch.setattr("schemeopt.cps.large.effort._SMALL_PROGRAM", 0)
+    for text in PROGRAM, source_of([generate(seed) for seed in range(8)]):
+        source = Source(Path("plain.scm"), text)
+        assert all(unit.is_plain for unit in run_passes(source, Build())[:-1])
+        (tmp_path / "plain").write_bytes(build_product(source, Build(), reuse=False).content)
+        assert missed_sibling_calls(disassemble(tmp_path / "plain")) == []
 
 
 def test_a_missed_sibling_call_is_found(tmp_path):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
-from fuzz.tight import tighten
+from fuzz.tight import ROOMY, TIGHT, set_limits
 from schemeopt.base import cache
 from schemeopt.base.options import Build, Options
 from schemeopt.base.source import Source
@@ -65,8 +65,7 @@ def _build_and_send(text, recipe, sender):
     # Nothing built here is wanted again, and it would push out what is.
     cache.write = lambda key, content: None
     try:
-        if recipe.tight:
-            tighten()
+        set_limits(TIGHT if recipe.tight else ROOMY)
         sender.send(_product(text, recipe.options, recipe.quick_c))
     except Exception:
         sender.send(traceback.format_exc())

@@ -4,12 +4,16 @@ Without it, most of cp0's time would go to trying the same large procedure at ca
 attempt that learned nothing from its operands can be expected to fail in the same way at any other
 call that has the same context, and whose operands tell nothing either.
 
-The memo only ever prevents an attempt. So a wrong entry can cost an inlining, but never
+In a large program there is a second memo, of the calls themselves. A later round could sometimes
+inline one that an earlier round refused, but too seldom to repay trying them all again.
+
+A memo only ever prevents an attempt. So a wrong entry can cost an inlining, but never
 correctness.
 """
 
 from __future__ import annotations
 
+from schemeopt.base.source import Site
 from schemeopt.core.cp0.meters import Obstacle
 from schemeopt.core.cp0.operands import known_result, visit
 from schemeopt.core.cp0.state import Application, Failure, Operand, Scope
@@ -44,6 +48,20 @@ def note_failure(clause: Clause, application: Application, scope: Scope, why: Ob
     }
     if all([_tells_nothing(operand, scope) for operand in seen.values()]):
         scope.round.failures[clause, application.outer] = Failure(why, tuple(seen))
+
+
+def recall_refusal(callee: Lambda, application: Application, scope: Scope) -> Obstacle | None:
+    """In the copy that an attempt makes, a call stands or falls with its original."""
+    refused, site = scope.round.refused, application.site
+    if not refused:
+        return None
+    original = Site(site.position, site.procedure) if scope.watchdog.attempt else site
+    return refused.get((original, callee.position))
+
+
+def note_refusal(callee: Lambda, application: Application, scope: Scope, why: Obstacle) -> None:
+    if scope.round.refused is not None and not scope.watchdog.attempt:
+        scope.round.refused[application.site, callee.position] = why
 
 
 def _tells_nothing(operand: Operand, scope: Scope) -> bool:

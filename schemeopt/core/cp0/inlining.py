@@ -15,7 +15,7 @@ variable, whose definition a continuation could run again, redefine.py has seen 
 from __future__ import annotations
 
 from schemeopt.core.cp0.bindings import bind_operands, matching_clause
-from schemeopt.core.cp0.failures import note_failure, recall_failure
+from schemeopt.core.cp0.failures import note_failure, note_refusal, recall_failure, recall_refusal
 from schemeopt.core.cp0.folding import fold_primitive
 from schemeopt.core.cp0.meters import Attempt, GiveUp, Meter, Obstacle
 from schemeopt.core.cp0.operands import visit
@@ -36,8 +36,11 @@ from schemeopt.core.ir import Clause, Const, Expr, Lambda, PrimRef, Ref
 
 # How many speculative moves may be in progress, one inside another: see `_may_speculate`.
 _MAX_SPECULATION_DEPTH = 3
-# Both limits are multiplied by this for a library procedure that is passed a lambda.
+# Both limits are multiplied by this for a library procedure that is passed a lambda. To inline
+# `call/cc` or `vector-for-each` shows later passes what becomes of the lambda.
 _LIBRARY_ALLOWANCE = 3
+# The score limit for a call that runs once: the copy is then about as large as the call.
+_NO_GROWTH = 2
 
 
 def simplify_reference(reference: Ref, context: Context, scope: Scope) -> Expr:
@@ -195,8 +198,12 @@ def _inline(
     unrollings_left = round.options.unroll_limit - copies - operand.is_recursive
     if unrollings_left < -1:
         return _leave(usage, application, scope, Obstacle.RECURSIVE)
-    allowance = _LIBRARY_ALLOWANCE if _takes_lambda_to_library(procedure, application) else 1
-    if allowance == 1 and (obstacle := recall_failure(clause, application, scope)):
+    takes_lambda = any([type(each.expr) is Lambda for each in application.operands])
+    if application.runs_once and takes_lambda and usage.was_multiply_referenced:
+        return _leave(usage, application, scope, Obstacle.RUNS_ONCE)
+    allowance = _LIBRARY_ALLOWANCE if takes_lambda and procedure.position.library else 1
+    obstacle = recall_refusal(procedure, application, scope)
+    if obstacle or (allowance == 1 and (obstacle := recall_failure(clause, application, scope))):
         return _leave(usage, application, scope, obstacle, clause)
 
     attempt = Attempt(scope.attempt)
@@ -214,7 +221,11 @@ def _inline(
     result = _try(attempt, operand, clause, application, inside)
     if isinstance(result, Obstacle):
         obstacle = Obstacle.RECURSIVE if must_not_recur else result
-        note_failure(clause, application, scope, obstacle)
+        if application.runs_once:
+            obstacle = Obstacle.RUNS_ONCE
+        else:
+            note_failure(clause, application, scope, obstacle)
+            note_refusal(procedure, application, scope, obstacle)
         return _leave(usage, application, scope, obstacle, clause)
     if only_call:
         operand.moved_score = scorer.spent
@@ -226,17 +237,11 @@ def _inline(
     return result
 
 
-def _takes_lambda_to_library(procedure: Lambda, application: Application) -> bool:
-    """Inlining `call/cc` or `vector-for-each` shows later passes what becomes of the lambda."""
-    return procedure.position.library and any(
-        [type(operand.expr) is Lambda for operand in application.operands]
-    )
-
-
 def _score_limit(application: Application, scope: Scope, allowance: int) -> int:
     """A fresh limit, or what is left of the current scorer's if that has one."""
     if scope.scorer.attempt is None:
-        return scope.round.options.score_limit * allowance + len(application.operands)
+        limit = _NO_GROWTH if application.runs_once else scope.round.options.score_limit * allowance
+        return limit + len(application.operands)
     return scope.scorer.limit - scope.scorer.spent
 
 

@@ -114,6 +114,8 @@ class Journal:
             return f"too much effort (over {self._options.effort_limit} steps)"
         if obstacle is Obstacle.RECURSIVE:
             return "it is recursive"
+        if obstacle is Obstacle.RUNS_ONCE:
+            return "the call runs once"
         if obstacle is Obstacle.ASSIGNED:
             return "the variable is assigned"
         return "the procedure is unknown to cp0"

@@ -26,6 +26,7 @@ class Obstacle(Enum):
     RECURSIVE = auto()
     ASSIGNED = auto()
     ARGUMENT_COUNT = auto()
+    RUNS_ONCE = auto()
     UNKNOWN = auto()
 
 

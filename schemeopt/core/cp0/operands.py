@@ -16,6 +16,7 @@ from schemeopt.core.cp0.state import (
     Context,
     Lifted,
     Operand,
+    Round,
     Scope,
     Use,
 )
@@ -29,14 +30,16 @@ def visit(operand: Operand, use: Use = VALUE) -> Expr:
 
     Later calls get the same value, so ask for a TEST only if nothing else can want the operand.
     """
-    if operand.value is None:
+    if operand.value is None and type(operand.expr) is Const:
+        operand.value = operand.scope.simplify(operand.expr, use)
+    elif operand.value is None:
         # The value may yet be dropped. So its size is only counted here, and charged if it is kept.
         scope = operand.scope.scored_by(Meter())
         operand.being_visited = True
         value = scope.simplify(operand.expr, use)
         operand.being_visited = False
         operand.score = scope.scorer.spent
-        operand.value = _lift_bindings(operand, value)
+        operand.value = value if type(value) is Ref else _lift_bindings(operand, value)
     return operand.value
 
 
@@ -77,23 +80,25 @@ def _lift_bindings(operand: Operand, value: Expr) -> Expr:
     An assigned variable is lifted only from an ivory body. Any other body could run twice, after
     another operand has returned twice, and each run must then get a location of its own.
     """
-    effects, usages = operand.scope.round.effects, operand.scope.round.usages
-
-    def are_constant(bindings: Sequence[tuple[Variable, Expr]]) -> bool:
-        return all([effects.is_ivory(init) and not usages[v].assigned for v, init in bindings])
-
+    round = operand.scope.round
+    effects = round.effects
     if type(value) is Letrec:
-        if effects.is_ivory(value.body) or are_constant(value.bindings):
+        if effects.is_ivory(value.body) or _are_constant(value.bindings, round):
             return _lift(operand, Lifted(value.bindings, value.ordered), value.body)
     elif type(value) is Call:
         if clause := let_clause(value):
             bindings = list(zip(clause.params, value.operands, strict=True))
             are_simple = all([effects.is_simple(init) for init in value.operands])
-            if are_simple if effects.is_ivory(clause.body) else are_constant(bindings):
+            if are_simple if effects.is_ivory(clause.body) else _are_constant(bindings, round):
                 return _lift(operand, Lifted(bindings, ordered=False), clause.body)
         elif operand.variable and called_primitive(value) == "%record":
             return _lift_fields(operand, value)
     return value
+
+
+def _are_constant(bindings: Sequence[tuple[Variable, Expr]], round: Round) -> bool:
+    is_ivory = round.effects.is_ivory
+    return all([is_ivory(init) and not round.usages[name].assigned for name, init in bindings])
 
 
 def _lift_fields(operand: Operand, record: Call) -> Expr:
@@ -149,14 +154,19 @@ def release_lifted(operand: Operand) -> Sequence[tuple[Variable, Expr]]:
 
 
 def simplify_call(
-    operator: Expr, operands: Sequence[Operand], site: Site, context: Context, scope: Scope
+    operator: Expr,
+    operands: Sequence[Operand],
+    site: Site,
+    context: Context,
+    scope: Scope,
+    runs_once: bool = False,
 ) -> Expr:
     """Simplify the operator in the context of its operands, and then finish the call.
 
     Whether or not the operator absorbs the call, the effects of each operand appear exactly once.
     The bindings that were lifted out of the operands go around the whole.
     """
-    application = Application(operands, context, site)
+    application = Application(operands, context, site, runs_once)
     result = scope.simplify(operator, application)
     if application.used is None:
         result = build_call(result, _operand_values(operands, scope), site)
@@ -185,7 +195,12 @@ def _keep_effects(application: Application, result: Expr, scope: Scope) -> Expr:
     simplified now, for effect, unless it is a lambda that has moved to its only call. The scorer is
     charged for the used operands, and for whatever remains of the others.
     """
-    score = sum([operand.score for operand in application.used or ()])
+    score = 0
+    for operand in application.used or ():
+        score += operand.score
+    if not application.unused:
+        scope.scorer.spend(score)
+        return result
     visited: list[Expr] = []
     unvisited: list[Operand] = []
     for operand in application.unused:

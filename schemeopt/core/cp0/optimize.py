@@ -11,7 +11,11 @@ from schemeopt.core.cp0.state import VALUE, Round, Scope, Usage
 from schemeopt.core.forms import clause_variables, subexpressions
 from schemeopt.core.ir import Expr, Lambda, Letrec, Ref, Set, Variable
 from schemeopt.core.letrec import split_letrec
+from schemeopt.core.once import calls_that_run_once
 from schemeopt.core.validate import guard_letrec
+
+# A program with more variables than this is large: a call that one round refuses stays refused.
+_MANY_VARIABLES = 1200
 
 
 def optimize(program: Expr, build: Build) -> Expr:
@@ -33,7 +37,9 @@ def _run(program: Expr, build: Build, linked: bool) -> Expr:
     usages = _take_census(program)
     effects = Effects(build.options.unsafe, lambda variable: not usages[variable].was_assigned)
     journal = Journal(build.options) if build.remarks.wanted else None
-    round = Round(build.options, linked, RULES, usages, effects, journal)
+    once = calls_that_run_once(program)
+    refused = build.refused_calls if len(usages) > _MANY_VARIABLES else None
+    round = Round(build.options, linked, RULES, usages, effects, journal, once, refused)
     scope = Scope(round, renamed={}, scorer=Meter(), watchdog=Meter())
     result = scope.simplify(program, VALUE)
     if journal:

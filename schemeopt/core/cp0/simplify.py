@@ -78,10 +78,12 @@ def _assignment(assignment: Set, context: Context, scope: Scope) -> Expr:
 
 
 def _call(call: Call, context: Context, scope: Scope) -> Expr:
+    runs_once = call in scope.round.runs_once
     if type(call.operator) is Lambda and call.operator.inner:
         call = _expose_lambdas(call, scope)
     operands = [Operand(operand, scope) for operand in call.operands]
-    return simplify_call(call.operator, operands, scope.place(call.site), context, scope)
+    site = scope.place(call.site)
+    return simplify_call(call.operator, operands, site, context, scope, runs_once)
 
 
 def _expose_lambdas(let: Call, scope: Scope) -> Call:

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 from schemeopt.base.options import Options
 from schemeopt.base.plain import plain
-from schemeopt.base.source import Site
+from schemeopt.base.source import Position, Site
 from schemeopt.core.cp0.effects import Effects
 from schemeopt.core.cp0.journal import Journal
 from schemeopt.core.cp0.meters import Attempt, Meter, Obstacle
-from schemeopt.core.ir import Clause, Expr, Lambda, Variable
+from schemeopt.core.ir import Call, Clause, Expr, Lambda, Variable
 
 
 class Use(Enum):
@@ -46,6 +46,8 @@ class Application:
     # The context of the whole call.
     outer: Context
     site: Site
+    # Is it one of the round's `runs_once`?
+    runs_once: bool = False
     # None until the call is absorbed.
     used: Sequence[Operand] | None = None
     unused: Sequence[Operand] = ()
@@ -145,6 +147,10 @@ class Round:
     effects: Effects
     # None unless remarks are wanted.
     journal: Journal | None
+    # The calls of the input that are not worth any growth: see core/once.py.
+    runs_once: set[Call]
+    # In a large program, the build's memo of failures, which lasts from round to round.
+    refused: dict[tuple[Site, Position], Obstacle] | None
     failures: dict[tuple[Clause, Context], Failure] = field(default_factory=dict)
     # How many speculative moves are in progress: see `_may_speculate` in inlining.py.
     speculation_depth: int = 0
@@ -181,7 +187,11 @@ class Scope:
     caller: Site | None = None
 
     def simplify(self, expr: Expr, context: Context) -> Expr:
-        self.watchdog.spend(1)
+        # This is `spend`, written out for speed.
+        watchdog = self.watchdog
+        watchdog.spent += 1
+        if watchdog.spent > watchdog.limit:
+            watchdog.spend(0)
         return self.round.rules[type(expr)](expr, context, self)
 
     def scored_by(self, scorer: Meter) -> Scope:

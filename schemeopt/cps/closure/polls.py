@@ -152,7 +152,9 @@ class _Poller:
         """
         accounts = {source: self.on_exit[source] for source in self.sources[join]}
         usual = [account for account in accounts.values() if not account.rare]
-        if usual and not any(account.owing for account in usual):
+        credit = min([account.credit for account in accounts.values()])
+        polls_anyway = sum(map(_inline_words, join.steps)) > credit
+        if usual and not polls_anyway and not any(account.owing for account in usual):
             for source, account in accounts.items():
                 if account.owing:
                     source.steps.append(Poll(self.function.site))

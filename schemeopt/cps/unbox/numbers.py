@@ -12,8 +12,9 @@ each version, so no later pass may assume that it has only one.
 from __future__ import annotations
 
 from schemeopt.base.options import Build
-from schemeopt.cps.graph import continuations, find_loops, split_edges
-from schemeopt.cps.ir import Branch, Call, Continuation, Function, Kind, Program
+from schemeopt.cps.graph import continuations, find_loops, nodes, split_edges
+from schemeopt.cps.ir import Branch, Call, Continuation, Effort, Function, Kind, Program
+from schemeopt.cps.large.effort import arithmetic_in
 from schemeopt.cps.tidy import straighten, tidy
 from schemeopt.cps.unbox.families import closed_families
 from schemeopt.cps.unbox.flonums import Signatures, unbox_flonums
@@ -31,9 +32,7 @@ def unbox_numbers(program: Program, build: Build) -> Program:
     signatures = _choose_signatures(program)
     for function in program.functions:
         order = continuations(function)
-        if function.procedure is program.procedures[0]:
-            order = _set_aside_top_level(order)
-        guesses = make_guesses(order)
+        guesses = _affordable(make_guesses(order), order, function.effort)
         _remark(guesses, build)
         if guesses:
             split_versions(function, guesses)
@@ -46,13 +45,23 @@ def unbox_numbers(program: Program, build: Build) -> Program:
     return program
 
 
-def _set_aside_top_level(order: list[Continuation]) -> list[Continuation]:
-    """Outside its loops the top level usually runs once, so it is kept small. Returns the loops."""
-    in_loops = set().union(*find_loops(order).values())
-    for block in order:
-        if block not in in_loops:
+def _affordable(
+    guesses: dict[Op | Branch, Guess], order: list[Continuation], effort: Effort
+) -> dict[Op | Branch, Guess]:
+    """The guesses that are worth their code.
+
+    Code that runs once calls the runtime for all its arithmetic. A function over the budget keeps
+    the runtime's inline test for fixnums, which needs no second version of the code around it.
+    """
+    if Effort.RUNS_ONCE in effort:
+        in_loops = set().union(*find_loops(order).values())
+        for block in [block for block in order if block not in in_loops]:
+            for node in arithmetic_in(nodes(block)):
+                guesses.pop(node, None)
             move_out_of_line(block)
-    return [block for block in order if block in in_loops]
+    if Effort.PLAIN in effort:
+        return {n: g for n, g in guesses.items() if FLONUM in g.kinds or g.is_certain(n)}
+    return guesses
 
 
 def _make_results_raw(program: Program) -> None:

@@ -260,18 +260,22 @@ class _Versions:
         generic, params = self.generic[header], tuple(header.params)
         to_fast = Continuation([], [], Jump(header, params))
         to_generic = Continuation([], [], Jump(generic, params))
-        first_test = _test_types(tests, self.function.site, to_fast, to_generic)
+        first_test = _test_types(tests, self.function.site, to_fast, to_generic, True)
         entrance = Continuation([*params], [], Jump(first_test))
         for block in sources:
             redirect(block.end, {header: entrance, generic: entrance})
 
 
 def _test_types(
-    tests: list[TypeTest], site: Site, then: Continuation, otherwise: Continuation
+    tests: list[TypeTest],
+    site: Site,
+    then: Continuation,
+    otherwise: Continuation,
+    enters_loop: bool = False,
 ) -> Continuation:
     """A chain of guards that leads to `then` if all the tests pass."""
     for variable, kind in reversed(tests):
-        branch = Branch(_PREDICATES[kind], (variable,), site, then, otherwise, guard=True)
+        branch = Branch(_PREDICATES[kind], (variable,), site, then, otherwise, True, enters_loop)
         then = Continuation([], [], branch)
     return then
 

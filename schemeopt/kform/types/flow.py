@@ -101,6 +101,8 @@ class Flow:
         self._serials: dict[Var, int] = {}
         # The operation that gave each boolean variable its value.
         self._predicates: dict[Var, Op] = {}
+        # The procedures that have not been used as values, by their variables.
+        self._only_called: dict[Var, Procedure] = {}
         # The facts at the Fix that makes each clause's procedure.
         self._surroundings: dict[Clause, Facts] = {}
 
@@ -134,6 +136,10 @@ class Flow:
     def _node(self, atom: Atom, facts: Facts) -> Node:
         """The narrowest node for an atom. A Global names a slot and is no value, so it is empty."""
         if isinstance(atom, Var):
+            if atom in self._only_called:
+                made = self.graph.new_object(PROCEDURE)
+                made.procedure = self._only_called.pop(atom)
+                self.nodes[atom] = Node(made.value)
             return facts.get(atom) or self.nodes[atom]
         return Node(self._heap.constant(atom.value) if isinstance(atom, Const) else 0)
 
@@ -215,13 +221,12 @@ class Flow:
         return passed
 
     def _fix(self, fix: Fix, facts: Facts) -> None:
-        """Makes an object for each procedure. Its clauses are visited only when they are called."""
+        """A procedure gets an object when it is used as a value, and is visited when called."""
         known = dict(facts)
         self.procedures += fix.procedures
         for procedure in fix.procedures:
-            made = self.graph.new_object(PROCEDURE)
-            made.procedure = procedure
-            self._bind(procedure.variable, Node(made.value))
+            self._only_called[procedure.variable] = procedure
+            self._bind(procedure.variable, Node(values.of_type(PROCEDURE)))
             self._surroundings.update(dict.fromkeys(procedure.clauses, known))
 
     # --- Ends, branches and joins

@@ -34,6 +34,8 @@ Action: TypeAlias = Callable[[], None]
 # such bound: there is one object for each record type, and those are few.
 _MOST_OBJECTS = {PAIR: 16, VECTOR: 64, PROCEDURE: 48, VALUES: 32}
 _FEWEST = min(_MOST_OBJECTS.values())
+# A value has a bit for each object in the program, so further objects escape as they are made.
+_MOST_BITS = 3000
 
 
 @final
@@ -175,6 +177,10 @@ class Graph:
         return type_
 
     def new_object(self, kind: Type, length: int = 0) -> Object:
+        if len(self._objects) >= _MOST_BITS and kind in _MOST_OBJECTS:
+            unfollowed = Object(values.of_type(kind) | values.OTHER_HINT, length)
+            self._escape_object(unfollowed)
+            return unfollowed
         bit = 1 << OBJECTS_AT + len(self._objects)
         self._objects.append(Object(bit | values.OTHER_HINT, length))
         self.masks.add(kind, bit)

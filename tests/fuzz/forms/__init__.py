@@ -4,6 +4,7 @@ from fuzz.forms import (  # noqa: F401
     binding,
     control,
     failures,
+    huge,
     indexing,
     kernels,
     large,

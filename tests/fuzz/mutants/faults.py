@@ -308,9 +308,21 @@ MUTANTS = [
     ),
     Mutant(
         "outline/reverses-arguments",
-        "schemeopt/cps/outline.py",
-        "Call(None, tuple(params),",
-        "Call(None, tuple(params[::-1]),",
+        "schemeopt/cps/large/pieces.py",
+        "Call(None, args,",
+        "Call(None, args[::-1],",
+    ),
+    Mutant(
+        "subdivide/piece-is-entered-in-its-middle",
+        "schemeopt/cps/large/pieces.py",
+        "if owners[block] is not owners[target]:",
+        "if owners[block] is not owners[target] and target not in order[: order.index(block)]:",
+    ),
+    Mutant(
+        "pack/loads-the-wrong-member",
+        "schemeopt/cps/large/pack.py",
+        "(record, Const(index))",
+        "(record, Const(max(index - 1, 0)))",
     ),
     Mutant(
         "closure/callee-save-is-not-restored",
