@@ -35,7 +35,6 @@ from schemeopt.base.options import Build
 from schemeopt.base.plain import plain
 from schemeopt.core.forms import map_children
 from schemeopt.core.ir import Call, Clause, Const, Expr, Lambda, Letrec, Ref, Variable
-from schemeopt.core.once import calls_that_run_once
 from schemeopt.core.specialize.budget import Budget
 from schemeopt.core.specialize.census import Census
 from schemeopt.core.specialize.parameters import classify_parameters
@@ -78,8 +77,6 @@ class _Copier:
         self.budget = budget
         self.census = Census(program)
         self.parameters = classify_parameters(program, self.census)
-        # At these sites only a copy that saves calls in a loop is worth making.
-        self.once = {call.site for call in calls_that_run_once(program)}
         self.homes: dict[Variable, _Home] = {}
         # The name of each copy, by `_key`.
         self.copies: dict[Hashable, Variable] = {}
@@ -119,7 +116,8 @@ class _Copier:
         remark of success, since the call that made the copy has one.
         """
         known = self.known_arguments(call, clause)
-        if self.size_limit(known) <= (_LIMIT_FOR_CONSTANTS if call.site in self.once else 0):
+        limit = self.size_limit(known)
+        if limit == 0 or (limit < _LIMIT_FOR_CALLS_IN_LOOPS and call.site in self.budget.run_once):
             return call
         key = _key(clause, known)
         name = called_name(call, callee.name)

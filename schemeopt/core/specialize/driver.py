@@ -12,6 +12,7 @@ from schemeopt.base.options import Build
 from schemeopt.core.cp0.optimize import optimize_linked
 from schemeopt.core.ir import Expr
 from schemeopt.core.letrec import split_letrec
+from schemeopt.core.once import calls_that_run_once
 from schemeopt.core.specialize.budget import Budget
 from schemeopt.core.specialize.copies import copy_procedures
 from schemeopt.core.specialize.expose import expose_calls
@@ -31,7 +32,7 @@ def specialize(program: Expr, build: Build) -> Expr:
     Exposing only serves the other rewrites, so its result is thrown away if none of them fires.
     """
     size = size_of(program)
-    budget = Budget(size)
+    budget = Budget(size, {call.site for call in calls_that_run_once(program)})
 
     exposed = expose_calls(program)
     result = _add_procedures(copy_procedures, exposed, build, budget)
