@@ -1,6 +1,7 @@
 """Runs many programs in one build, under one configuration, and gives a line for each."""
 
 import functools
+import re
 import shutil
 import signal
 import sys
@@ -157,7 +158,8 @@ def _run(command, first, configuration):
         env=settings,
         timeout=None,
     )
-    *lines, last = result.stdout.split("\n")
+    # A record type's name ends in its program's place in the batch, which differs between builds.
+    *lines, last = re.sub(r"(#<[a-z]+)-\d+", r"\1", result.stdout).split("\n")
     if result.returncode == -signal.SIGXCPU:
         return lines, TOO_SLOW
     if result.returncode == _UNCAUGHT_STATUS and "out of memory" not in result.stderr:
