@@ -6,6 +6,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from schemeopt.base.options import Build, Options
 from schemeopt.base.remarks import Remarks
 from schemeopt.base.source import Source
