@@ -2,6 +2,7 @@
 #include "data/hashing.h"
 
 #include "data/numeric_vectors.h"
+#include "heap/identity.h"
 #include "heap/tables.h"
 #include "platform/clocks.h"
 #include "platform/entropy.h"

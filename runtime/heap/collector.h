@@ -53,10 +53,6 @@ void scm_watch(Value object, void (*release)(void *), void *resource, void *(*fo
 /* The same for a resource outside the heap. */
 #define scm_on_death(object, release, resource) scm_watch(object, release, resource, NULL)
 
-/* A number for the object behind a pointer, which stays the same when the object moves. It is for
- * hashing: two objects may have the same one. */
-size_t scm_identity(Value pointer);
-
 #pragma GCC visibility pop
 
 #endif

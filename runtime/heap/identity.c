@@ -1,15 +1,17 @@
 /* Numbers that stay with objects as they move, so that no hash table of the program's ever has to
  * be rebuilt.
  *
- * They are kept beside the heap. Memory is divided into spans of 1 KiB, and a span in which some
- * object has an identity has a card, with a slot for each of its words. So a collection has work to
- * do only for objects that move, and the cards can never take much more than half of what the heap
- * does. A dead object may leave its number behind, since nothing is put in its place until its
- * whole chunk, or the nursery, has been emptied.
+ * They are kept beside the heap. The nursery has one array, with a slot for each of its words. The
+ * old space is divided into spans of 1 KiB, and a span in which some object has an identity has a
+ * card of such slots. So a collection has work to do only for objects that move, and the cards can
+ * never take much more than half of what the heap does. A dead object may leave its number behind,
+ * since nothing is put in its place until its whole chunk has been emptied.
  *
  * Static objects and those in large blocks go by their addresses, unless one brought a number with
  * it from the nursery.
  */
+#include "heap/identity.h"
+
 #include "heap/collection.h"
 
 #include <stdlib.h>
@@ -24,16 +26,17 @@ typedef struct Card {
     uint32_t identities[SPAN_WORDS];
 } Card;
 
-/* Every card is on one of these lists. The old ones count towards the heap limit. */
-static Card *young, *old, *spare;
+ScmIdentities scm_identities;
 
-/* The young and the old cards, by span. */
+/* Every card is on one of these lists. The old ones count towards the heap limit. */
+static Card *old, *spare;
+
+/* The old cards, by span. */
 static Card **buckets;
 static size_t bucket_count, card_count;
 
 /* The card that was found last, or NULL. */
 static Card *recent;
-static uint32_t latest_identity;
 
 #define span_of(pointer) ((pointer) - (pointer) % SPAN_BYTES)
 #define slot_of(pointer) ((pointer) % SPAN_BYTES / sizeof(Value))
@@ -96,13 +99,13 @@ static SCM_NOINLINE Card *add_card(Value span)
     memset(card->used, 0, sizeof card->used);
     if (++card_count > bucket_count) grow_buckets();
     enter(card);
-    push(scm_in_nursery(span) ? &young : &old, card);
-    if (!scm_in_nursery(span)) scm_policy.external_bytes += sizeof *card;
+    push(&old, card);
+    scm_policy.external_bytes += sizeof *card;
     return card;
 }
 
 /* For a card that is on no list. */
-static void retire(Card *card, bool is_old)
+static void retire(Card *card)
 {
     Card **link = bucket_of(card->span);
     while (*link != card) link = &(*link)->next_in_bucket;
@@ -110,7 +113,7 @@ static void retire(Card *card, bool is_old)
     card_count--;
     recent = NULL;
     push(&spare, card);
-    if (is_old) scm_policy.external_bytes -= sizeof *card;
+    scm_policy.external_bytes -= sizeof *card;
 }
 
 SCM_INLINE Card *find_card(Value span)
@@ -129,14 +132,11 @@ SCM_INLINE uint32_t give_identity(Value pointer, Card *card, uint32_t identity)
     return card->identities[slot] = identity;
 }
 
-/* For a span that has been emptied: each survivor takes its identity to where it was copied. */
-static void follow_copies(const Card *card)
+/* For a place that has been emptied: a survivor takes its identity to where it was copied. */
+SCM_INLINE void follow_copy(const Value *object, uint32_t identity)
 {
-    for_each_used(card, slot) {
-        Value first = ((const Value *)card->span)[slot], copy = forwarding_destination(first);
-        if (is_forwarding(first))
-            give_identity(copy, find_card(span_of(copy)), card->identities[slot]);
-    }
+    Value copy = forwarding_destination(*object);
+    if (is_forwarding(*object)) give_identity(copy, find_card(span_of(copy)), identity);
 }
 
 /* Has the major collection left something alive in this span, which it has not emptied? */
@@ -161,9 +161,11 @@ static void update_old_cards(void)
     while (cards) {
         Card *card = pop(&cards);
         bool is_emptied = scm_chunk_state(card->span) == CHUNK_CONDEMNED;
-        if (is_emptied) follow_copies(card);
+        if (is_emptied)
+            for_each_used(card, slot)
+                follow_copy((Value *)card->span + slot, card->identities[slot]);
         if (is_emptied || !has_survivor(card))
-            retire(card, true);
+            retire(card);
         else
             push(&old, card);
     }
@@ -174,20 +176,54 @@ static void free_cards(Card **list)
     while (*list) free(pop(list));
 }
 
-/* Minor collections keep the spare cards, which the nursery will soon need again. */
+/* The log lies after the array, and may grow as long. */
+#define young_log() (scm_identities.young + scm_identities.capacity)
+#define young_bytes(capacity) (2 * (capacity) * sizeof(uint32_t))
+#define nursery_words() (scm_barrier.nursery_bytes / sizeof(Value))
+
+static void release_young(void)
+{
+    scm_unmap_pages(scm_identities.young, young_bytes(scm_identities.capacity));
+    scm_identities = (ScmIdentities){.latest = scm_identities.latest};
+}
+
+/* Makes the array as long as the nursery, which may have grown. */
+static SCM_COLD void cover_nursery(void)
+{
+    size_t capacity = nursery_words();
+    uint32_t *young = scm_reserve_pages(young_bytes(capacity)), *given = young + capacity;
+    if (!young) scm_die_of_memory();
+    if (capacity * sizeof *young > CHUNK_BYTES) scm_prefer_huge_pages(young, young + capacity);
+    if (scm_identities.young)
+        for (const uint32_t *index = young_log(); index != scm_identities.given; index++)
+            young[*given++ = *index] = scm_identities.young[*index];
+    release_young();
+    scm_identities = (ScmIdentities){young, capacity, given, scm_identities.latest};
+}
+
+static void update_young(void)
+{
+    const Value *nursery = (const Value *)scm_barrier.nursery;
+    uint32_t *young = scm_identities.young, *first = young_log(), *end = scm_identities.given;
+    for (const uint32_t *index = first; index != end; index++) {
+        follow_copy(nursery + *index, young[*index]);
+        young[*index] = 0;
+    }
+    scm_identities.given = first;
+}
+
 static void update(bool major)
 {
     if (major) update_old_cards();
-    while (young) {
-        follow_copies(young);
-        retire(pop(&young), false);
-    }
-    if (major) free_cards(&spare);
+    if (scm_identities.young) update_young();
+    if (!major) return;
+    free_cards(&spare);
+    if (scm_identities.capacity > nursery_words()) release_young();
 }
 
 static void release(void)
 {
-    free_cards(&young);
+    release_young();
     free_cards(&old);
     free_cards(&spare);
     free(buckets);
@@ -202,17 +238,19 @@ static SCM_NOINLINE size_t find_identity(Value pointer)
         scm_weak_hooks[WEAK_IDENTITIES] = (ScmWeakHooks){update, release, NULL};
         grow_buckets();
     }
+    if (scm_unlikely(scm_in_nursery(pointer))) {
+        cover_nursery();
+        return scm_identity(pointer);
+    }
     Card *card = find_card(span_of(pointer));
     if (card && is_used(card, slot_of(pointer))) return card->identities[slot_of(pointer)];
-    if (!scm_in_nursery(pointer) && scm_chunk_state(pointer) == NOT_A_CHUNK) return pointer >> 3;
-    return give_identity(pointer, card, ++latest_identity);
+    if (scm_chunk_state(pointer) == NOT_A_CHUNK) return pointer >> 3;
+    return give_identity(pointer, card, scm_next_identity());
 }
 
-size_t scm_identity(Value pointer)
+size_t scm_identity_slowly(Value pointer)
 {
-    if (recent && recent->span == span_of(pointer)) {
-        if (is_used(recent, slot_of(pointer))) return recent->identities[slot_of(pointer)];
-        if (scm_in_nursery(pointer)) return give_identity(pointer, recent, ++latest_identity);
-    }
+    if (recent && recent->span == span_of(pointer) && is_used(recent, slot_of(pointer)))
+        return recent->identities[slot_of(pointer)];
     return find_identity(pointer);
 }

@@ -160,3 +160,12 @@ TABLES = [
 
 def test_hash_tables_while_objects_move():
     check_expressions(TABLES, TABLE_PRELUDE, env={"SCHEMEOPT_GC_STRESS": "1"})
+
+
+def test_identities_last_while_the_nursery_grows():
+    growing = """(let ((table (make-hash-table eq?)))
+      (do ((i 0 (+ i 1)) (keys '() (cons (vector i) keys)))
+          ((= i 500000) (length (filter (lambda (key) (hash-table-exists? table key)) keys)))
+        (unless (null? keys) (hash-table-set! table (car keys) i))))"""
+    imports = "(import (scheme base) (scheme write) (only (srfi 1) filter) (srfi 69))"
+    check_expressions([(growing, "499999")], imports)

@@ -5,6 +5,7 @@
 #include "host/python/embed.h"
 
 #include "data/numeric_vectors.h"
+#include "heap/identity.h"
 #include "host/python/callable.h"
 #include "io/printer/printer.h"
 
