@@ -3,6 +3,8 @@
 
 #include "text/unicode.h"
 
+#include <string.h>
+
 enum { CAPITAL_SIGMA = 0x3a3, FINAL_SIGMA = 0x3c2 };
 
 /* Going by `step` from `at`, is the first character that case does not ignore a cased one? */
@@ -17,14 +19,10 @@ static bool meets_cased(const uint32_t *chars, size_t count, size_t at, int step
 
 /* Stores what the character at `at` becomes, and returns how many characters that is. Context
  * matters only to a capital sigma, which has its own lower case at the end of a word. */
-static size_t map_char(Value string, size_t at, ScmCase mapping, uint32_t *result)
+static size_t map_special(Value string, size_t at, ScmCase mapping, uint32_t *result)
 {
     const uint32_t *chars = scm_string_chars(string);
     size_t count = scm_string_size(string);
-    if (chars[at] < 128) {
-        result[0] = scm_char_code(scm_char_in_case(scm_char(chars[at]), mapping));
-        return 1;
-    }
     if (chars[at] == CAPITAL_SIGMA && mapping == SCM_DOWNCASE &&
         meets_cased(chars, count, at, -1) && !meets_cased(chars, count, at, 1)) {
         result[0] = FINAL_SIGMA;
@@ -33,36 +31,48 @@ static size_t map_char(Value string, size_t at, ScmCase mapping, uint32_t *resul
     return scm_unicode_full_case(chars[at], mapping, result);
 }
 
-static Value map_with_expansions(Value string, ScmCase mapping)
+/* Stores what `code` becomes. False, if it takes map_special to tell. */
+SCM_INLINE bool map_plain(uint32_t code, ScmCase mapping, uint32_t *result)
 {
-    uint32_t unused[SCM_LONGEST_CASE];
-    size_t count = scm_string_size(string), length = 0;
-    for (size_t at = 0; at < count; at++) length += map_char(string, at, mapping, unused);
-    Value result = scm_make_raw(SCM_STRING, length * sizeof(uint32_t));
-    uint32_t *next = scm_string_chars(result);
-    for (size_t at = 0; at < count; at++) next += map_char(string, at, mapping, next);
-    return result;
+    if (scm_likely(code < 128)) {
+        *result = code - (mapping == SCM_UPCASE ? 'a' : 'A') < 26 ? code ^ ('a' - 'A') : code;
+        return true;
+    }
+    const ScmCharacterClass *class = scm_character_class(code);
+    *result = code + class->offsets[mapping];
+    return scm_likely(!(class->properties & SCM_SPECIAL_CASING) && code != CAPITAL_SIGMA);
 }
 
-/* Assumes that the length does not change, and starts again if it does. */
+/* The length of the mapped string, if the characters before `at` do not expand. */
+static SCM_NOINLINE size_t mapped_length(Value string, size_t at, ScmCase mapping)
+{
+    size_t count = scm_string_size(string), length = count;
+    for (uint32_t unused[SCM_LONGEST_CASE]; at < count; at++) {
+        uint32_t code = scm_string_chars(string)[at];
+        if (code >= 128 && scm_character_class(code)->properties & SCM_SPECIAL_CASING)
+            length += scm_unicode_full_case(code, mapping, unused) - 1;
+    }
+    return length;
+}
+
+/* Assumes that the length does not change, and moves to a longer string once it does. */
 SCM_INLINE Value map_string(Value string, ScmCase mapping)
 {
-    uint32_t first = mapping == SCM_UPCASE ? 'a' : 'A';
     Value result = scm_make_raw(SCM_STRING, scm_length(string));
-    uint32_t *mapped = scm_string_chars(result);
+    uint32_t *next = scm_string_chars(result);
     for (size_t at = 0, count = scm_string_size(string); at < count; at++) {
-        uint32_t code = scm_string_chars(string)[at];
-        if (scm_likely(code < 128)) {
-            mapped[at] = code - first < 26 ? code ^ ('a' - 'A') : code;
+        if (map_plain(scm_string_chars(string)[at], mapping, next)) {
+            next++;
             continue;
         }
-        const ScmCharacterClass *class = scm_character_class(code);
-        mapped[at] = code + class->offsets[mapping];
-        if (scm_unlikely(class->properties & SCM_SPECIAL_CASING || code == CAPITAL_SIGMA)) {
-            uint32_t full[SCM_LONGEST_CASE];
-            if (map_char(string, at, mapping, full) > 1) return map_with_expansions(string, mapping);
-            mapped[at] = full[0];
+        uint32_t full[SCM_LONGEST_CASE];
+        size_t size = map_special(string, at, mapping, full);
+        if (size > 1 && scm_string_size(result) == count) {
+            result = scm_make_raw(SCM_STRING, mapped_length(string, at, mapping) * sizeof *next);
+            memcpy(scm_string_chars(result), next - at, at * sizeof *next);
+            next = scm_string_chars(result) + at;
         }
+        for (size_t i = 0; i < size; i++) *next++ = full[i];
     }
     return result;
 }
@@ -88,19 +98,26 @@ Value scm_string_foldcase(Value string) { return map_string(string, SCM_FOLDCASE
 typedef struct {
     Value string;
     size_t at;
-    uint32_t pending[SCM_LONGEST_CASE];
-    size_t taken, count;
+    uint64_t waiting; /* the rest of an expansion, with its next character lowest */
 } Folding;
 
+enum { CODE_BITS = 24, CODE_MASK = (1 << CODE_BITS) - 1 };
+
 /* -1 at the end. */
-static inline int32_t next_folded(Folding *folding)
+SCM_INLINE int32_t next_folded(Folding *folding)
 {
-    if (folding->taken == folding->count) {
-        if (folding->at == scm_string_size(folding->string)) return -1;
-        folding->count = map_char(folding->string, folding->at++, SCM_FOLDCASE, folding->pending);
-        folding->taken = 0;
+    if (scm_unlikely(folding->waiting)) {
+        int32_t code = folding->waiting & CODE_MASK;
+        folding->waiting >>= CODE_BITS;
+        return code;
     }
-    return folding->pending[folding->taken++];
+    if (folding->at == scm_string_size(folding->string)) return -1;
+    uint32_t folded, code = scm_string_chars(folding->string)[folding->at++];
+    if (map_plain(code, SCM_FOLDCASE, &folded)) return folded;
+    uint32_t full[SCM_LONGEST_CASE] = {0};
+    scm_unicode_full_case(code, SCM_FOLDCASE, full);
+    folding->waiting = full[1] | (uint64_t)full[2] << CODE_BITS;
+    return full[0];
 }
 
 static SCM_NOINLINE int compare_with_expansions(Value left, Value right, size_t at)

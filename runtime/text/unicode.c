@@ -83,7 +83,9 @@ size_t scm_unicode_full_case(uint32_t code, ScmCase mapping, uint32_t result[SCM
         return 1;
     }
     const SpecialCase *special = special_cases;
-    for (size_t n = sizeof special_cases / sizeof *special_cases; n > 1; n -= n / 2)
+    /* The first is German's sharp s, which is by far the commonest. */
+    size_t n = code == special->code ? 1 : sizeof special_cases / sizeof *special_cases;
+    for (; n > 1; n -= n / 2)
         if (special[n / 2].code <= code) special += n / 2;
     size_t count = 0;
     for (; count < SCM_LONGEST_CASE && special->results[mapping][count]; count++)
