@@ -80,7 +80,9 @@
       (merge-runs! less? target start spare start middle spare middle (vector-ref bounds high)))))
 
 (define (sort-fresh! less? items)
-  (let* ((bounds (make-runs! less? items))
-         (runs (- (vector-length bounds) 1)))
-    (when (> runs 1) (merge-all! less? items (vector-copy items) bounds 0 runs))
-    items))
+  (if (<= (vector-length items) shortest-run)
+      (insertion-sort! less? items 0 1 (vector-length items))
+      (let* ((bounds (make-runs! less? items))
+             (runs (- (vector-length bounds) 1)))
+        (when (> runs 1) (merge-all! less? items (vector-copy items) bounds 0 runs))))
+  items)
