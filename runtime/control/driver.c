@@ -152,15 +152,13 @@ void scm_poll_with(Value frame_word)
     scm_pop(size);
 }
 
-static SCM_NOINLINE void empty_the_stack(void) { scm_move_frames_to_heap(); }
-
 static Value identity(Value value, SCM_UNUSED Value ignored) { return value; }
 
 void scm_poll_on_entry_with(Value frame_word)
 {
     bool overflows = scm_c_stack_pointer < scm.c_stack_floor;
     size_t size = push_for_poll(frame_word);
-    if (overflows && !scm_frames_may_stay()) empty_the_stack();
+    if (overflows && !scm_frames_may_stay()) scm_move_frames_to_heap();
     if (scm_heap_is_full()) scm_poll_result(SCM_FALSE);
     if (overflows) scm_restart(identity, SCM_FALSE, 0);
     scm_pop(size);
@@ -206,7 +204,7 @@ void scm_raise(Value condition)
         scm_sp = scm.stack_bottom;
     } else if (!scm_frames_may_stay()) {
         making_room = true;
-        empty_the_stack();
+        scm_move_frames_to_heap();
     }
     making_room = false;
     scm_restart_with(scm.fault_handler, condition);

@@ -19,7 +19,9 @@ static void notice_deaths(bool major)
     if (major) settled = 0;
     for (size_t i = settled; i < count; i++) {
         Watch watch = watches[i];
-        watch.object = scm_survivor(watch.object, major);
+        /* Most die young, and ports do so by the million. */
+        bool has_died = scm_in_nursery(watch.object) && !is_forwarding(*address_of(watch.object));
+        watch.object = has_died ? SCM_FALSE : scm_survivor(watch.object, major);
         if (watch.object == SCM_FALSE) {
             watch.release(watch.resource);
         } else {

@@ -31,6 +31,8 @@ SCM_INLINE Value scm_port_or_current(Value port, ScmPortUse use)
 /* A port that never moves and has no descriptor yet. Its buffer is `extra` bytes after its ScmPort,
  * and both count towards the heap limit. */
 Value scm_make_port(ScmPortUse use, size_t extra);
+/* Like realloc, for memory that counts towards the heap limit. Fails if there is none. */
+void *scm_port_reallocate(void *block, size_t former_bytes, size_t bytes);
 /* Gives the buffer a larger capacity, and keeps what it holds. */
 void scm_port_enlarge(ScmPort *port, size_t capacity);
 /* Must follow any change to `end`. */
@@ -95,6 +97,14 @@ size_t scm_port_decode(ScmPort *port, size_t offset, uint32_t *code);
 /* Consumes `size` bytes, and raises a read error that names the place of `offset`. */
 SCM_NORETURN SCM_COLD void scm_fail_input(ScmPort *port, size_t size, size_t offset,
                                           const char *cause);
+
+/* long_strings.c. The last two take a port that has `earlier`. */
+
+enum { SCM_LONG_STRING = 16 };
+
+void scm_put_long_string(ScmPort *port, const uint32_t *chars, size_t count);
+Value scm_wide_output_string(ScmPort *port);
+void scm_release_wide_text(ScmPort *port);
 
 /* output.c */
 

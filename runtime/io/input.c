@@ -56,17 +56,20 @@ void scm_fail_input(ScmPort *port, size_t size, size_t offset, const char *cause
     scm_fail_as(SCM_READ_ERROR, message, SCM_NULL);
 }
 
-/* Encodes more of a string port's source. The buffer grows as the reading goes on, so the cost of a
- * port follows how much of it is read. */
+/* Encodes more of a string port's source. The steps grow as the reading goes on, so the cost of a
+ * port follows how much of it is read. A step is never shorter than what is still unread. */
 static void take_from_source(ScmPort *port)
 {
-    enum { USUAL_CAPACITY = 16 * 1024 };
-    if (port->capacity < USUAL_CAPACITY || scm_port_available(port) > port->capacity / 2)
-        scm_port_enlarge(port, 4 * port->capacity);
-    size_t count = (port->capacity - scm_port_available(port)) / SCM_LONGEST_UTF8;
+    enum { LEAST_STEP = 32, USUAL_STEP = 4096, GROWTH = 8 };
+    size_t kept = scm_port_available(port), count = LEAST_STEP + GROWTH * port->source_taken;
     size_t left = scm_string_size(port->source) - port->source_taken;
+    if (count > USUAL_STEP) count = USUAL_STEP;
+    if (count < kept) count = kept;
+    if (count > left) count = left;
+    size_t needed = kept + SCM_LONGEST_UTF8 * count;
+    if (needed > port->capacity) scm_port_enlarge(port, needed + needed / 4);
     const uint32_t *chars = scm_string_chars(port->source) + port->source_taken;
-    if (count >= left) count = left, port->source = 0;
+    if (count == left) port->source = 0;
     port->end = scm_utf8_encode(port->end, chars, count);
     port->source_taken += count;
     scm_port_set_limits(port);
@@ -134,7 +137,7 @@ static SCM_NOINLINE Value next_char_with_care(Value object, bool consume)
 Value scm_next_char_slowly(Value object, bool consume)
 {
     ScmPort *port = scm_port_state(object);
-    if (scm_unlikely(port->at_start || !scm_port_has_room(port, SCM_READ_TEXT))) {
+    if (port->at_start || !scm_port_has_room(port, SCM_READ_TEXT)) {
         bool has_ended = port->limits[SCM_READ_TEXT] && port->descriptor < 0 && !port->source;
         return has_ended ? SCM_EOF : next_char_with_care(object, consume);
     }

@@ -4,6 +4,8 @@
 #include "data/range.h"
 #include "text/utf8.h"
 
+enum { LEAST_GROWTH = 384 };
+
 /* False if the buffer is fixed, so that there can be no more room. */
 static bool make_room(ScmPort *port)
 {
@@ -12,7 +14,7 @@ static bool make_room(ScmPort *port)
     else if (port->descriptor >= 0)
         scm_file_flush(port);
     else
-        scm_port_enlarge(port, 2 * port->capacity);
+        scm_port_enlarge(port, 2 * port->capacity + LEAST_GROWTH);
     return !port->fixed;
 }
 
@@ -32,6 +34,10 @@ void scm_port_put_slowly(ScmPort *port, const void *bytes, size_t size)
  * at a time through scm_port_put_slowly. */
 void scm_port_put_chars(ScmPort *port, const uint32_t *chars, size_t count)
 {
+    if (count >= SCM_LONG_STRING && port->put_long) {
+        port->put_long(port, chars, count);
+        return;
+    }
     while (count > 0 && !port->exhausted) {
         size_t part = scm_port_available(port) / SCM_LONGEST_UTF8;
         if (part > count) part = count;

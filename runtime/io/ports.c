@@ -2,11 +2,12 @@
 #include "io/buffers.h"
 
 #include "data/numeric_vectors.h"
+#include "platform/lanes.h"
 #include "text/utf8.h"
 
 #include <stdlib.h>
 
-enum { FIRST_CAPACITY = 64, FIRST_CHARS = 256, FEW_CHARS = 16 };
+enum { FIRST_CAPACITY = 64, SOME_CHARS = 64, FIRST_CHARS = 256 };
 
 /* The fields of a port object. A port on a descriptor has only the first. */
 enum { STATE, STORAGE, SOURCE, MEMORY_PORT_FIELDS };
@@ -47,6 +48,13 @@ static void release_buffer(void *resource)
     if (!has_separate_buffer(port)) return;
     scm_note_external(-(ptrdiff_t)port->capacity);
     free(port->buffer);
+}
+
+static void release_memory_port(void *resource)
+{
+    ScmPort *port = resource;
+    if (port->earlier) scm_release_wide_text(port);
+    release_buffer(port);
 }
 
 static void release(void *resource)
@@ -112,7 +120,7 @@ SCM_INLINE Value make_memory_port(ScmPortUse use, size_t extra)
     scm_fields(object)[STORAGE] = storage;
     scm_fields(object)[SOURCE] = SCM_FALSE;
     start_port(object, (ScmPort *)scm_fields(storage), use, extra);
-    scm_watch(object, release_buffer, scm_port_state(object), follow);
+    scm_watch(object, release_memory_port, scm_port_state(object), follow);
     return object;
 }
 
@@ -123,19 +131,24 @@ void scm_port_set_limits(ScmPort *port)
         port->limits[use] = is_fast && port->uses & SCM_USE(use) ? port->end : NULL;
 }
 
+void *scm_port_reallocate(void *block, size_t former_bytes, size_t bytes)
+{
+    ptrdiff_t growth = bytes - former_bytes;
+    scm_note_external(growth);
+    block = realloc(block, bytes);
+    if (block) return block;
+    scm_note_external(-growth);
+    scm_fail_memory();
+}
+
 /* The first buffer is part of the block that holds the ScmPort, so it is copied and not
  * reallocated. */
 void scm_port_enlarge(ScmPort *port, size_t capacity)
 {
     size_t cursor = port->cursor - port->buffer, end = port->end - port->buffer;
     bool is_separate = has_separate_buffer(port);
-    ptrdiff_t growth = capacity - (is_separate ? port->capacity : 0);
-    scm_note_external(growth);
-    uint8_t *buffer = realloc(is_separate ? port->buffer : NULL, capacity);
-    if (!buffer) {
-        scm_note_external(-growth);
-        scm_fail_memory();
-    }
+    uint8_t *buffer = scm_port_reallocate(is_separate ? port->buffer : NULL,
+                                          is_separate ? port->capacity : 0, capacity);
     if (!is_separate) memcpy(buffer, port->buffer, port->capacity);
     port->buffer = buffer;
     port->capacity = capacity;
@@ -205,20 +218,20 @@ void scm_close_output_port(Value port)
     scm_close_port(port);
 }
 
-/* Only the start of a long string is encoded now. scm_port_fill takes the rest from the source. */
+/* Of a long string, at most the start is encoded now. input.c takes the rest from the source. */
 Value scm_open_input_string(Value string)
 {
     const uint32_t *chars = scm_string_chars(string);
-    bool is_long = scm_string_size(string) > FIRST_CHARS;
-    size_t count = is_long ? FIRST_CHARS : scm_string_size(string);
-    size_t room = count < FEW_CHARS ? SCM_LONGEST_UTF8 * count : scm_utf8_size(chars, count);
+    size_t count = scm_string_size(string);
+    bool is_long = count > SOME_CHARS;
+    size_t room = SCM_LONGEST_UTF8 * (count < FIRST_CHARS ? count : FIRST_CHARS);
     Value object = make_memory_port(SCM_READ_TEXT, room);
     ScmPort *port = scm_port_state(object);
-    port->end = port->limits[SCM_READ_TEXT] = scm_utf8_encode(port->buffer, chars, count);
     if (is_long) {
         port->source = scm_fields(object)[SOURCE] = string;
-        port->source_taken = count;
+        port->source_taken = count = scm_lanes_are_ascii(chars) ? SCM_LANES : 0;
     }
+    port->end = port->limits[SCM_READ_TEXT] = scm_utf8_encode(port->buffer, chars, count);
     return object;
 }
 
@@ -230,7 +243,13 @@ Value scm_open_input_bytevector(Value bytevector)
     return port;
 }
 
-Value scm_open_output_string(void) { return make_memory_port(SCM_WRITE_TEXT, FIRST_CAPACITY); }
+Value scm_open_output_string(void)
+{
+    Value port = make_memory_port(SCM_WRITE_TEXT, FIRST_CAPACITY);
+    scm_port_state(port)->put_long = scm_put_long_string;
+    return port;
+}
+
 Value scm_open_output_bytevector(void) { return make_memory_port(SCM_WRITE_BYTES, FIRST_CAPACITY); }
 
 static ScmPort *memory_output(Value object, ScmPortUse use, const char *description)
@@ -243,6 +262,7 @@ static ScmPort *memory_output(Value object, ScmPortUse use, const char *descript
 Value scm_get_output_string(Value object)
 {
     ScmPort *port = memory_output(object, SCM_WRITE_TEXT, "a string output port");
+    if (port->earlier) return scm_wide_output_string(port);
     return scm_string_from_utf8((const char *)port->buffer, port->cursor - port->buffer);
 }
 

@@ -3,7 +3,7 @@
  * with the heap.
  *
  * Every port buffers bytes, and text is UTF-8. Unread input lies from `cursor` to `end`; unwritten
- * output lies from `buffer` to `cursor`.
+ * output lies from `buffer` to `cursor`. Only long_strings.c keeps any text in another form.
  *
  * A byte or an ASCII character passes inline while the cursor is below the limit for that use, and
  * so does a character of two bytes that is read. The limit is `end`, or else NULL wherever more
@@ -43,16 +43,25 @@ typedef struct ScmPort {
     bool exhausted; /* input met an end that is yet to be reported, or a fixed buffer is full */
     bool at_start;  /* nothing has been read from the file, so a byte order mark may come */
     bool fold_case;
+    uint8_t flushing; /* an ScmFlushing */
+    uint8_t held[3], held_count;
     /* Turns the last `size` bytes that were read into UTF-8, or is NULL. It may hold back the start
      * of a character until the rest arrives. */
     void (*recode)(struct ScmPort *port, size_t size);
-    uint8_t held[3], held_count;
-    ScmFlushing flushing;
     ScmPlace place;                  /* of the buffer's first byte */
     const char *name;                /* NULL for a port in memory */
-    struct ScmPort *previous, *next; /* among the open files */
     Value source;                    /* a string that is not all in the buffer yet, or 0 */
-    size_t source_taken;
+    /* NULL but for a string output port. */
+    void (*put_long)(struct ScmPort *port, const uint32_t *chars, size_t count);
+    union {
+        struct {
+            struct ScmPort *previous, *next; /* among the open files */
+        };
+        struct {
+            size_t source_taken;
+            struct ScmWideText *earlier;
+        };
+    };
 } ScmPort;
 
 enum { SCM_CURRENT_INPUT, SCM_CURRENT_OUTPUT, SCM_CURRENT_ERROR };

@@ -30,7 +30,14 @@ SCM_INLINE char *put_word(char *out, uint64_t word, unsigned radix)
     return put_text(out, first, (size_t)(end - first));
 }
 
-static char *put_decimal_word(char *out, uint64_t word) { return put_word(out, word, 10); }
+/* Counts the digits first, to store them in place: copying bytes that were just stored is slow. */
+static char *put_decimal_word(char *out, uint64_t word)
+{
+    char *end = out + 1;
+    for (uint64_t power = 1, tenth = word / 10; power <= tenth; power *= 10) end++;
+    for (char *next = end; next > out; word /= 10) *--next = (char)('0' + word % 10);
+    return end;
+}
 
 static char *put_mpz(char *out, mpz_srcptr n, int radix)
 {

@@ -74,7 +74,7 @@ Value scm_utf8_string(const uint8_t *bytes, size_t size, size_t *fault)
     return string;
 }
 
-static size_t decode_or_replace(const uint8_t *bytes, size_t size, uint32_t *code)
+size_t scm_utf8_decode_or_replace(const uint8_t *bytes, size_t size, uint32_t *code)
 {
     size_t width = scm_utf8_decode(bytes, size, code);
     if (width) return width;
@@ -90,10 +90,12 @@ Value scm_string_from_utf8(const char *text, size_t size)
     if (string != SCM_FALSE) return string;
 
     uint32_t code;
-    for (size_t at = 0; at < size; count++) at += decode_or_replace(bytes + at, size - at, &code);
+    for (size_t at = 0; at < size; count++)
+        at += scm_utf8_decode_or_replace(bytes + at, size - at, &code);
     string = scm_make_raw(SCM_STRING, count * sizeof(uint32_t));
     uint32_t *next = scm_string_chars(string);
-    for (size_t at = 0; at < size; next++) at += decode_or_replace(bytes + at, size - at, next);
+    for (size_t at = 0; at < size; next++)
+        at += scm_utf8_decode_or_replace(bytes + at, size - at, next);
     return string;
 }
 

@@ -31,12 +31,12 @@ SCM_INLINE size_t scm_utf8_decode(const uint8_t *bytes, size_t size, uint32_t *c
     if (lead < 0x80) return 1;
     if (size < 2) return 0;
     if (scm_likely((*code = scm_utf8_decode_two(bytes)) >= 0x80)) return 2;
-    if (lead < 0xe0 || size < 3 || !scm_utf8_continues(bytes[1]) || !scm_utf8_continues(bytes[2]))
-        return 0;
-    *code = (lead & 0x1f) << 12 | (bytes[1] & 0x3f) << 6 | (bytes[2] & 0x3f);
-    if (lead < 0xf0) return *code >= 0x800 && *code - 0xd800 >= 0x800 ? 3 : 0;
-    if (size < 4 || !scm_utf8_continues(bytes[3])) return 0;
-    *code = (*code & 0xffff) << 6 | (bytes[3] & 0x3f);
+    if (size < 3) return 0;
+    uint32_t word = lead | bytes[1] << 8 | bytes[2] << 16;
+    *code = (word & 0x0f) << 12 | (word >> 2 & 0xfc0) | (word >> 16 & 0x3f);
+    if ((word & 0xc0c0f0) == 0x8080e0) return *code >= 0x800 && *code - 0xd800 >= 0x800 ? 3 : 0;
+    if ((word & 0xc0c0f8) != 0x8080f0 || size < 4 || !scm_utf8_continues(bytes[3])) return 0;
+    *code = *code << 6 | (bytes[3] & 0x3f);
     return *code >= 0x10000 && *code < 0x110000 ? 4 : 0;
 }
 
@@ -55,6 +55,9 @@ SCM_INLINE uint8_t *scm_utf8_encode_char(uint8_t *bytes, uint32_t code)
     *bytes++ = 0x80 | (code & 0x3f);
     return bytes;
 }
+
+/* Like scm_utf8_decode, but an invalid byte stands for U+FFFD. */
+size_t scm_utf8_decode_or_replace(const uint8_t *bytes, size_t size, uint32_t *code);
 
 /* How many characters start in these bytes. */
 size_t scm_utf8_count(const uint8_t *bytes, size_t size);

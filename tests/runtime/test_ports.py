@@ -28,10 +28,29 @@ PRELUDE = """
 (define (after-padding text) (string->utf8 (string-append padding text)))
 """
 
+PLAIN = "plain text " * 4
+WIDE = "λόγος, 漢字 𝄞 " * 4
+
 MEMORY = [
     ("(list (eof-object? (eof-object)) (eof-object? #f))", "(#t #f)"),
     ('(from-text (lambda (p) (peek-char p) (read-char p)) "aλ€𝄞я")', r"(#\a #\λ #\€ #\𝄞 #\я)"),
     ('(read-char (closed close-port (open-input-string "")))', "error"),
+    # Long text beyond ASCII is written past the buffer, and read in steps.
+    (f"""(let ((p (open-output-string)))
+          (display "aé" p) (write-string "{WIDE}" p) (write 12 p)
+          (let ((early (get-output-string p)))
+            (write-string "{PLAIN}" p) (write-char #\\€ p) (write "{WIDE * 3}" p) (display "z" p)
+            (list (string=? early "aé{WIDE}12") (get-output-string p))))""",
+     f'(#t "aé{WIDE}12{PLAIN}€\\"{WIDE * 3}\\"z")'),
+    *((f'(list->string (from-text (lambda (p) (peek-char p) (read-char p)) "{text}"))', f'"{text}"')
+      for text in (WIDE * 3, PLAIN + WIDE * 9 + PLAIN * 9 + WIDE, PLAIN[:16] + WIDE * 2)),
+    (f"""(let ((p (open-input-string "{PLAIN[:16]}λ\\nλ€ (a {WIDE * 2}")))
+          (do ((i 0 (+ i 1))) ((= i 20)) (read-char p))
+          (complaint (lambda () (read p))))""",
+     '(read "read: unclosed list at line 2, column 4")'),
+    (f'(let ((p (open-input-string "{WIDE * 2}"))) (read-char p) (read-line p))',
+     f'"{(WIDE * 2)[1:]}"'),
+    (f'(read-char (closed close-port (open-input-string "{WIDE * 2}")))', "error"),
     ('(kinds (open-input-string ""))', "(#t #t #f #t #f)"),
     ("(kinds (open-output-bytevector))", "(#t #f #t #f #t)"),
     ("(kinds (current-error-port))", "(#t #f #t #t #t)"),
