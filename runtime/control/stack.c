@@ -11,8 +11,7 @@
 #include <string.h>
 
 enum {
-    /* Returning through more than the cache holds is slower than resuming the frames. */
-    MOST_C_STACK_BYTES = 512 << 10,
+    MOST_C_STACK_BYTES = 4 << 20,
     LEAST_C_STACK_BYTES = 16 << 10,
     /* Address space, of which only the part in use is ever touched. */
     USUAL_STACK_WORDS = 4 << 20,
