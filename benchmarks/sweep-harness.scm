@@ -56,10 +56,15 @@
               (repeat batch (lambda (i) (thunk)))
               (more (+ batch (quotient calls 4)) (+ calls batch))))))))
 
+;; The first timing may pay for the heap's growth, or for what the case before left behind.
+(define (least-of-two thunk budget)
+  (let ((first (nanoseconds-per-call thunk (quotient budget 2))))
+    (if (> first 5e8) first (min first (nanoseconds-per-call thunk (quotient budget 2))))))
+
 ;; `each` is (name . thunk). A case that takes over half a second at one size might take a minute
 ;; at the next, so it loses its thunk.
 (define (run-case! each budget)
-  (let ((nanoseconds (and (cdr each) (nanoseconds-per-call (cdr each) budget))))
+  (let ((nanoseconds (and (cdr each) (least-of-two (cdr each) budget))))
     (when (and nanoseconds (> nanoseconds 5e8)) (set-cdr! each #f))
     (display (car each))
     (display "\t")

@@ -43,6 +43,8 @@
  ("table of flonums" (fill-and-search eqv? (map inexact shuffled)))
  ("table of objects" (fill-and-search eq? pairs))
  ("table of new objects" (fill-and-search eq? (map list numbers)))
+ ("tables of three objects"
+  (repeat (quotient n 3) (lambda (i) (fill-and-search eq? (list (list i) (list i) (list i))))))
  ("table of symbols" (fill-and-search eq? (map string->symbol words)))
  ("table of strings" (fill-and-search string=? words))
  ("table of pairs" (fill-and-search equal? pairs))
@@ -51,5 +53,6 @@
     (repeat n (lambda (i) (hash-table-set! table i i) (hash-table-delete! table (- i 100))))))
  ("list-sort" (list-sort < shuffled))
  ("list-sort, sorted" (list-sort < numbers))
+ ("list-sort of two" (repeat (quotient n 2) (lambda (i) (list-sort < (list i 5)))))
  ("list-sort of strings" (list-sort string<? words))
  ("vector-sort" (vector-sort < items)))

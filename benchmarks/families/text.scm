@@ -13,6 +13,14 @@
 (define (copy-chars text)
   (collect (lambda (port) (string-for-each (lambda (char) (write-char char port)) text))))
 
+;; A copy, or Chez would convert its case in advance.
+(define german
+  (string-copy "Die Straße ist schön, und sie ist groß. Sie führt über den Fluss bis zur Stadt."))
+(define japanese (list->string (tabulate 80 (lambda (i) (integer->char (+ #x65e5 (* 7 i)))))))
+
+;; Calls `use` on one of those two, until it has had about n characters.
+(define (on-phrase text use) (repeat (+ 1 (quotient n 80)) (lambda (i) (use text))))
+
 (define (written value) (collect (lambda (port) (write value port))))
 
 (sweep
@@ -22,8 +30,10 @@
  ("char-upcase, Cyrillic" (count-chars (lambda (char) (char=? char (char-upcase char))) cyrillic))
  ("string-upcase" (string-upcase ascii))
  ("string-downcase, Cyrillic" (string-downcase cyrillic))
+ ("string-upcase, German" (on-phrase german string-upcase))
  ("string-ci=?" (string-ci=? ascii (string-upcase ascii)))
  ("string-ci=?, Cyrillic" (string-ci=? cyrillic (string-upcase cyrillic)))
+ ("string-ci=?, German" (on-phrase german (lambda (text) (string-ci=? text (string-upcase text)))))
  ("string<?" (string<? ascii (string-copy ascii)))
  ("make-string" (make-string n #\a))
  ("substring" (repeat (- n 5) (lambda (i) (substring ascii i (+ i 5)))))
@@ -39,6 +49,9 @@
  ("symbol->string" (map (lambda (word) (symbol->string (string->symbol word))) words))
  ("read-char" (drain read-char (open-input-string ascii)))
  ("read-char, Cyrillic" (drain read-char (open-input-string cyrillic)))
+ ("read-char, Japanese"
+  (on-phrase japanese (lambda (text) (drain read-char (open-input-string text)))))
+ ("open-input-string" (repeat n (lambda (i) (read-char (open-input-string ascii)))))
  ("read-line" (drain read-line (open-input-string ascii)))
  ("read-line, Cyrillic" (drain read-line (open-input-string cyrillic)))
  ("read-u8" (drain read-u8 (open-input-bytevector bytes)))
@@ -48,6 +61,8 @@
  ("write-char, Cyrillic" (copy-chars cyrillic))
  ("write-string" (collect (lambda (port) (write-string ascii port))))
  ("write-string, Cyrillic" (collect (lambda (port) (write-string cyrillic port))))
+ ("write-string, Japanese"
+  (on-phrase japanese (lambda (text) (collect (lambda (port) (write-string text port))))))
  ("write of a string, Cyrillic" (written cyrillic))
  ("write of pairs" (written pairs))
  ("write and read" (read (open-input-string (written (map list words pairs))))))
