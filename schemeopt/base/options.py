@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,16 @@ OPTIONAL_PASS_NAMES = (
     *("variables", "results", "lists", "leaves", "closure-calls", "loop-calls"),
     *("effort", "numbers", "loops"),
 )
+
+
+class Effort(IntEnum):
+    """How much of the build's time a function is worth. Only a large program has any but FULL."""
+
+    # It runs once, and has no loop.
+    LEAST = 0
+    # Other functions seem to run more often, and have used up the budget.
+    PLAIN = 1
+    FULL = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,8 +84,8 @@ class Build:
     sites: dict[int, tuple[Site, str]] = field(default_factory=dict)
     # The calls that a round of cp0 has failed to inline, each with the position of its callee.
     refused_calls: dict[tuple[Site, Position], Any] = field(default_factory=dict)
-    # Called with the text of each unit of C, as soon as that is written, and whether it is plain.
-    unit_is_ready: Callable[[str, bool], None] = lambda text, is_plain: None
+    # Called with the text of each unit of C, as soon as that is written, and what it is worth.
+    unit_is_ready: Callable[[str, Effort], None] = lambda text, effort: None
     # The names that the binary should show in place of some of those in the C.
     shown_names: dict[str, str] = field(default_factory=dict)
     # For a module: its Interface, as JSON.

@@ -37,9 +37,10 @@ Passes rewrite the program in place.
 from __future__ import annotations
 
 from dataclasses import field
-from enum import Enum, Flag, auto
+from enum import Enum
 from typing import NamedTuple, TypeAlias, final
 
+from schemeopt.base.options import Effort
 from schemeopt.base.plain import plain, plain_without_repr
 from schemeopt.base.source import Position, Site
 from schemeopt.kform.ir import Atom, Check, Label, Op, Var
@@ -191,16 +192,6 @@ class Kind(Enum):
     KNOWN_TAIL = "known-tail"
 
 
-class Effort(Flag):
-    """Why a function should get small code in place of fast code. large/effort.py decides."""
-
-    FULL = 0
-    # Its loops are another matter.
-    RUNS_ONCE = auto()
-    # The program is large, and other functions seem to run more often.
-    PLAIN = auto()
-
-
 @final
 @plain_without_repr
 class Function:
@@ -214,7 +205,9 @@ class Function:
     # The type of each result. An escaping function has exactly one, which is not a DOUBLE.
     results: tuple[Type, ...] = (ANY,)
     kind: Kind = Kind.ESCAPING
+    # Both are estimates by large/effort.py. A function that runs once may still have hot loops.
     effort: Effort = Effort.FULL
+    runs_once: bool = False
 
     @property
     def site(self) -> Site:

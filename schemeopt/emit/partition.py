@@ -10,8 +10,9 @@ from bisect import bisect_left
 from itertools import accumulate
 from typing import NamedTuple
 
+from schemeopt.base.options import Effort
 from schemeopt.cps.graph import size
-from schemeopt.cps.ir import Effort, Procedure
+from schemeopt.cps.ir import Procedure
 from schemeopt.emit.linkage import Linkage
 from schemeopt.emit.text import stable_hash
 
@@ -24,18 +25,20 @@ _LEEWAY = 0.1
 
 class Group(NamedTuple):
     procedures: list[Procedure]
-    is_plain: bool
+    effort: Effort
 
 
 def partition(procedures: list[Procedure], linkage: Linkage) -> list[Group]:
-    """Plain procedures have units of their own, on which the C compiler may spend less."""
-    plain = {p for p in procedures if all(Effort.PLAIN in each.effort for each in p.functions)}
-    plain -= {procedure for procedure in procedures if not procedure.functions}
+    """A unit's procedures are all worth the same effort, which the C compiler is then told."""
+    alike: dict[Effort, list[Procedure]] = {effort: [] for effort in reversed(Effort)}
+    for procedure in procedures:
+        effort = max([each.effort for each in procedure.functions], default=Effort.FULL)
+        alike[effort].append(procedure)
     return [
-        Group(group, is_plain)
-        for is_plain in (False, True)
-        if (alike := [each for each in procedures if (each in plain) == is_plain])
-        for group in _divide(alike, linkage)
+        Group(group, effort)
+        for effort, members in alike.items()
+        if members
+        for group in _divide(members, linkage)
     ]
 
 

@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from schemeopt.base.options import Build, Options
+from schemeopt.base.options import Build, Effort, Options
 from schemeopt.cps.ir import Procedure, Program
 from schemeopt.emit.agreements import AGREEMENTS, WORD_AGREEMENTS
 from schemeopt.emit.constants import Constants
@@ -30,8 +30,7 @@ _EXTERNAL_NAME = re.compile(r"\b(?:proc_|scm_loop|scm_global_)\w+")
 class Unit(NamedTuple):
     name: str
     text: str
-    # Is its speed worth less than the C compiler's time?
-    is_plain: bool = False
+    effort: Effort = Effort.FULL
 
 
 def show(units: list[Unit]) -> str:
@@ -61,7 +60,7 @@ def emit_units(program: Program, build: Build, find_part: Callable[[], Part]) ->
     """The build hears of each unit as it is finished, so that the C compiler need not wait."""
     units = []
     for unit in _units(program, build, find_part):
-        build.unit_is_ready(unit.text, unit.is_plain)
+        build.unit_is_ready(unit.text, unit.effort)
         units.append(unit)
     return units
 
@@ -79,9 +78,9 @@ def _units(program: Program, build: Build, find_part: Callable[[], Part]) -> Ite
         from schemeopt.emit import probes
     if build.foreign:
         from schemeopt.emit import foreign
-    for name, text, is_plain in _function_units("functions", program, linkage, pages, options):
+    for name, text, effort in _function_units("functions", program, linkage, pages, options):
         text = probes.with_probes(text) if options.profile else text
-        yield Unit(name, foreign.with_prototypes(text, build) if build.foreign else text, is_plain)
+        yield Unit(name, foreign.with_prototypes(text, build) if build.foreign else text, effort)
     if build.foreign:
         yield Unit("stubs.c", foreign.render_stubs(build))
     data = _render_data(program, linkage, pages, part)
@@ -97,7 +96,7 @@ def _function_units(
     groups = partition(program.procedures, linkage)
     pages.expect(len(groups))
     prototypes = linkage.prototypes()
-    for number, (procedures, is_plain) in enumerate(groups, start=1):
+    for number, (procedures, effort) in enumerate(groups, start=1):
         functions = _write_functions(procedures, linkage, options)
         text = render(
             "functions.c.j2",
@@ -107,7 +106,7 @@ def _function_units(
             functions=functions.values(),
         )
         text = repeat_directives(text) if options.debug else text
-        yield Unit(f"{stem}{number}.c", text, is_plain)
+        yield Unit(f"{stem}{number}.c", text, effort)
 
 
 def _write_functions(

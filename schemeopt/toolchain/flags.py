@@ -7,6 +7,8 @@ $CFLAGS may change how fast a program runs, but not what it computes.
 import re
 from collections.abc import Iterable
 
+from schemeopt.base.options import Effort
+
 TUNING = (
     # At a lower level the C compiler makes no tail calls.
     "-O2",
@@ -102,20 +104,20 @@ GCC_UNIT = tuple(
     )
 )
 
-# For the code of a large program that runs least. It halves GCC's time. The tail calls stay, since
-# a flag that names them outlasts a later level.
-GCC_PLAIN_UNIT = (
-    "-O1",
-    *[
-        f"-fno-{name}"
-        for name in (
-            *("tree-dominator-opts", "thread-jumps", "tree-fre", "tree-copy-prop", "tree-bit-ccp"),
-            *("tree-sink", "tree-sra", "tree-ch", "tree-reassoc", "tree-slsr", "ssa-phiopt"),
-            *("forward-propagate", "if-conversion", "if-conversion2", "cprop-registers"),
-            *("move-loop-invariants", "shrink-wrap", "ipa-reference"),
-        )
-    ],
+_NOT_FOR_ONE_RUN = (
+    *("tree-dominator-opts", "thread-jumps", "tree-fre", "tree-copy-prop", "tree-bit-ccp"),
+    *("tree-sink", "tree-sra", "tree-ch", "tree-reassoc", "tree-slsr", "ssa-phiopt"),
+    *("forward-propagate", "if-conversion", "if-conversion2", "cprop-registers"),
+    *("move-loop-invariants", "shrink-wrap", "ipa-reference"),
 )
+# These come last. The tail calls stay, since a flag that names them outlasts a later level.
+GCC_FOR_EFFORT = {
+    Effort.FULL: (),
+    # A quarter less of GCC's time, for code that is about a tenth slower.
+    Effort.PLAIN: ("-O1", "-freorder-blocks-algorithm=stc"),
+    # Half of its time, for code that is slower by a third.
+    Effort.LEAST: ("-O1", *[f"-fno-{name}" for name in _NOT_FOR_ONE_RUN]),
+}
 
 # The user's own C, and the wrappers that are compiled with it.
 FOREIGN = (*_ALWAYS, "-fPIC", "-ffunction-sections", "-fvisibility=hidden", "-Wno-deprecated")

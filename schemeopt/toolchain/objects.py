@@ -15,6 +15,7 @@ from typing import NamedTuple
 from schemeopt.base import cache
 from schemeopt.base.files import RUNTIME, contents
 from schemeopt.base.fingerprint import fingerprint
+from schemeopt.base.options import Effort
 from schemeopt.toolchain import flags
 from schemeopt.toolchain.compiler import Compiler, check_headers, gmp_header_flags
 from schemeopt.toolchain.jobs import Jobs, processors, run_job, started_jobs
@@ -105,8 +106,8 @@ class UnitObjects:
         self._objects: dict[str, Path] = {}
         self._stale: list[str] = []
 
-    def start(self, text: str, is_plain: bool) -> None:
-        lighter = flags.GCC_PLAIN_UNIT if is_plain and self._shop.compiler.is_gcc else ()
+    def start(self, text: str, effort: Effort) -> None:
+        lighter = flags.GCC_FOR_EFFORT[effort] if self._shop.compiler.is_gcc else ()
         key = cache.key(self._common, *lighter, text)
         made = self._objects[key] = self._shop.folder / f"{key}.o"
         if not _restore(key, made):

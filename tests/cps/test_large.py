@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks import build_shapes as shapes
-from schemeopt.base.options import Build, Options
+from schemeopt.base.options import Build, Effort, Options
 from schemeopt.base.remarks import Remarks
 from schemeopt.base.source import Source
 from schemeopt.pipeline import run_passes, show_after
@@ -105,14 +105,14 @@ def test_the_hottest_procedure_of_a_large_program_keeps_full_effort():
     hot = """(define (hot n) (do ((i 0 (+ i 1))) ((= i n))
                (do ((j 0 (+ j 1))) ((= j n)) (do ((k 0 (+ k 1))) ((= k n)) (write (* i j k))))))
              (for-each (vector-ref (vector hot write) (read)) (read))"""
-    source = shapes.procedures(400) + hot
+    source = shapes.procedures(280) + hot
     build = Build(remarks=Remarks(wanted=True))
     units = run_passes(Source(Path("p.scm"), source), build)
     [home] = [unit for unit in units if re.search(r"^/\* hot, ", unit.text, re.M)]
-    assert not home.is_plain
-    assert any(unit.is_plain for unit in units)
+    assert home.effort == Effort.FULL
+    assert any(unit.effort == Effort.PLAIN for unit in units)
     assert any(re.match(r"walk\d+ gets plain code", each.text) for each in build.remarks.found)
-    assert not any(unit.is_plain for unit in units_of(source, disable=frozenset({"effort"})))
+    assert {unit.effort for unit in units_of(source, disable={"effort"})} == {Effort.FULL}
 
 
 def test_a_failed_guard_does_not_seem_to_close_a_loop():

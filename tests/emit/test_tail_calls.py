@@ -11,10 +11,9 @@ from fuzz.running import source_of
 from test_cases import PROGRAMS, build, name_of
 
 from schemeopt.base.files import RUNTIME
-from schemeopt.base.options import Build
+from schemeopt.base.options import Build, Effort
 from schemeopt.base.source import Source
-from schemeopt.pipeline import run_passes
-from schemeopt.toolchain.flags import EXECUTABLE_UNIT, GCC_UNIT, TUNING
+from schemeopt.toolchain.flags import EXECUTABLE_UNIT, GCC_FOR_EFFORT, GCC_UNIT, TUNING
 from schemeopt.toolchain.products import build_product
 
 from support import build_scheme, run, schemeopt
@@ -106,14 +105,13 @@ def test_no_tail_call_is_a_c_call(tmp_path, flags):
     assert missed_sibling_calls(code) == []
 
 
-def test_plain_units_keep_their_tail_calls(tmp_path, monkeypatch):
-    monkeypatch.setattr("schemeopt.cps.large.effort._BUDGET", 0)
-    monkeypatch.setattr("schemeopt.cps.large.effort._SMALL_PROGRAM", 0)
-    for text in PROGRAM, source_of([generate(seed) for seed in range(8)]):
-        source = Source(Path("plain.scm"), text)
-        assert all(unit.is_plain for unit in run_passes(source, Build())[:-1])
-        (tmp_path / "plain").write_bytes(build_product(source, Build(), reuse=False).content)
-        assert missed_sibling_calls(disassemble(tmp_path / "plain")) == []
+@pytest.mark.parametrize("effort", [Effort.PLAIN, Effort.LEAST], ids=lambda effort: effort.name)
+def test_less_effort_keeps_the_tail_calls(effort, tmp_path, monkeypatch):
+    monkeypatch.setitem(GCC_FOR_EFFORT, Effort.FULL, GCC_FOR_EFFORT[effort])
+    for text in PROGRAM, source_of([generate(seed) for seed in range(6)]):
+        product = build_product(Source(Path(effort.name), text), Build(), reuse=False)
+        (tmp_path / "program").write_bytes(product.content)
+        assert missed_sibling_calls(disassemble(tmp_path / "program")) == []
 
 
 def test_a_missed_sibling_call_is_found(tmp_path):

@@ -14,9 +14,9 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
-from schemeopt.base.options import Build
+from schemeopt.base.options import Build, Effort
 from schemeopt.cps.graph import continuations, find_loops, nodes, operands, reverse_postorder
-from schemeopt.cps.ir import Branch, Call, Continuation, Effort, End, Function, Program, Step
+from schemeopt.cps.ir import Branch, Call, Continuation, End, Function, Program, Step
 from schemeopt.kform.ir import Atom, Label, Op
 
 _TURNS = 100.0
@@ -42,15 +42,14 @@ def choose_effort(program: Program, build: Build) -> Program:
     # By order of magnitude, so that an edit seldom changes the ranking.
     for function in sorted(orders, key=lambda each: -int(math.log(heat.get(each, 1), _TURNS))):
         spent += sum(map(weight, orders[function]))
-        is_repeated = heat.get(function, 1) >= _TURNS
-        if runs.get(function, 1) < _TURNS:
-            function.effort |= Effort.RUNS_ONCE
-        if spent > (_BUDGET if is_repeated else _SMALL_PROGRAM):
-            function.effort |= Effort.PLAIN
-            if is_repeated:
-                text = f"{function.procedure.name or 'this lambda'} gets plain code"
-                cause = "the program is large, and other procedures seem to run more often"
-                build.remarks.add(function.procedure.position, "plain", f"{text}: {cause}")
+        function.runs_once = runs.get(function, 1) < _TURNS
+        if heat.get(function, 1) < _TURNS:
+            function.effort = Effort.LEAST if spent > _SMALL_PROGRAM else Effort.FULL
+        elif spent > _BUDGET:
+            function.effort = Effort.PLAIN
+            text = f"{function.procedure.name or 'this lambda'} gets plain code"
+            cause = "the program is large, and other procedures seem to run more often"
+            build.remarks.add(function.procedure.position, "plain", f"{text}: {cause}")
     return program
 
 

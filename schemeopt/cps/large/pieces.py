@@ -88,6 +88,6 @@ def _start_piece(function: Function, block: Continuation, live: list[Var]) -> Fu
     procedure = Procedure(source.variable, source.name, source.position, inner=True)
     entry = Continuation([*block.params, *live], [], block.end)
     piece = Function(procedure, entry, len(entry.params), False, function.results, Kind.KNOWN_TAIL)
-    piece.effort = function.effort
+    piece.effort, piece.runs_once = function.effort, function.runs_once
     procedure.functions.append(piece)
     return piece

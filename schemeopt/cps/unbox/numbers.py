@@ -11,9 +11,9 @@ each version, so no later pass may assume that it has only one.
 
 from __future__ import annotations
 
-from schemeopt.base.options import Build
+from schemeopt.base.options import Build, Effort
 from schemeopt.cps.graph import continuations, find_loops, nodes, split_edges
-from schemeopt.cps.ir import Branch, Call, Continuation, Effort, Function, Kind, Program
+from schemeopt.cps.ir import Branch, Call, Continuation, Function, Kind, Program
 from schemeopt.cps.large.effort import arithmetic_in
 from schemeopt.cps.tidy import straighten, tidy
 from schemeopt.cps.unbox.families import closed_families
@@ -32,7 +32,7 @@ def unbox_numbers(program: Program, build: Build) -> Program:
     signatures = _choose_signatures(program)
     for function in program.functions:
         order = continuations(function)
-        guesses = _affordable(make_guesses(order), order, function.effort)
+        guesses = _affordable(make_guesses(order), order, function)
         _remark(guesses, build)
         if guesses:
             split_versions(function, guesses)
@@ -46,20 +46,20 @@ def unbox_numbers(program: Program, build: Build) -> Program:
 
 
 def _affordable(
-    guesses: dict[Op | Branch, Guess], order: list[Continuation], effort: Effort
+    guesses: dict[Op | Branch, Guess], order: list[Continuation], function: Function
 ) -> dict[Op | Branch, Guess]:
     """The guesses that are worth their code.
 
     Code that runs once calls the runtime for all its arithmetic. A function over the budget keeps
     the runtime's inline test for fixnums, which needs no second version of the code around it.
     """
-    if Effort.RUNS_ONCE in effort:
+    if function.runs_once:
         in_loops = set().union(*find_loops(order).values())
         for block in [block for block in order if block not in in_loops]:
             for node in arithmetic_in(nodes(block)):
                 guesses.pop(node, None)
             move_out_of_line(block)
-    if Effort.PLAIN in effort:
+    if function.effort < Effort.FULL:
         return {n: g for n, g in guesses.items() if FLONUM in g.kinds or g.is_certain(n)}
     return guesses
 
