@@ -30,13 +30,13 @@ def calls_that_run_once(program: Expr) -> set[Call]:
         elif type(expr) is Call:
             found.add(expr)
             for part in children(expr):
-                pending += children(part) if _is_called_once(part) else [part]
+                pending += children(part) if is_called_once(part) else [part]
         elif type(expr) is not Lambda:
             pending += children(expr)
     return found if len(found) > _FEW_CALLS else set()
 
 
-def _is_called_once(operand: Expr) -> bool:
+def is_called_once(operand: Expr) -> bool:
     """A thunk, or a lambda that a form such as `guard` has made."""
     return type(operand) is Lambda and (
         operand.inner or not any([clause.params or clause.rest for clause in operand.clauses])

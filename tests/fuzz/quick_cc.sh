@@ -6,7 +6,8 @@ for word; do
     case $word in */unit-*.c) unit=$word ;; esac
     previous=$word
 done
-[ -n "$unit" ] || exec cc -DSCM_PORTABLE "$@"
+# TinyCC hides no symbol, and a module must not look its own up by name: some are renamed.
+[ -n "$unit" ] || exec cc -DSCM_PORTABLE -Wl,-Bsymbolic "$@"
 CPATH=$search tcc -Werror=implicit-function-declaration -include "${0%/*}/quick_cc.h" \
     -c "$unit" -o "$object" 2> /dev/null ||
     exec cc -DSCM_PORTABLE "$@" -O0 -Dalways_inline=unused

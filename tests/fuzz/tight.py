@@ -43,7 +43,7 @@ TIGHT = {
 # A batch is large, but each of its programs should be optimized as fully as it would be alone.
 ROOMY = {
     "core.once": {"_FEW_CALLS": 10**9},
-    "core.cp0.optimize": {"_MANY_VARIABLES": 10**9},
+    "core.cp0.optimize": {"_MANY_VARIABLES": 10**9, "_VERY_MANY_VARIABLES": 10**9},
     "core.specialize.budget": {"_MOST_OF_HALF": 10**9},
     "kform.types.graph": {"_MOST_BITS": 10**9},
     "cps.large.effort": {"_BUDGET": 10**9, "_FEW_THUNKS": 10**9},

@@ -200,10 +200,13 @@ def _inline(
         return _leave(usage, application, scope, Obstacle.RECURSIVE)
     takes_lambda = any([type(each.expr) is Lambda for each in application.operands])
     if application.runs_once and takes_lambda and usage.was_multiply_referenced:
+        note_refusal(procedure, application, scope, Obstacle.RUNS_ONCE)
         return _leave(usage, application, scope, Obstacle.RUNS_ONCE)
     allowance = _LIBRARY_ALLOWANCE if takes_lambda and procedure.position.library else 1
-    obstacle = recall_refusal(procedure, application, scope)
-    if obstacle or (allowance == 1 and (obstacle := recall_failure(clause, application, scope))):
+    if obstacle := recall_refusal(procedure, application, scope):
+        return _leave(usage, application, scope, obstacle, clause)
+    if allowance == 1 and (obstacle := recall_failure(clause, application, scope)):
+        note_refusal(procedure, application, scope, obstacle)
         return _leave(usage, application, scope, obstacle, clause)
 
     attempt = Attempt(scope.attempt)
@@ -225,7 +228,7 @@ def _inline(
             obstacle = Obstacle.RUNS_ONCE
         else:
             note_failure(clause, application, scope, obstacle)
-            note_refusal(procedure, application, scope, obstacle)
+        note_refusal(procedure, application, scope, obstacle)
         return _leave(usage, application, scope, obstacle, clause)
     if only_call:
         operand.moved_score = scorer.spent

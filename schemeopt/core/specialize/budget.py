@@ -11,7 +11,7 @@ class Budget:
     """The number of nodes that copies and fused loops, together, may still add."""
 
     def __init__(self, program_size: int, run_once: set[Site]) -> None:
-        # A call at one of these sites gets only a copy that saves calls in a loop.
+        # The sites of the calls that run once: see core/once.py.
         self.run_once = run_once
         self._nodes = _BASE_NODES + min(program_size // 2, _MOST_OF_HALF + program_size // 20)
 

@@ -35,6 +35,7 @@ from schemeopt.base.options import Build
 from schemeopt.base.plain import plain
 from schemeopt.core.forms import map_children
 from schemeopt.core.ir import Call, Clause, Const, Expr, Lambda, Letrec, Ref, Variable
+from schemeopt.core.once import is_called_once
 from schemeopt.core.specialize.budget import Budget
 from schemeopt.core.specialize.census import Census
 from schemeopt.core.specialize.parameters import classify_parameters
@@ -116,8 +117,7 @@ class _Copier:
         remark of success, since the call that made the copy has one.
         """
         known = self.known_arguments(call, clause)
-        limit = self.size_limit(known)
-        if limit == 0 or (limit < _LIMIT_FOR_CALLS_IN_LOOPS and call.site in self.budget.run_once):
+        if self.size_limit(known) == 0 or self.saves_too_little(call, known):
             return call
         key = _key(clause, known)
         name = called_name(call, callee.name)
@@ -135,6 +135,15 @@ class _Copier:
         operands = [operand for param, operand in fixed if param not in known]
         extras = call.operands[len(clause.params) :]
         return Call(Ref(self.copies[key]), (*operands, *extras), call.site)
+
+    def saves_too_little(self, call: Call, known: _Known) -> bool:
+        """A call that runs once gets a copy only to save calls in a loop, and never for a thunk."""
+        if call.site not in self.budget.run_once:
+            return False
+        passed = [self.census.procedures[v.variable] for v in known.values() if type(v) is Ref]
+        return self.size_limit(known) < _LIMIT_FOR_CALLS_IN_LOOPS or any(
+            map(is_called_once, passed)
+        )
 
     def known_arguments(self, call: Call, clause: Clause) -> _Known:
         """Also remarks on each known procedure that is of no use because its parameter varies."""

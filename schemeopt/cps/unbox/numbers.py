@@ -22,7 +22,7 @@ from schemeopt.cps.unbox.guess import Guess, make_guesses, row_of
 from schemeopt.cps.unbox.out_of_line import move_out_of_line
 from schemeopt.cps.unbox.refine import Refinement
 from schemeopt.cps.unbox.versions import split_versions
-from schemeopt.kform.ir import Op
+from schemeopt.kform.ir import Atom, Const, Op, Var
 from schemeopt.primitives.types import ANY, DOUBLE, FLONUM
 
 
@@ -60,8 +60,20 @@ def _affordable(
                 guesses.pop(node, None)
             move_out_of_line(block)
     if function.effort < Effort.FULL:
-        return {n: g for n, g in guesses.items() if FLONUM in g.kinds or g.is_certain(n)}
+        # Flonums have no inline path, so they stay if the function plainly has some.
+        has_flonums = any(_is_flonum(arg) for node in guesses for arg in node.args)
+        return {
+            node: guess
+            for node, guess in guesses.items()
+            if guess.is_certain(node) or (has_flonums and FLONUM in guess.kinds)
+        }
     return guesses
+
+
+def _is_flonum(atom: Atom) -> bool:
+    if type(atom) is Const:
+        return isinstance(atom.value, float)
+    return type(atom) is Var and atom.type == FLONUM
 
 
 def _make_results_raw(program: Program) -> None:
