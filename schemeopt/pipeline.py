@@ -12,7 +12,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 from schemeopt.base.deep_stack import with_deep_stack
 from schemeopt.base.options import Build
 from schemeopt.base.source import Source
-from schemeopt.core.cp0.optimize import optimize, optimize_linked
+from schemeopt.core.cp0.optimize import optimize, optimize_again, optimize_linked
 from schemeopt.core.forms import subexpressions
 from schemeopt.core.ir import Expr, PrimRef
 from schemeopt.core.letrec import split_letrec
@@ -161,7 +161,7 @@ PASSES = (
     # Two rounds, as in Chez Scheme: splitting `letrec` shows the second more to inline.
     .optionally("cp0", optimize, CORE)
     .then("letrec", split_letrec, SPLIT_CORE)
-    .optionally("cp0", optimize, CORE)
+    .optionally("cp0", optimize_again, CORE)
     .then("letrec", split_letrec, SPLIT_CORE)
     # Only now, so that cp0's folders have seen `map` and its kin as primitives.
     .then("link", link, CORE)

@@ -23,6 +23,6 @@ The passes, in order:
     loop_calls      inlines the calls of innermost loops
     unbox/    `numbers` makes fixnum and flonum versions of arithmetic
     loops/    makes the tests of a counted loop once
-    outline   cuts very large functions into pieces
+    large/    `pack`, `subdivide`, `effort` and `outline`, among those, keep a large build quick
     closure/  its last pass, `closure`, places polls and lays out frames
 """

@@ -9,7 +9,7 @@ from schemeopt.base.remarks import Remark
 
 _MISSED_KINDS = (
     *("not-specialized", "not-fused", "not-lifted"),
-    *("unknown-call", "closure", "loop-checked", "not-raw"),
+    *("unknown-call", "closure", "loop-checked", "not-raw", "plain"),
 )
 # Recursion is no obstacle that a user can remove, and an unknown callee has a remark of its own.
 _REMOVABLE_OBSTACLE = re.compile(r": (too big by .*|too much effort .*|the variable is assigned)$")

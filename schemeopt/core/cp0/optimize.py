@@ -27,6 +27,11 @@ def optimize(program: Expr, build: Build) -> Expr:
     return _run(program, build, linked=False)
 
 
+def optimize_again(program: Expr, build: Build) -> Expr:
+    """A large program does without Chez Scheme's second round, since another follows linking."""
+    return program if build.refused_calls else optimize(program, build)
+
+
 def optimize_linked(program: Expr, build: Build) -> Expr:
     """A round after linking, with a few folds that Chez lacks.
 
