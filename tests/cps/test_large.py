@@ -81,7 +81,9 @@ def test_packed_variables_survive_a_second_return():
 
 def test_a_suite_of_tests_calls_guard_and_does_not_copy_it():
     source = shapes.suite(250)
-    assert show_after("specialize", Source(Path("p.scm"), source), Build()).count("($%guard ") == 251
+    assert (
+        show_after("specialize", Source(Path("p.scm"), source), Build()).count("($%guard ") == 251
+    )
     failing = "".join([f"(map (lambda (n) (* n {i} one)) (quote (1 2)))" for i in range(1, 250)])
     assert run_scheme(source, stdin="2").stdout == failing
 

@@ -9,7 +9,7 @@ TIGHT = {
     "core.cp0.bindings": {"_SEARCH_LIMIT": 4},
     "core.once": {"_FEW_CALLS": 0},
     "core.cp0.optimize": {"_MANY_VARIABLES": 0},
-    "core.cp0.inlining": {"_MAX_SPECULATION_DEPTH": 1},
+    "core.cp0.inlining": {"_MAX_SPECULATION_DEPTH": 1, "_MOST_GROWTH": 500},
     "core.specialize.copies": {"_LIMIT_FOR_CALLS_IN_LOOPS": 40, "_LIMIT_FOR_ONE_CALL": 15},
     "core.specialize.driver": {"_LARGE_PROGRAM": 0},
     "kform.normalize": {"_MOST_LIVE_ITEMS": 2},
@@ -43,7 +43,7 @@ TIGHT = {
 # A batch is large, but each of its programs should be optimized as fully as it would be alone.
 ROOMY = {
     "core.once": {"_FEW_CALLS": 10**9},
-    "core.cp0.optimize": {"_MANY_VARIABLES": 10**9, "_VERY_MANY_VARIABLES": 10**9},
+    "core.cp0.optimize": {"_MANY_VARIABLES": 10**9},
     "core.specialize.budget": {"_MOST_OF_HALF": 10**9},
     "kform.types.graph": {"_MOST_BITS": 10**9},
     "cps.large.effort": {"_BUDGET": 10**9, "_FEW_THUNKS": 10**9},

@@ -46,7 +46,7 @@ def test_a_comment_and_then_a_new_clause(tmp_path):
     result = run([project.program], stdin="(leaf20-1 #\\x)")
     assert result.returncode == 70
     assert re.search(r"visit\d of part 0: #\\x", result.stderr), result.stderr
-    assert run([project.program], stdin="(a)").stdout.endswith('(a ())((seen a "text" 1e300))')
+    assert run([project.program], stdin="(a)").stdout.endswith('(a ())((seen a "text" 1.0e+300))')
     symbols = run(["nm", project.program]).stdout
     assert f"proc_lambda_program_line{text.count(chr(10)) + 1}_" in symbols
     name = re.search(r"(visit\d) of part 0", result.stderr)[1]

@@ -41,6 +41,9 @@ _MAX_SPECULATION_DEPTH = 3
 _LIBRARY_ALLOWANCE = 3
 # The score limit for a call that runs once: the copy is then about as large as the call.
 _NO_GROWTH = 2
+# Once a round has added this much to a large program, the score limit is two fifths of the usual.
+# Otherwise such a program would nearly double.
+_MOST_GROWTH = 2000
 
 
 def simplify_reference(reference: Ref, context: Context, scope: Scope) -> Expr:
@@ -227,6 +230,8 @@ def _inline(
         if application.runs_once:
             obstacle = Obstacle.RUNS_ONCE
         else:
+            if obstacle is Obstacle.TOO_BIG and _has_grown_enough(round):
+                obstacle = Obstacle.NO_ROOM
             note_failure(clause, application, scope, obstacle)
         note_refusal(procedure, application, scope, obstacle)
         return _leave(usage, application, scope, obstacle, clause)
@@ -234,6 +239,7 @@ def _inline(
         operand.moved_score = scorer.spent
     else:
         scope.scorer.spend(scorer.spent)
+        round.growth += 0 if scope.attempt else scorer.spent
     if round.journal:
         name = usage.variable.name
         round.journal.inlined(application.site, procedure, name, result, scope.attempt, only_call)
@@ -242,10 +248,19 @@ def _inline(
 
 def _score_limit(application: Application, scope: Scope, allowance: int) -> int:
     """A fresh limit, or what is left of the current scorer's if that has one."""
-    if scope.scorer.attempt is None:
-        limit = _NO_GROWTH if application.runs_once else scope.round.options.score_limit * allowance
-        return limit + len(application.operands)
-    return scope.scorer.limit - scope.scorer.spent
+    if scope.scorer.attempt is not None:
+        return scope.scorer.limit - scope.scorer.spent
+    round = scope.round
+    limit = round.options.score_limit * allowance
+    if application.runs_once:
+        limit = _NO_GROWTH
+    elif _has_grown_enough(round) and allowance == 1:
+        limit = limit * 2 // 5
+    return limit + len(application.operands)
+
+
+def _has_grown_enough(round: Round) -> bool:
+    return round.refused is not None and round.growth > _MOST_GROWTH
 
 
 def _try(

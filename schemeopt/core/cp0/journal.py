@@ -114,6 +114,8 @@ class Journal:
             return f"too much effort (over {self._options.effort_limit} steps)"
         if obstacle is Obstacle.RECURSIVE:
             return "it is recursive"
+        if obstacle is Obstacle.NO_ROOM:
+            return "the program has grown enough"
         if obstacle is Obstacle.RUNS_ONCE:
             return "the call runs once"
         if obstacle is Obstacle.ASSIGNED:

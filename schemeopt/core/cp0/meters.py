@@ -27,6 +27,7 @@ class Obstacle(Enum):
     ASSIGNED = auto()
     ARGUMENT_COUNT = auto()
     RUNS_ONCE = auto()
+    NO_ROOM = auto()
     UNKNOWN = auto()
 
 

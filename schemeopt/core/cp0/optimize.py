@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from schemeopt.base.options import Build
 from schemeopt.core.cp0.effects import Effects
 from schemeopt.core.cp0.journal import Journal
@@ -18,8 +16,6 @@ from schemeopt.core.validate import guard_letrec
 
 # A program with more variables than this is large: a call that one round refuses stays refused.
 _MANY_VARIABLES = 1200
-# Beyond this the score limit is lowered, or inlining would nearly double the program.
-_VERY_MANY_VARIABLES = 4000
 
 
 def optimize(program: Expr, build: Build) -> Expr:
@@ -46,8 +42,6 @@ def _run(program: Expr, build: Build, linked: bool) -> Expr:
     usages = _take_census(program)
     effects = Effects(build.options.unsafe, lambda variable: not usages[variable].was_assigned)
     options = build.options
-    if len(usages) > _VERY_MANY_VARIABLES:
-        options = replace(options, score_limit=options.score_limit * 2 // 5)
     journal = Journal(options) if build.remarks.wanted else None
     once = calls_that_run_once(program)
     is_large = len(usages) > _MANY_VARIABLES or once or build.refused_calls

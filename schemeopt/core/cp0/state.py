@@ -152,6 +152,8 @@ class Round:
     # In a large program, the build's memo of failures, which lasts from round to round.
     refused: dict[tuple[Site, Position], Obstacle] | None
     failures: dict[tuple[Clause, Context], Failure] = field(default_factory=dict)
+    # The size of the copies that inlining has added.
+    growth: int = 0
     # How many speculative moves are in progress: see `_may_speculate` in inlining.py.
     speculation_depth: int = 0
     # The lambdas that a speculative move has taken, or has met on its way.
