@@ -37,6 +37,7 @@ from schemeopt.cps.leaves import inline_leaves
 from schemeopt.cps.lists import build_lists_forwards
 from schemeopt.cps.loop_calls import inline_into_loops
 from schemeopt.cps.loops.counted import free_counted_loops
+from schemeopt.cps.self_calls import jump_for_self_calls
 from schemeopt.cps.unbox.numbers import unbox_numbers
 from schemeopt.cps.unbox.results import unbox_results
 from schemeopt.cps.unbox.variables import unbox_variables
@@ -192,6 +193,7 @@ PASSES = (
     .optionally("numbers", unbox_numbers, CPS)
     .optionally("loops", free_counted_loops, CPS)
     .then("outline", outline, CPS)
+    .optionally("self-calls", jump_for_self_calls, CPS)
     .then("closure", close, FRAMED)
     .then("c", emit, C)
 ).passes

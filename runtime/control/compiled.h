@@ -37,6 +37,12 @@ typedef Value (*ScmCode5)(Value, Value, Value, Value, Value, Value);
     (scm_sp[size] = SCM_FRAME_WORD(size, return_point, live), scm_sp += (size))
 #define scm_pop(size) (scm_sp -= (size))
 
+/* For a function that calls itself by a jump. With no C frame to count the call, it must test the
+ * Scheme stack itself. If that is full, the test of the C stack at its entry then fails. */
+#define scm_test_scheme_stack() \
+    (scm_unlikely(scm_sp > scm.stack_limit) ? (void)(scm.c_stack_limit = UINTPTR_MAX) : (void)0)
+#define scm_is_top_frame(point) (scm_return_point(*scm_sp) == (point))
+
 /* The list of the arguments from the one numbered `first`. */
 Value scm_rest_arguments(size_t first, Value a0, Value a1, Value a2, Value a3, Value a4);
 

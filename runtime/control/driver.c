@@ -156,9 +156,12 @@ static Value identity(Value value, SCM_UNUSED Value ignored) { return value; }
 
 void scm_poll_on_entry_with(Value frame_word)
 {
-    bool overflows = scm_c_stack_pointer < scm.c_stack_floor;
+    bool overflows = scm_c_stack_pointer < scm.c_stack_floor || scm_sp > scm.stack_limit;
     size_t size = push_for_poll(frame_word);
-    if (overflows && !scm_frames_may_stay()) scm_move_frames_to_heap();
+    if (overflows) {
+        if (!scm_frames_may_stay()) scm_move_frames_to_heap();
+        scm.stack_limit = scm_sp + SCM_SHALLOW_STACK_BYTES / sizeof(Value);
+    }
     if (scm_heap_is_full()) scm_poll_result(SCM_FALSE);
     if (overflows) scm_restart(identity, SCM_FALSE, 0);
     scm_pop(size);

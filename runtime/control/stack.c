@@ -17,14 +17,13 @@ enum {
     USUAL_STACK_WORDS = 4 << 20,
     /* More of it, for the frames that stay when the C stack is dropped. */
     MOST_DEEP_BYTES = 512 << 20,
-    SHALLOW_BYTES = 512 << 10,
 };
 
 static size_t stack_bytes, deep_bytes;
 
-/* Compiled code never tests the Scheme stack. Each of its frames has at least a return address on
- * the C stack, so a budget for the C stack bounds the number of frames, and this reserves room for
- * that many of the largest. */
+/* An ordinary call does not test the Scheme stack. Its frame has at least a return address on the
+ * C stack, so a budget for the C stack bounds the number of such frames, and this reserves room for
+ * that many of the largest. Others stop at scm.stack_limit. */
 SCM_COLD size_t scm_stack_start(void)
 {
     size_t largest = scm_program.largest_frame;
@@ -38,7 +37,7 @@ SCM_COLD size_t scm_stack_start(void)
     deep_bytes = share < MOST_DEEP_BYTES ? share : MOST_DEEP_BYTES;
     Value *stack;
     for (;; deep_bytes = 0) {
-        stack_bytes = usual_bytes + SHALLOW_BYTES + deep_bytes;
+        stack_bytes = usual_bytes + 2 * SCM_SHALLOW_STACK_BYTES + deep_bytes;
         stack = scm_reserve_pages(stack_bytes);
         if (stack || deep_bytes == 0) break;
     }
@@ -48,6 +47,7 @@ SCM_COLD size_t scm_stack_start(void)
     }
     stack[0] = scm_fixnum(SCM_BOTTOM_FRAME);
     scm.stack_bottom = scm.stack_pointer = stack;
+    scm.stack_limit = stack + SCM_SHALLOW_STACK_BYTES / sizeof(Value);
     return budget;
 }
 
@@ -61,7 +61,7 @@ void scm_stack_stop(void)
 bool scm_frames_may_stay(void)
 {
     size_t bytes = (scm_sp - scm.stack_bottom) * sizeof(Value);
-    if (bytes <= SHALLOW_BYTES) return true;
+    if (bytes <= SCM_SHALLOW_STACK_BYTES) return true;
     Value *end = scm.stack_bottom + stack_bytes / sizeof(Value);
     if (!scm.stack_touched) scm_prefer_huge_pages(scm_sp, end);
     scm.stack_touched = end;

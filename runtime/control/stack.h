@@ -15,6 +15,9 @@
 size_t scm_stack_start(void);
 void scm_stack_stop(void);
 
+/* So much may always stay on the stack, and so much more may be pushed with no C frames. */
+enum { SCM_SHALLOW_STACK_BYTES = 512 << 10 };
+
 /* Must be asked before the C stack is dropped. If false, the frames must move to the heap, to leave
  * room for all that a fresh C stack can push. */
 bool scm_frames_may_stay(void);

@@ -58,6 +58,7 @@ SCM_COLD void scm_trim_stack(void)
     if ((Value)scm.stack_touched <= (Value)kept) return;
     scm_discard_pages(kept, scm.stack_touched);
     scm.stack_touched = kept;
+    if (scm.stack_limit > kept) scm.stack_limit = kept;
 }
 
 void scm_scan_roots(ScmScanner *scan, bool all)

@@ -40,6 +40,7 @@ typedef struct {
     Value callee_saves[SCM_CALLEE_SAVES]; /* roots */
 
     Value *stack_bottom; /* holds SCM_BOTTOM_FRAME */
+    Value *stack_limit;  /* how far frames without C frames may go before the runtime is asked */
     Value *stack_touched; /* NULL, or how far a deep recursion may have gone */
     Value older_frames;  /* root: the frames that were moved to the heap, or #f */
     Value fault_handler; /* root: a procedure, or #f */

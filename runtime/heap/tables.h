@@ -110,6 +110,9 @@ extern ScmProgram scm_program;
 /* The index of a site's row. The runtime and the evaluator name a site by that index itself. */
 uint32_t scm_site_row(uint32_t number);
 
+#define scm_current_site() scm_site_row(scm_call >> 8)
+#define scm_procedure_site(procedure) scm_site_row(scm_procedure_site_number(procedure))
+
 #pragma GCC visibility pop
 
 #endif

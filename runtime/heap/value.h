@@ -193,8 +193,8 @@ typedef enum {
 #define SCM_PROCEDURE_HEADER(count, site) SCM_HEADER(SCM_PROCEDURE, (Value)(site) << 20 | (count))
 #define scm_procedure_free_count(header) ((size_t)((header) >> 8 & 0xfffff))
 #define scm_is_procedure(value) scm_has_tag(value, SCM_TAG_PROCEDURE)
-#define scm_procedure_site(procedure) \
-    scm_site_row((uint32_t)(scm_untag(procedure, SCM_TAG_PROCEDURE)[0] >> 28))
+#define scm_procedure_site_number(procedure) \
+    ((uint32_t)(scm_untag(procedure, SCM_TAG_PROCEDURE)[0] >> 28))
 #define scm_procedure_code(procedure) (scm_untag(procedure, SCM_TAG_PROCEDURE)[1])
 #define scm_free_variables(procedure) (scm_untag(procedure, SCM_TAG_PROCEDURE) + 2)
 

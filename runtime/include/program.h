@@ -5,8 +5,4 @@
 #include "heap/tables.h"
 #include "heap/value.h"
 
-/* Gives other units a name for a word of an array, which stays the same when the word moves. */
-#define SCM_ALIAS(name, array, index) \
-    __asm__(".globl " #name "\n.hidden " #name "\n.set " #name ", " #array " + 8 * " #index)
-
 #endif

@@ -18,6 +18,9 @@
 #define SCM_CONST __attribute__((const))
 /* Follows a function's declaration, and gives the name under which the linker knows it. */
 #define SCM_LINKED_AS(name) __asm__(name)
+/* Gives other files a name for a word of an array that this file defines. */
+#define SCM_ALIAS(name, array, index) \
+    __asm__(".globl " #name "\n.hidden " #name "\n.set " #name ", " #array " + 8 * " #index)
 
 /* A signal handler sees the stores before this point no later than those after it. */
 #define scm_signal_fence() __atomic_signal_fence(__ATOMIC_SEQ_CST)

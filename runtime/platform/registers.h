@@ -36,6 +36,5 @@ SCM_REGISTER(uintptr_t, scm_cs2, "r13");
 
 #define SCM_CALL(site, count) ((uint32_t)(site) << 8 | (count))
 #define scm_recount(count) (scm_call = (scm_call & ~255u) | (count))
-#define scm_current_site() scm_site_row(scm_call >> 8)
 
 #endif

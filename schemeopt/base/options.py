@@ -22,12 +22,12 @@ PASS_NAMES = (
     *("specialize", "kform", "types", "storage", "lift"),
     *("cps", "contify", "escapes", "environments", "pack"),
     *("variables", "results", "lists", "leaves", "closure-calls", "loop-calls"),
-    *("subdivide", "effort", "numbers", "loops", "outline", "closure", "c"),
+    *("subdivide", "effort", "numbers", "loops", "outline", "self-calls", "closure", "c"),
 )
 OPTIONAL_PASS_NAMES = (
     *("cp0", "inline", "specialize", "types", "storage", "lift", "contify", "escapes"),
     *("variables", "results", "lists", "leaves", "closure-calls", "loop-calls"),
-    *("effort", "numbers", "loops"),
+    *("effort", "numbers", "loops", "self-calls"),
 )
 
 

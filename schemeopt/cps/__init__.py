@@ -24,5 +24,6 @@ The passes, in order:
     unbox/    `numbers` makes fixnum and flonum versions of arithmetic
     loops/    makes the tests of a counted loop once
     large/    `pack`, `subdivide`, `effort` and `outline`, among those, keep a large build quick
+    self_calls      has a function with one recursive call make it by a jump
     closure/  its last pass, `closure`, places polls and lays out frames
 """

@@ -145,6 +145,8 @@ class Call:
     callee: Function | Primitive | None
     then: Continuation | None
     frame: Frame | None = None
+    # See self_calls.py.
+    by_jump: bool = False
 
 
 @final

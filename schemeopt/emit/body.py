@@ -62,9 +62,12 @@ class Body:
     def place(self, label: BlockLabel) -> None:
         self._nodes.append(label)
 
+    def place_label(self, name: str) -> None:
+        self._nodes.append(f"{name}:;")
+
     def place_resume_point(self, point: int) -> None:
         self.resume_points.append(point)
-        self._nodes.append(f"resume_{point}:;")
+        self.place_label(f"resume_{point}")
 
     def dispatch(self, point: str) -> None:
         """Jumps to the resume point that the C expression `point` gives, if it gives one."""

@@ -15,6 +15,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import compress
 
 from schemeopt.base.source import Site
 from schemeopt.cps.ir import (
@@ -46,7 +47,7 @@ from schemeopt.emit.linkage import (
 from schemeopt.emit.operations import Statements
 from schemeopt.emit.switch import Switch, find_switches
 from schemeopt.emit.tables import FrameRow, live_mask
-from schemeopt.kform.ir import Check, Op, Var
+from schemeopt.kform.ir import Atom, Check, Op, Var
 
 
 def emit_function(function: Function, linkage: Linkage, debug: bool) -> dict[str, CFunction]:
@@ -65,6 +66,8 @@ class FunctionWriter(Statements):
         self.labels: defaultdict[Continuation, BlockLabel] = defaultdict(BlockLabel)
         # The block after the one that is being written, which needs no `goto` to be reached.
         self.following: Continuation | None = None
+        # If the function calls itself by a jump: the frame of that call, which is return point 0.
+        self.own_frame: str | None = None
 
     def write_all(self) -> dict[str, CFunction]:
         return {self.name: self.write(), **self.loops}
@@ -73,14 +76,22 @@ class FunctionWriter(Statements):
         """The blocks in order, after the code that receives the arguments."""
         function = self.function
         self.locate(function.site)
-        params = self.receive_arguments()
         order = self.linkage.blocks[function]
+        for call in [block.end for block in order]:
+            if type(call) is Call and call.by_jump:
+                self.own_frame = self.return_point_of(call, function.procedure.name)
+                self.body.place_label("again")
+        params = self.receive_arguments()
         self.switches, replaced = find_switches(order)
         self.apart = loops_apart(order)
         for loop in self.apart.values():
             loop.blocks[:] = [block for block in loop.blocks if block not in replaced]
             replaced.update(loop.blocks[1:])
         self.write_blocks([block for block in order if block not in replaced])
+        if self.own_frame:
+            self.body.place_label("leave")
+            self.emit("if (!scm_is_top_frame(points)) return result;")
+            self.emit(f"scm_pop({self.frames[0].size});", "goto resume_0;")
         return self.finish(params)
 
     def write_blocks(self, blocks: list[Continuation]) -> None:
@@ -195,6 +206,10 @@ class FunctionWriter(Statements):
         self.frames.append(row)
         return f"{row.size}, points + {len(self.frames) - 1}, {live_mask(frame)}"
 
+    def return_point_of(self, call: Call, operation: str) -> str:
+        assert call.frame is not None
+        return self.return_point(call.frame, self.linkage.tables.site(call.site, operation))
+
     def poll(self, poll: Poll) -> None:
         """Tests the limits, and only on the slow path builds the frame that a collection needs.
 
@@ -226,7 +241,7 @@ class FunctionWriter(Statements):
         """Writes the transfer of control that ends `block`."""
         end = block.end
         if type(end) is Jump:
-            self.assign(end.target.params, end)
+            self.assign(end.target.params, end.args)
             self.goto(end.target)
         elif type(end) is Return:
             self.return_(end)
@@ -249,14 +264,15 @@ class FunctionWriter(Statements):
         ]
         for index, result in enumerate(others, start=1):
             self.emit(f"{self.linkage.buffer(index)} = {result};")
-        self.emit(f"return {f'scm_polled({first})' if end.polls else first};")
+        value = f"scm_polled({first})" if end.polls else first
+        self.emit(f"result = {value}; goto leave;" if self.own_frame else f"return {value};")
 
-    def assign(self, params: Sequence[Var], jump: Jump) -> None:
+    def assign(self, params: Sequence[Var], args: Sequence[Atom]) -> None:
         """Gives the parameters their arguments as if all at once, as (loop b a) needs.
 
         An argument that an earlier assignment would overwrite is first copied to a temporary.
         """
-        moves = [pair for pair in zip(params, jump.args, strict=True) if pair[0] is not pair[1]]
+        moves = [pair for pair in zip(params, args, strict=True) if pair[0] is not pair[1]]
         overwritten: set[object] = set()
         assignments = []
         for param, arg in moves:
@@ -288,6 +304,9 @@ class FunctionWriter(Statements):
     def call(self, call: Call) -> None:
         """Calls a known function, a control primitive or a closure, and receives its results."""
         callee = call.callee
+        if call.by_jump:
+            self.jump_to_self(call)
+            return
         operation = ""
         if isinstance(callee, Function):
             operation = callee.procedure.name
@@ -299,16 +318,36 @@ class FunctionWriter(Statements):
         else:
             expression = self.closure_call(call)
         if call.then is None:
+            if self.own_frame:
+                # That frame has no C frame for the callee to return to.
+                self.emit(f"if (scm_is_top_frame(points)) {{ result = {expression}; goto leave; }}")
             self.emit(f"return {expression};")
             return
-        assert call.frame is not None
-        pushed = self.return_point(call.frame, self.linkage.tables.site(call.site, operation))
+        pushed = self.return_point_of(call, operation)
         size = self.frames[-1].size
         self.emit(f"scm_push({pushed});", f"result = {expression};", f"scm_pop({size});")
-        self.body.place_resume_point(len(self.frames) - 1)
-        for index, param in enumerate(call.then.params):
+        self.receive_results(len(self.frames) - 1, call.then)
+
+    def jump_to_self(self, call: Call) -> None:
+        """The arguments go where a C call would put them. cps/self_calls.py has the rest."""
+        assert call.then is not None
+        if self.function.procedure.position.library:
+            self.enter_library(call.site, self.function.procedure.name)
+        params = self.function.entry.params
+        fits = in_registers([param.type for param in params])
+        for index, (param, arg) in enumerate(zip(params, call.args, strict=True)):
+            if not fits[index]:
+                word = to_word(self.atom(arg, param.type), param.type)
+                self.emit(f"{self.linkage.buffer(index)} = {word};")
+        self.assign(list(compress(params, fits)), list(compress(call.args, fits)))
+        self.emit(f"scm_push({self.own_frame});", "scm_test_scheme_stack();", "goto again;")
+        self.receive_results(0, call.then)
+
+    def receive_results(self, point: int, then: Continuation) -> None:
+        self.body.place_resume_point(point)
+        for index, param in enumerate(then.params):
             self.load(param, self.linkage.buffer(index) if index else "result")
-        self.goto(call.then)
+        self.goto(then)
 
     def enter_library(self, site: Site, name: str) -> None:
         """Records where the user's code calls a library, for errors that arise inside that."""

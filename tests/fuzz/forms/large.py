@@ -29,6 +29,7 @@ def deep_recursion(g, type_, place):
     step = g.choice(
         (
             "(+ 1 DEEPER)",
+            "((opaque (lambda (below) (+ below 1))) DEEPER)",
             "(let* ((mine (cons n held)) (below DEEPER)) (+ below (- (car mine) n -1)))",
             "(let* ((half (* n 0.5)) (below DEEPER)) (if (= (+ half half) n) (+ below 1) 0))",
             "(let* ((a (opaque n)) (b (vector n)) (c (list n)) (d (+ a 1)) (below DEEPER))"

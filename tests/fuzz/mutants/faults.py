@@ -313,6 +313,12 @@ MUTANTS = [
         "Call(None, args[::-1],",
     ),
     Mutant(
+        "self-calls/tail-call-leaves-its-frames",
+        "schemeopt/emit/function.py",
+        "            if self.own_frame:\n",
+        "            if False:\n",
+    ),
+    Mutant(
         "subdivide/piece-is-entered-in-its-middle",
         "schemeopt/cps/large/pieces.py",
         "if owners[block] is not owners[target]:",
