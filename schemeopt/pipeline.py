@@ -38,6 +38,7 @@ from schemeopt.cps.lists import build_lists_forwards
 from schemeopt.cps.loop_calls import inline_into_loops
 from schemeopt.cps.loops.counted import free_counted_loops
 from schemeopt.cps.self_calls import jump_for_self_calls
+from schemeopt.cps.unbox.complexes import split_complex_numbers
 from schemeopt.cps.unbox.numbers import unbox_numbers
 from schemeopt.cps.unbox.results import unbox_results
 from schemeopt.cps.unbox.variables import unbox_variables
@@ -187,6 +188,7 @@ PASSES = (
     .optionally("leaves", inline_leaves, CPS)
     .optionally("closure-calls", inline_closure_calls, CPS)
     .optionally("loop-calls", inline_into_loops, CPS)
+    .optionally("complexes", split_complex_numbers, CPS)
     .then("subdivide", subdivide, CPS)
     .optionally("effort", choose_effort, CPS)
     # After them: its two versions of a block assign the same variables, which the others forbid.

@@ -109,4 +109,8 @@ SCM_CONST double scm_fl_cos(double) SCM_LINKED_AS("cos");
 SCM_CONST double scm_fl_tan(double) SCM_LINKED_AS("tan");
 SCM_CONST double scm_fl_atan(double) SCM_LINKED_AS("atan");
 
+/* If one part of a complex number is a flonum, so is the other. */
+#define scm_is_inexact_complex(z) (scm_is_kind(z, SCM_COMPNUM) && scm_is_flonum(scm_fields(z)[0]))
+#define scm_complex_part(z, index) (scm_fields(z)[scm_fixnum_value(index)])
+
 #endif

@@ -21,12 +21,12 @@ PASS_NAMES = (
     *("cp0", "letrec", "link", "inline", "split"),
     *("specialize", "kform", "types", "storage", "lift"),
     *("cps", "contify", "escapes", "environments", "pack"),
-    *("variables", "results", "lists", "leaves", "closure-calls", "loop-calls"),
+    *("variables", "results", "lists", "leaves", "closure-calls", "loop-calls", "complexes"),
     *("subdivide", "effort", "numbers", "loops", "outline", "self-calls", "closure", "c"),
 )
 OPTIONAL_PASS_NAMES = (
     *("cp0", "inline", "specialize", "types", "storage", "lift", "contify", "escapes"),
-    *("variables", "results", "lists", "leaves", "closure-calls", "loop-calls"),
+    *("variables", "results", "lists", "leaves", "closure-calls", "loop-calls", "complexes"),
     *("effort", "numbers", "loops", "self-calls"),
 )
 

@@ -4,8 +4,8 @@
     return r                          =>   if k's frame is on top, pop it and jump k(r); else return
 
 The frame is pushed as ever, so the collector, `call/cc` and backtraces see no difference. Only the
-C call and return are saved, and the memory of their frames. With two such calls the choice between their
-return points would be predicted worse than a return is.
+C call and return are saved, and the memory of their frames. With two such calls the choice between
+their return points would be predicted worse than a return is.
 """
 
 from __future__ import annotations

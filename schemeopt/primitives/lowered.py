@@ -6,8 +6,10 @@ from schemeopt.primitives.types import (
     ADDRESS,
     ANY,
     BOOLEAN,
+    COMPNUM,
     FALSE,
     FIXNUM,
+    FLONUM,
     NOTHING,
     OTHER,
     PAIR,
@@ -66,6 +68,14 @@ APPEND_PAIR = Primitive(
 )
 
 COPY = Primitive("%copy", (ANY,), ANY, _READ, c_name=OPEN_CODED, shares_tail=0)
+
+# (%part z index) and (%join-parts real imaginary), for a complex number whose parts are flonums.
+IS_INEXACT_COMPLEX = Primitive(
+    "%inexact-complex?", (ANY,), BOOLEAN, Flag.PREDICATE, c_name="scm_is_inexact_complex"
+)
+PART = Primitive("%part", (COMPNUM, FIXNUM), FLONUM, _READ, c_name="scm_complex_part")
+JOIN_PARTS = Primitive("%join-parts", (ANY, ANY), COMPNUM, _MAKE, c_name=OPEN_CODED,
+                       allocation=Allocation(1, "SCM_COMPNUM"))  # fmt: skip
 
 # Ends a block at a place that no run reaches.
 UNREACHABLE = Primitive("%unreachable", (), NOTHING, Flag.SIMPLE, c_name="__builtin_trap")

@@ -1,8 +1,9 @@
-"""Three passes that take values out of their boxes. All need closed functions.
+"""Four passes that take values out of their boxes. All need closed functions.
 
     variables.py    the `variables` pass: assigned variables that need no box
     families.py     finds the functions whose way of returning may be changed
     results.py      the `results` pass: multiple values that need no object
+    complexes.py    the `complexes` pass: complex numbers that a loop keeps as their parts
 
 The `numbers` pass specializes arithmetic:
 

@@ -78,6 +78,12 @@ class Guess(NamedTuple):
         return steps
 
 
+def is_flonum(atom: Atom) -> bool:
+    if type(atom) is Const:
+        return isinstance(atom.value, float)
+    return type(atom) is Var and atom.type == FLONUM
+
+
 def row_of(node: Op | Branch) -> Primitive:
     return node.primitive if isinstance(node, Op) else node.predicate
 

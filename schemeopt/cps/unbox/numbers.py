@@ -18,11 +18,11 @@ from schemeopt.cps.large.effort import arithmetic_in
 from schemeopt.cps.tidy import straighten, tidy
 from schemeopt.cps.unbox.families import closed_families
 from schemeopt.cps.unbox.flonums import Signatures, unbox_flonums
-from schemeopt.cps.unbox.guess import Guess, make_guesses, row_of
+from schemeopt.cps.unbox.guess import Guess, is_flonum, make_guesses, row_of
 from schemeopt.cps.unbox.out_of_line import move_out_of_line
 from schemeopt.cps.unbox.refine import Refinement
 from schemeopt.cps.unbox.versions import split_versions
-from schemeopt.kform.ir import Atom, Const, Op, Var
+from schemeopt.kform.ir import Op
 from schemeopt.primitives.types import ANY, DOUBLE, FLONUM
 
 
@@ -61,19 +61,13 @@ def _affordable(
             move_out_of_line(block)
     if function.effort < Effort.FULL:
         # Flonums have no inline path, so they stay if the function plainly has some.
-        has_flonums = any(_is_flonum(arg) for node in guesses for arg in node.args)
+        has_flonums = any(is_flonum(arg) for node in guesses for arg in node.args)
         return {
             node: guess
             for node, guess in guesses.items()
             if guess.is_certain(node) or (has_flonums and FLONUM in guess.kinds)
         }
     return guesses
-
-
-def _is_flonum(atom: Atom) -> bool:
-    if type(atom) is Const:
-        return isinstance(atom.value, float)
-    return type(atom) is Var and atom.type == FLONUM
 
 
 def _make_results_raw(program: Program) -> None:

@@ -2,6 +2,7 @@
 
 from fuzz.forms import (  # noqa: F401
     binding,
+    complexes,
     control,
     failures,
     huge,

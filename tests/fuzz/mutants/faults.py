@@ -319,6 +319,12 @@ MUTANTS = [
         "            if False:\n",
     ),
     Mutant(
+        "complexes/keeps-the-sign-of-what-is-subtracted",
+        "schemeopt/cps/unbox/complexes.py",
+        'y.imaginary if name == "+" else apply("%negate", y.imaginary)',
+        "y.imaginary",
+    ),
+    Mutant(
         "subdivide/piece-is-entered-in-its-middle",
         "schemeopt/cps/large/pieces.py",
         "if owners[block] is not owners[target]:",
