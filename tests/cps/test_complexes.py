@@ -1,6 +1,5 @@
 """Loops that keep complex numbers as their parts."""
 
-import re
 from pathlib import Path
 
 from schemeopt.base.options import Build
@@ -25,10 +24,8 @@ PROGRAM = """
 
 def test_the_split_loop_allocates_nothing():
     shown = show_after("complexes", Source(Path("p.scm"), PROGRAM), Build())
-    [split] = re.findall(
-        r"loop \S+\(.*z-real.*?(?=^  \S[^\n]*\n[^\n]*%join-parts|\Z)", shown, re.S | re.M
-    )
-    assert "%c-hypot" in shown and "%join-parts" not in split
+    # The one whole number that is made is the result.
+    assert "%c-hypot" in shown and shown.count("%join-parts") == 1
 
 
 def test_inexact_exact_and_real_operands():

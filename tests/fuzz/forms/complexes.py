@@ -22,7 +22,7 @@ def _expression(g, depth):
         (
             *[f"({sign} {left} {right})"] * 3,
             f"({sign} {left} {real})",
-            f"({sign} {real} {left})",
+            *[f"({sign} {real} {left})"] * 2,
             f"(/ {left} {g.choice(('2', '-0.5'))})",
             f"({g.choice(('-', 'square', 'opaque'))} {left})",
             f"(if (odd? turn) {left} {right})",
@@ -30,7 +30,7 @@ def _expression(g, depth):
     )
 
 
-@register(1)
+@register(3)
 def complex_loop(g, type_, place):
     """Chez Scheme has other rules for zeros and infinities."""
     if g.portable:

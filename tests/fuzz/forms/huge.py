@@ -35,7 +35,7 @@ def many_live_variables(g, type_, place):
 @register(1)
 def huge_loop(g, type_, place):
     """A long `case` in a loop, or a long body with branches and inner loops."""
-    if not g.chance(0.06):
+    if not g.chance(0.15):
         return None
     start = g.choice(("1", "1.5", "1152921504606846900"))
     if g.chance(0.5):

@@ -325,10 +325,10 @@ MUTANTS = [
         "y.imaginary",
     ),
     Mutant(
-        "subdivide/piece-is-entered-in-its-middle",
+        "subdivide/next-turn-swaps-its-arguments",
         "schemeopt/cps/large/pieces.py",
-        "if owners[block] is not owners[target]:",
-        "if owners[block] is not owners[target] and target not in order[: order.index(block)]:",
+        "args = (*params, ",
+        "args = (*params[:: 1 if order.index(block) < order.index(target) else -1], ",
     ),
     Mutant(
         "pack/loads-the-wrong-member",
