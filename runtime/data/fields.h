@@ -28,6 +28,8 @@
 /* A field that holds a raw double, as a flonum and as that double. */
 #define scm_field_raw(record, type, index) scm_flonum(scm_field_raw_double(record, type, index))
 #define scm_field_raw_double(record, type, index) scm_bits_to_double(scm_field(record, type, index))
+#define scm_free_raw(closure, index) scm_flonum(scm_free_raw_double(closure, index))
+#define scm_free_raw_double(closure, index) scm_bits_to_double(scm_free(closure, index))
 #define scm_set_field_raw(record, type, index, flonum) \
     scm_set_field_immediate(record, type, index, scm_flonum_bits(flonum))
 #define scm_set_field_raw_double(record, type, index, real) \

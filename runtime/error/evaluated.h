@@ -33,7 +33,8 @@ Value scm_list_to_record(Value type, Value fields);
 SCM_INLINE Value scm_name_procedure(Value procedure, Value place)
 {
     Value *header = scm_untag(procedure, SCM_TAG_PROCEDURE);
-    *header = SCM_PROCEDURE_HEADER(scm_procedure_free_count(*header), scm_place_site(place));
+    Value named = SCM_PROCEDURE_HEADER(scm_procedure_free_count(*header), scm_place_site(place));
+    *header = SCM_WITH_RAW_FREE(named, scm_raw_free_count(*header));
     return procedure;
 }
 

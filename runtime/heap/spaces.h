@@ -56,7 +56,7 @@ SCM_INLINE Value *skip_header(Value *word)
     bool holds_values = kind >= SCM_VECTOR && kind < SCM_PROCEDURE;
     if (scm_likely(holds_values && !scm_has_raw_fields(*word))) return word + 1;
     if (kind == SCM_RECORD) return word + 1 + scm_raw_field_count(*word);
-    if (kind == SCM_PROCEDURE) return word + 2;
+    if (kind == SCM_PROCEDURE) return word + 2 + scm_raw_free_count(*word);
     if (kind == SCM_FORWARDED) return (Value *)forwarding_destination(*word);
     return word + object_words(*word);
 }

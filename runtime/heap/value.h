@@ -187,14 +187,16 @@ typedef enum {
 #define scm_is_record_of(value, type) \
     (scm_is_object(value) && scm_header(value) == scm_record_header(type))
 
-/* Procedures: header, code, free variables. The header holds their count (20 bits) and the
- * site that names the procedure. */
+/* Procedures: header, code, free variables. The header holds their count (20 bits), the
+ * site that names the procedure (24 bits), and how many of the first ones are raw doubles. */
 
 #define SCM_PROCEDURE_HEADER(count, site) SCM_HEADER(SCM_PROCEDURE, (Value)(site) << 20 | (count))
 #define scm_procedure_free_count(header) ((size_t)((header) >> 8 & 0xfffff))
+#define SCM_WITH_RAW_FREE(header, count) ((header) | (Value)(count) << 52)
+#define scm_raw_free_count(header) ((size_t)((header) >> 52 & 0xff))
 #define scm_is_procedure(value) scm_has_tag(value, SCM_TAG_PROCEDURE)
 #define scm_procedure_site_number(procedure) \
-    ((uint32_t)(scm_untag(procedure, SCM_TAG_PROCEDURE)[0] >> 28))
+    ((uint32_t)(scm_untag(procedure, SCM_TAG_PROCEDURE)[0] >> 28 & 0xffffff))
 #define scm_procedure_code(procedure) (scm_untag(procedure, SCM_TAG_PROCEDURE)[1])
 #define scm_free_variables(procedure) (scm_untag(procedure, SCM_TAG_PROCEDURE) + 2)
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from schemeopt.base.datum import FIXNUM_MAX, FIXNUM_MIN, MAX_RAW_FIELDS, MAX_RECORD_FIELDS
 from schemeopt.base.options import MAX_CALLEE_SAVES
+from schemeopt.cps.closure.layout import MOST_RAW_FREE
 from schemeopt.cps.closure.polls import RESERVE
 from schemeopt.emit import words
 from schemeopt.emit.constants import MOST_RECORD_TYPES
@@ -31,5 +32,6 @@ AGREEMENTS = (
     # A header of all ones shows the largest number that a field of it can hold.
     f"scm_record_field_count(~(Value)0) == {MAX_RECORD_FIELDS}",
     f"SCM_MOST_RAW_FIELDS == {MAX_RAW_FIELDS}",
+    f"scm_raw_free_count(~(Value)0) == {MOST_RAW_FREE}",
     f"scm_record_type_index(~(Value)0) == {MOST_RECORD_TYPES - 1}",
 )

@@ -133,12 +133,15 @@ class Statements:
         row = op.primitive
         assert row.allocation is not None
         tag = row.allocation.tag
-        if row is lowered.CLOSURE:
+        if raw.makes_closure(row):
             assert type(op.args[0]) is Label
             procedure = self.linkage.procedures[op.args[0]]
             site = self.number(self.linkage.site_of(procedure))
             header = f"SCM_PROCEDURE_HEADER({len(op.args) - 1}, {site})"
-            words = [f"(Value){self.linkage.entries[procedure]}", *map(self.atom, op.args[1:])]
+            if raw_count := len([each for each in row.params if each != types.ANY]):
+                header = f"SCM_WITH_RAW_FREE({header}, {raw_count})"
+            words = [f"(Value){self.linkage.entries[procedure]}"]
+            words += [self.word(arg, row.param_type(at)) for at, arg in enumerate(op.args) if at]
         else:
             words = [self.word(arg, row.param_type(index)) for index, arg in enumerate(op.args)]
             if row.result == types.RECORD:

@@ -1,4 +1,4 @@
-"""Rows for the vectors and record fields that hold raw doubles. Only the `storage` pass makes them.
+"""Rows for the vectors, record fields and closures that hold raw doubles.
 
 Each takes and gives tagged flonums, as the row that it replaces does. Its `on_flonums` lets the
 `numbers` pass do without those.
@@ -43,6 +43,8 @@ def _with_fast_form(row: Primitive) -> Primitive:
 
 FIELD = _with_fast_form(_raw(lowered.FIELD, gives_flonum=True))
 SET_FIELD = _with_fast_form(_raw(lowered.SET_FIELD, flonum_at=3))
+FREE = _with_fast_form(_raw(lowered.FREE, gives_flonum=True))
+FREE_DOUBLE = FREE.on_flonums and FREE.on_flonums.fast
 
 _ADDRESS = unchecked("raw_vector_address", (VECTOR,), ADDRESS)
 _LOAD, _STORE = [each._replace(address=_ADDRESS) for each in raw_elements("f64", VECTOR, DOUBLE)]
@@ -64,10 +66,14 @@ ON_VECTORS = {
 
 @cache
 def constructor(row: Primitive, count: int, raw: range) -> Primitive:
-    """The twin of `vector` or `%record` for `count` operands, which stores the `raw` ones so."""
+    """The twin of a constructor for `count` operands, which stores the `raw` ones so."""
     params = tuple([FLONUM if at in raw else row.param_type(at) for at in range(count)])
     allocation = row.allocation
     if row.result == VECTOR:
         allocation = Allocation(1, "SCM_FLONUM_VECTOR", "SCM_TAG_VECTOR")
     twin = replace(row, name=row.name + SUFFIX, params=params, rest=None, allocation=allocation)
     return _with_fast_form(twin) if raw else twin
+
+
+def makes_closure(row: Primitive) -> bool:
+    return row.name.removesuffix(SUFFIX) == lowered.CLOSURE.name

@@ -8,7 +8,7 @@ from schemeopt.base.options import Build, Options
 from schemeopt.base.source import Source
 from schemeopt.pipeline import run_passes
 
-from support import build_scheme, run
+from support import build_scheme, run, schemeopt
 
 RAW = "this vector holds raw doubles"
 
@@ -125,3 +125,18 @@ def test_the_collector_the_printer_and_error_messages_read_raw_data(tmp_path):
         )
         assert "vector-ref: index out of range" in result.stderr
         assert "#(5.0e+299 1.5 -0.0)" in result.stderr
+
+
+CLOSURES = """
+(define (scaler factor tag) (lambda (x) (cons tag (* x factor))))
+(define scalers (map (lambda (n) (scaler (* (inexact (length n)) 1e-300) n)) (read)))
+(for-each (lambda (f) (make-vector 100 f) (write (f 2.0))) scalers)
+(write (car scalers))
+"""
+
+
+def test_a_closure_holds_raw_doubles(tmp_path):
+    program = build_scheme(CLOSURES, tmp_path)
+    assert "closure keeps raw doubles in factor" in schemeopt("explain", f"{program}.scm").stdout
+    result = run([program], stdin="((a) (b c))", env={"SCHEMEOPT_GC_STRESS": "1"})
+    assert result.stdout.startswith("((a) . 2.0e-300)((b c) . 4.0e-300)#<procedure")

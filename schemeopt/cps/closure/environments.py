@@ -21,13 +21,14 @@ from schemeopt.cps.graph import continuations, nodes, substitute
 from schemeopt.cps.ir import Call, Fix, Function, Kind, Procedure, Program, Step
 from schemeopt.cps.tidy import propagate_params, tidy
 from schemeopt.kform.ir import Atom, Const, Label, Op, Var
-from schemeopt.primitives import lowered
+from schemeopt.primitives import lowered, raw
 
 
 def close_functions(program: Program, build: Build) -> Program:
     graph = find_calls(program)
     main = program.procedures[0]
-    closer = _Closer(graph, Layouts(find_free_variables(main), graph.escaping), build)
+    stores_raw = build.options.optimize and "storage" not in build.options.disable
+    closer = _Closer(graph, Layouts(find_free_variables(main), graph.escaping, stores_raw), build)
     closer.declare(main)
     closer.close(main)
     closer.pass_closures()
@@ -109,7 +110,8 @@ class _Closer:
             for index, variable in enumerate(contents.fields):
                 if variable not in defined:
                     defined.add(variable)
-                    loads.append(Op(variable, row, (record, Const(index)), site))
+                    load = raw.FREE if index < contents.raw_count else row
+                    loads.append(Op(variable, load, (record, Const(index)), site))
             opened += [inner for inner in contents.shared if inner not in opened]
         return loads, opened
 
@@ -167,7 +169,10 @@ class _Closer:
                 else:
                     fields.append(variable)
             if label:
-                steps.append(Op(record, lowered.CLOSURE, (label, *fields), site))
+                row, raw_count = lowered.CLOSURE, self.layouts.records[record].raw_count
+                if raw_count:
+                    row = raw.constructor(row, 1 + len(fields), range(1, 1 + raw_count))
+                steps.append(Op(record, row, (label, *fields), site))
             else:
                 steps.append(Op(record, lowered.ENVIRONMENT, tuple(fields), site))
             unmade.remove(record)
@@ -182,6 +187,11 @@ class _Closer:
         if contents is not None:
             text = f"a closure is allocated for {name}; it holds {self.describe(contents)}"
             self.remarks.add(procedure.position, "closure", text)
+            if stored := [
+                each.name or "a temporary" for each in contents.fields[: contents.raw_count]
+            ]:
+                text = f"the closure keeps raw doubles in {', '.join(stored)}"
+                self.remarks.add(procedure.position, "raw", text)
         elif procedure.label is not None:
             self.remarks.add(procedure.position, "no-closure", f"the closure of {name} is static")
         elif self.layouts.arguments[procedure].fields:

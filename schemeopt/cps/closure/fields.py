@@ -27,7 +27,10 @@ from schemeopt.cps.graph import (
 from schemeopt.cps.ir import Continuation, Function, Step
 from schemeopt.cps.liveness import find_liveness, live_after
 from schemeopt.kform.ir import Atom, Op, Var
-from schemeopt.primitives import lowered
+from schemeopt.primitives import lowered, raw
+
+# The load that tags a raw double may allocate, so it is not moved into a loop that cannot poll.
+_LOADS = (lowered.FREE, lowered.SHARED, raw.FREE_DOUBLE)
 
 
 def record_sizes(blocks: list[Continuation]) -> dict[Atom, int]:
@@ -36,7 +39,7 @@ def record_sizes(blocks: list[Continuation]) -> dict[Atom, int]:
     for block in blocks:
         for step in block.steps:
             if type(step) is Op and step.target is not None:
-                if step.primitive is lowered.CLOSURE:
+                if raw.makes_closure(step.primitive):
                     # The first operand is the code.
                     sizes[step.target] = len(step.args) - 1
                 elif step.primitive is lowered.ENVIRONMENT:
@@ -48,7 +51,7 @@ def place_field_loads(function: Function, sizes: dict[Atom, int]) -> None:
     """`sizes` are the whole program's `record_sizes`. The function's edges must be split."""
     by_record: dict[Atom, dict[Var, Op]] = {}
     for step in function.entry.steps:
-        if type(step) is Op and step.primitive in (lowered.FREE, lowered.SHARED) and step.target:
+        if type(step) is Op and step.primitive in _LOADS and step.target:
             by_record.setdefault(step.args[0], {})[step.target] = step
     # Inner records first: placing their loads adds uses of a field of an outer one.
     for record, loads in reversed(by_record.items()):

@@ -37,6 +37,8 @@ _MOST_RECURSIVE_EXTRAS = 3
 # Below these sizes an indirection costs more than the copying it saves.
 _SMALLEST_SHARED = 3
 _SMALLEST_LAYER = 4
+# What fits in a closure's header.
+MOST_RAW_FREE = 255
 
 
 class Contents(NamedTuple):
@@ -47,10 +49,19 @@ class Contents(NamedTuple):
     shared: list[Var]
     # The variables that it was made to supply. Each is a field, or is covered by a shared record.
     covers: frozenset[Var]
+    # How many of a closure's first fields hold raw doubles.
+    raw_count: int = 0
 
 
 def _flat(variables: set[Var]) -> Contents:
     return Contents(in_order(variables), [], frozenset(variables))
+
+
+def _flonums_first(contents: Contents) -> Contents:
+    """The collector skips a closure's raw fields by their count."""
+    raw = [each for each in contents.fields if each.type == types.FLONUM][:MOST_RAW_FREE]
+    others = [each for each in contents.fields if each not in raw]
+    return contents._replace(fields=raw + others, raw_count=len(raw))
 
 
 @plain
@@ -59,6 +70,8 @@ class Layouts:
 
     free: dict[Procedure, FreeVariables]
     escaping: set[Procedure]
+    # May closures hold raw doubles?
+    stores_raw: bool
     # By a procedure's variable, what code that names it must have: the extra arguments of a known
     # procedure, or the closure of an escaping one, or nothing if that closure is static.
     needs: dict[Var, list[Var]] = field(default_factory=dict)
@@ -77,7 +90,8 @@ class Layouts:
             elif needed:
                 self.needs[variable] = [variable]
                 layers = self._layers(procedure, needed, available)
-                self.records[variable] = self._share(needed, [*available, *layers])
+                contents = self._share(needed, [*available, *layers])
+                self.records[variable] = _flonums_first(contents) if self.stores_raw else contents
                 made += [*layers, variable]
             else:
                 self.needs[variable] = []

@@ -11,7 +11,8 @@ tests and dead code, and to make calls known. The files, in reading order:
     arithmetic.py   arithmetic and comparison on abstract values
     signs.py        the numbers that cannot be negative
     graph.py        nodes that hold abstract values, and the edges that carry them
-    heap.py         pairs, vectors, records and literals in that graph
+    heap.py         pairs, vectors, record types and literals in that graph
+    records.py      records in it, by the place that makes them
     models.py       how values flow through a primitive
     conditions.py   what the outcome of a test says about its operands
     agenda.py       the analysis's deferred work

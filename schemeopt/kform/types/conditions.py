@@ -102,17 +102,21 @@ class Conditions:
         return []
 
     def _record(self, args: Sequence[Atom], node: Node, holds: bool) -> list[Narrowing]:
-        """One object stands for all records of a constant type, and for no others. So even an
-        unknown record that passes the test is that object, and one that fails it is not."""
+        """A constant type's objects stand for all its records, and for no others. So even an
+        unknown record that passes the test is its `instance`."""
         atom, wanted = args
         if not (isinstance(wanted, Const) and isinstance(wanted.value, RecordType)):
             return [self.to_type(atom, node, RECORD)] if holds else []
-        instance = self.heap.record_type(wanted.value).instance
-        own = instance & ~HINTS
+        record_type, all_of = self.heap.record_type(wanted.value), self.heap.records.all_of
         if not holds:
-            return [_masked(atom, node, ~own)]
-        possible = own | values.of_type(RECORD)
-        return [Narrowing(atom, lambda: instance if node.value & possible else 0, (node,))]
+            return [Narrowing(atom, lambda: node.value & ~all_of(record_type), (node,))]
+
+        def passing() -> Value:
+            known = node.value & all_of(record_type)
+            unknown = record_type.instance if node.value & values.of_type(RECORD) else 0
+            return unknown | (known and known | values.OTHER_HINT)
+
+        return [Narrowing(atom, passing, (node,))]
 
     def _count(self, args: Sequence[Atom], node: Node, holds: bool) -> Narrowing:
         """Narrows a call's results by their count. Any count but one is a VALUES object."""

@@ -31,7 +31,7 @@ Action: TypeAlias = Callable[[], None]
 
 # A node follows at most this many objects of each kind, and further ones escape. That bounds how
 # often a node can change, which keeps the time linear in the size of the program. Records need no
-# such bound: there is one object for each record type, and those are few.
+# such bound: each record type has only a few objects.
 _MOST_OBJECTS = {PAIR: 16, VECTOR: 64, PROCEDURE: 48, VALUES: 32}
 _FEWEST = min(_MOST_OBJECTS.values())
 # A value has a bit for each object in the program, so further objects escape as they are made.
@@ -176,8 +176,11 @@ class Graph:
             self._types[value] = type_
         return type_
 
+    def is_full(self) -> bool:
+        return len(self._objects) >= _MOST_BITS
+
     def new_object(self, kind: Type, length: int = 0) -> Object:
-        if len(self._objects) >= _MOST_BITS and kind in _MOST_OBJECTS:
+        if self.is_full() and kind in _MOST_OBJECTS:
             unfollowed = Object(values.of_type(kind) | values.OTHER_HINT, length)
             self._escape_object(unfollowed)
             return unfollowed

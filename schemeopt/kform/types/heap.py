@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from schemeopt.base.datum import Datum, Pair, RecordType, Vector
 from schemeopt.kform.types import values
 from schemeopt.kform.types.graph import Graph, Node, Object
+from schemeopt.kform.types.records import Records
 from schemeopt.kform.types.values import Value
 from schemeopt.primitives.types import NULL, OTHER, PAIR, PROCEDURE, RECORD, VECTOR, Type, type_of
 
@@ -32,6 +33,7 @@ _DEEPEST_LEVEL = 3
 class Heap:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
+        self.records = Records(graph)
         self._literals: dict[Pair | Vector | RecordType, Object] = {}
         self._vector_shapes: dict[tuple[Type, ...], Object] = {}
         # `equal?` looks into pairs and vectors, and compares the procedures that it finds there.
@@ -128,7 +130,7 @@ class Heap:
         return owner
 
     def new_record_type(self) -> Object:
-        """Makes two objects: the type, of kind OTHER, and one for all its records.
+        """Makes two objects: the type, of kind OTHER, and one for any of its records.
 
         The fields are slots of the type, because Scheme code can reach a field only by naming the
         type. So the fields stay known when a record escapes, unless a host may get the record.

@@ -12,10 +12,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import assert_never
 
+from schemeopt.base.datum import RecordType
 from schemeopt.kform.ir import Atom, Const, Op
 from schemeopt.kform.types import values
 from schemeopt.kform.types.arithmetic import calculate, integer_of
-from schemeopt.kform.types.graph import Node
+from schemeopt.kform.types.graph import Node, Object
 from schemeopt.kform.types.heap import CAR, CDR, Heap
 from schemeopt.kform.types.values import HINTS, NUMERIC, Value
 from schemeopt.primitives import contents, primitive
@@ -28,7 +29,6 @@ from schemeopt.primitives.types import (
     NUMBER,
     OTHER,
     PAIR,
-    RECORD,
     UNSPECIFIED,
     VALUES,
 )
@@ -169,11 +169,8 @@ class Models:
                 assert_never(other)
 
     def _lowered(self, op: Op, nodes: Sequence[Node]) -> Node | None:
-        """The result of an operation on a variable, a record or multiple values; otherwise None.
-
-        A record's fields are slots of its type's object, so they are reached through that operand.
-        """
-        graph, args = self.graph, op.args
+        """The result of an operation on a variable, a record or multiple values; otherwise None."""
+        graph, records, args = self.graph, self.heap.records, op.args
         match op.primitive.name:
             case "%global" | "%unbox":
                 return self._cells[args[0]]
@@ -186,11 +183,13 @@ class Models:
             case "%new-record-type":
                 return Node(self.heap.new_record_type().value)
             case "%record":
-                return self._new_record(nodes[0], nodes[1:])
+                return records.make(nodes[0], self._constant_type(args[0]), list(nodes[1:]))
             case "%field":
-                return graph.load(nodes[1], OTHER, _slot_number(args[2]))
+                field = self._constant_type(args[1]), _slot_number(args[2])
+                return records.load(nodes[0], nodes[1], *field)
             case "%set-field!":
-                graph.store(nodes[1], OTHER, _slot_number(args[2]), nodes[3])
+                field = self._constant_type(args[1]), _slot_number(args[2])
+                records.store(nodes[0], nodes[1], *field, nodes[3])
                 return _unspecified()
             case "%values":
                 return self.heap.allocate(VALUES, nodes, len(nodes))
@@ -198,17 +197,10 @@ class Models:
                 return graph.load(nodes[0], VALUES, _slot_number(args[1]))
         return None
 
-    def _new_record(self, record_type: Node, fields: Sequence[Node]) -> Node:
-        graph, result = self.graph, Node()
-        graph.each_object(
-            record_type,
-            OTHER,
-            lambda known: graph.include(result, known.instance),
-            unknown=lambda: graph.include(result, values.of_type(RECORD)),
-        )
-        for index, node in enumerate(fields):
-            graph.store(record_type, OTHER, index, node)
-        return result
+    def _constant_type(self, atom: Atom) -> Object | None:
+        if isinstance(atom, Const) and isinstance(atom.value, RecordType):
+            return self.heap.record_type(atom.value)
+        return None
 
 
 def _unspecified() -> Node:

@@ -39,7 +39,9 @@ def _raw_fields(flow: Flow, remarks: Remarks) -> dict[RecordType, frozenset[int]
             if record in found:
                 continue
             [owner] = flow.graph.objects_in(nodes[0].value)
-            held = {at: flow.graph.type_of(slot.value) for at, slot in owner.slots.items()}
+            held = {
+                at: flow.graph.type_of(slot.value) for at, slot in owner.slots.items() if at >= 0
+            }
             found[record] = frozenset(
                 [at for at in range(MAX_RAW_FIELDS) if held.get(at) == FLONUM]
             )

@@ -117,3 +117,27 @@ def signed_root(g, type_, place):
         f" (if (and (real? r) {test}) (probe ({g.choice(('sqrt', 'log'))} r) real?)) {{}})",
         g.term(type_, place.share(2)),
     )
+
+
+@register(2)
+def flonums_in_closure(g, type_, place):
+    """Two flonums and a list, in a closure and in one inside it, across collections."""
+    first, second = [f"(if (opaque #t) {g.choice(('1e-300', _flonum(g)))} 1.5)" for _ in range(2)]
+    made = "(lambda (n) (note! items) (note! x) (lambda () (note! (+ x y)) (note! items) y))"
+    statement = (
+        f"(let* ((items (opaque (list 1))) (x {first}) (y {second}) (outer (opaque {made})))"
+        " (churn!) (let ((inner (opaque (outer 0)))) (churn!) (note! (inner))))"
+    )
+    return then(g, statement, type_, place)
+
+
+@register(2)
+def records_from_two_places(g, type_, place):
+    """One holds a number and the other a list, until a store that may not know which it has."""
+    target = g.choice(("one", "(opaque one)", "(if (opaque #t) one two)", "(car (list one two))"))
+    statement = (
+        "(let ((one (make-point@ 1 2 0.5)) (two (make-point@ (list 1) 2 0.5)))"
+        f" (set-point-item!@ {target} {g.choice(('#f', '(vector)', '2.5'))})"
+        " (note! (exact-integer? (point-item@ one))) (note! (pair? (point-item@ two))))"
+    )
+    return then(g, statement, type_, place)

@@ -109,6 +109,12 @@ MUTANTS = [
         "stores=Store(Items(0), into=Items(0))",
     ),
     Mutant(
+        "types/store-into-any-record-misses-the-sites",
+        "schemeopt/kform/types/records.py",
+        "for slot in index, _stored_anywhere(index):",
+        "for slot in (index,):",
+    ),
+    Mutant(
         "types/sum-is-too-low",
         "schemeopt/primitives/intervals.py",
         "left.high + right.high",
@@ -323,6 +329,12 @@ MUTANTS = [
         "schemeopt/cps/unbox/complexes.py",
         'y.imaginary if name == "+" else apply("%negate", y.imaginary)',
         "y.imaginary",
+    ),
+    Mutant(
+        "storage/collector-reads-a-closures-doubles",
+        "runtime/heap/spaces.h",
+        "word + 2 + scm_raw_free_count(*word);",
+        "word + 2;",
     ),
     Mutant(
         "subdivide/next-turn-swaps-its-arguments",
