@@ -61,12 +61,10 @@ SCM_INLINE uint64_t word_of(Value value, uint64_t seed)
     return scm_is_real_nan(value) ? SCM_TAG_HEADER : seed ? value : scm_without_index(value);
 }
 
-static uint64_t hash_floats(ScmElement element, const void *data, size_t count, const Walk *walk)
+static Value hash_flonum(Value immediate, uint64_t seed)
 {
-    uint64_t hash = element ^ walk->seed;
-    for (size_t i = 0; i < count && i < walk->most_bytes / sizeof(double); i++)
-        hash = combine(hash, scm_float_identity(element, data, i));
-    return hash;
+    uint64_t word = word_of(immediate, seed);
+    return seed ? scm_as_hash(scm_scramble(word ^ seed)) : scm_hash_immediate(word);
 }
 
 static uint64_t hash_eqv(Value value, uint64_t seed)
@@ -81,6 +79,7 @@ static uint64_t hash_eqv(Value value, uint64_t seed)
 
 Value scm_hash_eqv_slowly(Value value, uint64_t seed)
 {
+    if (!scm_is_pointer(value)) return hash_flonum(value, seed);
     if (scm_is_number(value)) return scm_as_hash(hash_eqv(value, seed));
     return scm_hash_immediate(scm_fixnum(scm_identity(value)));
 }
@@ -92,6 +91,20 @@ SCM_INLINE uint64_t hash_some_bytes(const void *first, size_t size, const Walk *
     size_t half = walk->most_bytes / 2;
     return combine(scm_hash_bytes(first, half, walk->seed) + size,
                    scm_hash_bytes((const char *)first + size - half, half, walk->seed));
+}
+
+/* NaNs are all eqv? whatever their bits, so a vector that holds one is not hashed by its bytes. */
+static uint64_t hash_floats(ScmElement element, const void *data, size_t count, const Walk *walk)
+{
+    uint64_t hash = element ^ walk->seed;
+    bool has_nan = false;
+    for (size_t i = 0; i < count && i < walk->most_bytes / sizeof(double); i++) {
+        uint64_t bits = scm_float_identity(element, data, i);
+        has_nan |= __builtin_isnan(scm_bits_to_double(bits));
+        hash = combine(hash, bits);
+    }
+    if (has_nan || walk->seed) return hash;
+    return hash_some_bytes(data, count * scm_element_bytes(element), walk);
 }
 
 /* Hashes by content what equal? compares by content, and charges the walk for the size. A
@@ -142,7 +155,7 @@ static uint64_t add_tree(uint64_t hash, Value tree, Walk *walk, int depth)
 Value scm_hash_equal_slowly(Value value, uint64_t seed, size_t reach)
 {
     Walk walk = {seed, reach, reach < SCM_MOST_REACH ? reach * BYTES_PER_STEP : SIZE_MAX};
-    if (!scm_is_pointer(value)) return scm_as_hash(hash_eqv(value, seed));
+    if (!scm_is_pointer(value)) return hash_flonum(value, seed);
     if (scm_is_string(value))
         return scm_as_hash(hash_some_bytes(scm_fields(value), scm_length(value), &walk));
     return scm_as_hash(add_tree(seed, value, &walk, 0));

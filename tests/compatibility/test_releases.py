@@ -19,7 +19,7 @@ import schemeopt
 from schemeopt import SchemeError, Symbol
 from schemeopt.base.options import OPTIONAL_PASS_NAMES, PASS_NAMES
 
-from support import run_scheme
+from support import check_expressions, run_scheme
 
 RELEASE = Path(__file__).with_name("0.1.0")
 
@@ -77,3 +77,22 @@ def test_released_names_remain():
     assert {*required.split(), "c"} <= set(PASS_NAMES)
     for name in "CompileError", "SchemeError", "Symbol", "compile", "load":
         assert callable(getattr(schemeopt, name))
+
+
+def test_released_hashes_remain():
+    hashes = [
+        ("12345", "474636010074893708"),
+        ("1.5", "653996190457727910"),
+        ("1e300", "98238348741318281"),
+        ("1/2", "974442537309832103"),
+        ("(expt 10 30)", "1052441831181014942"),
+        ("#\\a", "469349223992781604"),
+        ('"abc"', "974658457280034568"),
+        ('\'(1 2.5 "x")', "460891938944458893"),
+        ("(make-vector 2 1.5)", "309133262590165881"),
+        ("(bytevector 1 2)", "691807709131136068"),
+        ("(f64vector 1.5 2.0)", "504508431051074305"),
+        ("(f32vector 1.5)", "977819498800202882"),
+    ]
+    imports = "(import (scheme base) (scheme write) (srfi 4) (srfi 69))"
+    check_expressions([(f"(hash {key})", number) for key, number in hashes], imports)
