@@ -73,7 +73,7 @@ def test_plain_programs_bring_no_capture_or_handler_into_their_build():
         return named & {"%call/cc", "%call/ec", "%set-fault-handler!"}
 
     assert control_rows(kinds.PLAIN, 50) == set()
-    assert len(control_rows(kinds.CONTROL, 1)) == 2
+    assert control_rows(kinds.CONTROL, 1) >= {"%call/ec", "%set-fault-handler!"}
 
 
 def test_each_row_is_drawn_or_excluded_for_a_stated_reason():

@@ -309,7 +309,7 @@ FAULTS = {
 }
 
 
-@pytest.mark.parametrize("compiler", ["gcc", "clang-19"])
+@pytest.mark.parametrize("compiler", ["gcc", pytest.param("clang-19", marks=pytest.mark.sanitize)])
 def test_build_errors(compiler, tmp_path, monkeypatch):
     if not shutil.which(compiler):
         pytest.skip(f"needs {compiler}")

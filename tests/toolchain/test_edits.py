@@ -7,8 +7,10 @@ from benchmarks import build_shapes as shapes
 
 from support import build_scheme, run, schemeopt
 
+# The vector may be written, so its closures stay.
 LAMBDAS = """(define (twice f) (lambda (x) (f (f x))))
-(write (map (vector-ref (vector (twice car) (lambda (x) (list 'seen x "text" 1e300))) 1) tree))"""
+(define kept (vector (twice car) (lambda (x) (list 'seen x "text" 1e300))))
+(write (if (null? tree) kept (map (vector-ref kept 1) tree)))"""
 
 
 class Project:
@@ -48,7 +50,7 @@ def test_a_comment_and_then_a_new_clause(tmp_path):
     assert re.search(r"visit\d of part 0: #\\x", result.stderr), result.stderr
     assert run([project.program], stdin="(a)").stdout.endswith('(a ())((seen a "text" 1.0e+300))')
     symbols = run(["nm", project.program]).stdout
-    assert f"proc_lambda_program_line{text.count(chr(10)) + 1}_" in symbols
+    assert f"proc_lambda_program_line{text.count(chr(10))}_" in symbols
     name = re.search(r"(visit\d) of part 0", result.stderr)[1]
     line = text[: text.index(f'(error "{name} of part 0"')].count("\n") + 1
     assert f"program.scm:{line}:" in result.stderr

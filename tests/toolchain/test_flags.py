@@ -49,6 +49,7 @@ ANSWERS = f"(#t 2.0e-320 0.0 {1.000000001 * 1.000000001 - 1} 0.0 1.0+0.0i done 1
 ANSWERS = ANSWERS.replace("e-09", "e-9")
 
 
+@pytest.mark.sanitize
 @pytest.mark.parametrize("settings", [DISTRIBUTIONS, RECKLESS], ids=["distributions", "reckless"])
 def test_flags_change_no_answer(settings, tmp_path):
     (tmp_path / "answers.scm").write_text(PROGRAM)
