@@ -21,9 +21,5 @@ def test_a_field_has_the_type_of_its_own_site(tmp_path):
 
 
 def test_a_store_through_an_unknown_record_reaches_every_site():
-    hidden = "(vector-ref (apply vector (append (read) (list some))) 0)"
-    text = (
-        TWO_LISTS
-        + f"(set-item! ((car (append (read) (list values))) {hidden}) 'x) (write (exact some))"
-    )
-    assert run_scheme(text, stdin="(a b c) () ()").stdout == "#f"
+    store = "(set-item! (guard (caught (#t caught)) (raise some)) 'x)"
+    assert run_scheme(f"{TWO_LISTS}{store} (write (exact some))", stdin="(a b c)").stdout == "#f"

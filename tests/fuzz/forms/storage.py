@@ -135,6 +135,8 @@ def flonums_in_closure(g, type_, place):
 def records_from_two_places(g, type_, place):
     """One holds a number and the other a list, until a store that may not know which it has."""
     target = g.choice(("one", "(opaque one)", "(if (opaque #t) one two)", "(car (list one two))"))
+    if g.kind.captures and g.choice((True, False)):  # The analysis loses sight of what is raised.
+        target = "(guard (caught (#t caught)) (raise one))"
     statement = (
         "(let ((one (make-point@ 1 2 0.5)) (two (make-point@ (list 1) 2 0.5)))"
         f" (set-point-item!@ {target} {g.choice(('#f', '(vector)', '2.5'))})"
