@@ -37,7 +37,8 @@
   (syntax-rules ()
     ((_ library ...) (begin))))
 
-(base-exception-handler (lambda (condition) (exit 70)))
+;; Chez raises a warning for a call with the wrong count of arguments, before it runs the call.
+(base-exception-handler (lambda (condition) (unless (warning? condition) (exit 70))))
 
 ;; The interpreter has no optimizer, which makes it the better witness.
 (current-eval interpret)
