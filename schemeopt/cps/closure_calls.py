@@ -17,7 +17,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from schemeopt.base.options import Build
-from schemeopt.cps.graph import continuations, find_loops, size
+from schemeopt.cps.graph import blocks_in_loops, continuations, find_loops, size
 from schemeopt.cps.inlining import body_for
 from schemeopt.cps.ir import Branch, Call, Continuation, Function, Jump, Procedure, Program
 from schemeopt.cps.tidy import propagate_params, tidy
@@ -74,7 +74,7 @@ def _plans(
     caller: Function, order: list[Continuation], procedures: dict[Var, Procedure]
 ) -> list[_Plan]:
     found = {block: callees for block in order if (callees := _callees(block, procedures))}
-    in_loops = set().union(*find_loops(order).values()) if found else set()
+    in_loops = blocks_in_loops(order) if found else set()
     plans = []
     for block, callees in found.items():
         bodies = [continuations(callee) for callee in callees]

@@ -208,6 +208,10 @@ def find_loops(
     return loops
 
 
+def blocks_in_loops(order: list[Continuation]) -> set[Continuation]:
+    return set().union(*find_loops(order).values())
+
+
 def _has_backward_edge(
     order: Sequence[Continuation], edges: Callable[[Continuation], Sequence[Continuation]]
 ) -> bool:
@@ -298,3 +302,17 @@ def copy_end(end: End, renaming: dict[Atom, Atom]) -> End:
     end = copy.copy(end)
     substitute(end, renaming)
     return end
+
+
+def copy_blocks(blocks: Iterable[Continuation]) -> dict[Continuation, Continuation]:
+    """Copies that have new variables and lead to each other. Each block follows its dominator."""
+    renaming: dict[Atom, Atom] = {}
+    copies = {}
+    for block in blocks:
+        params = [fresh(param) for param in block.params]
+        renaming.update(zip(block.params, params, strict=True))
+        steps = copy_steps(block.steps, renaming)
+        copies[block] = Continuation(params, steps, copy_end(block.end, renaming), block.name)
+    for each in copies.values():
+        redirect(each.end, copies)
+    return copies

@@ -5,17 +5,9 @@ Assumes that the function binds each variable once, so that a copy needs only th
 
 from __future__ import annotations
 
-from schemeopt.cps.graph import (
-    continuations,
-    copy_end,
-    copy_steps,
-    fresh,
-    nodes,
-    redirect,
-    return_to,
-)
+from schemeopt.cps.graph import continuations, copy_blocks, nodes, return_to
 from schemeopt.cps.ir import Abort, Branch, Call, Continuation, Function
-from schemeopt.kform.ir import Atom, Check, Op
+from schemeopt.kform.ir import Check, Op
 
 
 def body_for(call: Call, callee: Function) -> list[Continuation]:
@@ -23,15 +15,9 @@ def body_for(call: Call, callee: Function) -> list[Continuation]:
 
     Backtraces show it as called from there.
     """
-    renaming: dict[Atom, Atom] = {}
-    copies: dict[Continuation, Continuation] = {}
-    for block in continuations(callee):
-        params = [fresh(param) for param in block.params]
-        renaming.update(zip(block.params, params, strict=True))
-        steps = copy_steps(block.steps, renaming)
-        copies[block] = Continuation(params, steps, copy_end(block.end, renaming))
+    copies = copy_blocks(continuations(callee))
     for copy in copies.values():
-        redirect(copy.end, copies)
+        copy.name = ""
         for node in nodes(copy):
             if not callee.procedure.inner and isinstance(node, (Op, Check, Branch, Call, Abort)):
                 node.site = node.site.inlined_at(call.site)

@@ -16,7 +16,7 @@ from collections.abc import Iterable, Mapping
 
 from schemeopt.base.graphs import reachable, strong_components
 from schemeopt.base.options import MAX_CALLEE_SAVES
-from schemeopt.cps.graph import find_loops
+from schemeopt.cps.graph import blocks_in_loops
 from schemeopt.cps.ir import Call, Continuation, Function
 
 Registers = frozenset[int]
@@ -55,5 +55,5 @@ def _callees(blocks: Iterable[Continuation]) -> list[Function]:
 
 def _outside_loops(order: list[Continuation]) -> list[Continuation]:
     calls = [block for block in order if _callees([block])]
-    in_loops = set().union(*find_loops(order).values()) if calls else set()
+    in_loops = blocks_in_loops(order) if calls else set()
     return [block for block in calls if block not in in_loops]

@@ -20,8 +20,7 @@ from schemeopt.base.options import Build
 from schemeopt.base.source import Site
 from schemeopt.cps.graph import (
     continuations,
-    copy_end,
-    copy_steps,
+    copy_blocks,
     definitions,
     dominators,
     find_loops,
@@ -112,7 +111,7 @@ class _Splitter:
         """Makes the copy, and returns the entrance."""
         header = self.header
         indexes = [index for index, param in enumerate(header.params) if param in likely]
-        copies = self.copy(region)
+        copies = copy_blocks(region)
         split = copies[header]
         for index in indexes:
             split.params += self.new_parts(split.params[index])
@@ -138,18 +137,6 @@ class _Splitter:
                 else:
                     end.target = entrance
         return entrance
-
-    def copy(self, region: list[Continuation]) -> dict[Continuation, Continuation]:
-        renaming: dict[Atom, Atom] = {}
-        copies = {}
-        for block in region:
-            params = [fresh(param) for param in block.params]
-            renaming.update(zip(block.params, params, strict=True))
-            steps = copy_steps(block.steps, renaming)
-            copies[block] = Continuation(params, steps, copy_end(block.end, renaming), block.name)
-        for copy in copies.values():
-            redirect(copy.end, copies)
-        return copies
 
     def new_parts(self, whole: Var) -> list[Var]:
         parts = [Var(f"{whole.name}-{part}", FLONUM) for part in _Parts._fields]

@@ -12,7 +12,7 @@ each version, so no later pass may assume that it has only one.
 from __future__ import annotations
 
 from schemeopt.base.options import Build, Effort
-from schemeopt.cps.graph import continuations, find_loops, nodes, split_edges
+from schemeopt.cps.graph import blocks_in_loops, continuations, nodes, split_edges
 from schemeopt.cps.ir import Branch, Call, Continuation, Function, Kind, Program
 from schemeopt.cps.large.effort import arithmetic_in
 from schemeopt.cps.tidy import straighten, tidy
@@ -54,7 +54,7 @@ def _affordable(
     the runtime's inline test for fixnums, which needs no second version of the code around it.
     """
     if function.runs_once:
-        in_loops = set().union(*find_loops(order).values())
+        in_loops = blocks_in_loops(order)
         for block in [block for block in order if block not in in_loops]:
             for node in arithmetic_in(nodes(block)):
                 guesses.pop(node, None)
