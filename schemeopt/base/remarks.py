@@ -3,10 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import field
+from enum import Enum, auto
 from typing import NamedTuple
 
 from schemeopt.base.plain import plain
 from schemeopt.base.source import Position
+
+
+class Bearing(Enum):
+    """What a remark about a call means to `explain --missed`, beyond what its kind says."""
+
+    NONE = auto()
+    # A change to the program, or a flag, could remove what prevented the inlining.
+    REMOVABLE = auto()
+    # This inlining makes up for an earlier pass that gave up on the call.
+    MAKES_UP = auto()
 
 
 class Remark(NamedTuple):
@@ -14,6 +25,7 @@ class Remark(NamedTuple):
     # A stable name for tools, such as "inlined" or "closure".
     kind: str
     text: str
+    bearing: Bearing = Bearing.NONE
 
 
 @plain
@@ -26,9 +38,9 @@ class Remarks:
     wanted: bool = False
     found: list[Remark] = field(default_factory=list)
 
-    def add(self, position: Position, kind: str, text: str) -> None:
+    def add(self, position: Position, kind: str, text: str, bearing: Bearing = Bearing.NONE) -> None:
         if self.wanted and not position.library:
-            self.found.append(Remark(position, kind, text))
+            self.found.append(Remark(position, kind, text, bearing))
 
     def retract(self, kind: str) -> None:
         """Forget the remarks of one kind, when a later pass knows better."""

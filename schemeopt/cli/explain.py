@@ -61,7 +61,7 @@ def _in_order(build: Build) -> list[Remark]:
 def _as_json(build: Build) -> str:
     entries = [
         {"file": where.file, "line": where.line, "column": where.column, "kind": kind, "text": text}
-        for where, kind, text in _in_order(build)
+        for where, kind, text, _ in _in_order(build)
     ]
     return json.dumps({"remarks": entries}, indent=2, ensure_ascii=False) + "\n"
 

@@ -17,6 +17,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from schemeopt.base.options import Build
+from schemeopt.base.remarks import Bearing
 from schemeopt.cps.graph import blocks_in_loops, continuations, find_loops, size
 from schemeopt.cps.inlining import body_for
 from schemeopt.cps.ir import Branch, Call, Continuation, Function, Jump, Procedure, Program
@@ -128,4 +129,4 @@ def _inline(plan: _Plan, build: Build) -> None:
     assert chain is not None
     plan.block.end = Jump(chain)
     text = f"inlined all {len(plan.callees)} procedures that this call may reach"
-    build.remarks.add(call.site.position, "inlined", text)
+    build.remarks.add(call.site.position, "inlined", text, Bearing.MAKES_UP)

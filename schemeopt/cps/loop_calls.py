@@ -12,6 +12,7 @@ Assumes closed functions that bind each variable once.
 from __future__ import annotations
 
 from schemeopt.base.options import Build
+from schemeopt.base.remarks import Bearing
 from schemeopt.cps.graph import continuations, find_loops, makes_call, size
 from schemeopt.cps.inlining import body_for
 from schemeopt.cps.ir import Call, Continuation, Function, Jump, Program
@@ -80,7 +81,7 @@ def _inline(block: Continuation, inlined: set[Function], build: Build) -> None:
     copies = body_for(call, call.callee)
     block.end = Jump(copies[0], call.args)
     text = f"inlined {procedure.name or 'lambda'}, so that its loop makes no call"
-    build.remarks.add(call.site.position, "inlined", text)
+    build.remarks.add(call.site.position, "inlined", text, Bearing.MAKES_UP)
     for copy in [each for each in copies if makes_call(each)]:
         _inline(copy, inlined, build)
 

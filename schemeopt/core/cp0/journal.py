@@ -10,7 +10,7 @@ from __future__ import annotations
 from schemeopt.base.datum import UNSPECIFIED
 from schemeopt.base.notation import write_datum
 from schemeopt.base.options import Options
-from schemeopt.base.remarks import Remark, Remarks
+from schemeopt.base.remarks import Bearing, Remark, Remarks
 from schemeopt.base.source import Site
 from schemeopt.core.cp0.meters import Attempt, Obstacle
 from schemeopt.core.cp0.results import constant_of
@@ -32,6 +32,8 @@ from schemeopt.primitives.row import Primitive
 
 _NOT_INLINED = "not-inlined"
 _MAX_CONSTANT_LENGTH = 40
+# Recursion is no obstacle that a user can remove, and an unknown callee has a remark of its own.
+_REMOVABLE = (Obstacle.TOO_BIG, Obstacle.TOO_MUCH_EFFORT, Obstacle.ASSIGNED)
 
 
 class Journal:
@@ -92,18 +94,21 @@ class Journal:
             if type(node) is Call and type(node.operator) is not PrimRef and not let_clause(node):
                 callee = _callee(node)
                 if not (type(callee) is Ref and callee.variable in loops):
-                    remarks.add(node.site.position, _NOT_INLINED, self._refusal_text(node))
+                    remarks.add(*self._refusal(node))
 
-    def _refusal_text(self, call: Call) -> str:
-        callee = _callee(call)
-        name = _shown(callee.variable.name) if type(callee) is Ref else "this call"
-        return f"did not inline {name}: {self._reason(call)}"
-
-    def _reason(self, call: Call) -> str:
+    def _refusal(self, call: Call) -> Remark:
         """Why the call remains. One with no recorded refusal has an unknown operator."""
         obstacle, clause = self._refusals.get(call.site, (Obstacle.UNKNOWN, None))
-        count = len(call.operands)
-        if obstacle is Obstacle.ARGUMENT_COUNT or type(call.operator) is Lambda:
+        if type(call.operator) is Lambda:
+            obstacle = Obstacle.ARGUMENT_COUNT
+        callee = _callee(call)
+        name = _shown(callee.variable.name) if type(callee) is Ref else "this call"
+        text = f"did not inline {name}: {self._reason(obstacle, clause, len(call.operands))}"
+        bearing = Bearing.REMOVABLE if obstacle in _REMOVABLE else Bearing.NONE
+        return Remark(call.site.position, _NOT_INLINED, text, bearing)
+
+    def _reason(self, obstacle: Obstacle, clause: Clause | None, count: int) -> str:
+        if obstacle is Obstacle.ARGUMENT_COUNT:
             return f"it does not take {count} argument{'' if count == 1 else 's'}"
         if obstacle is Obstacle.TOO_BIG and clause:
             limit = self._options.score_limit + count
