@@ -33,6 +33,14 @@ LIBRARY = """
 """
 
 
+def test_the_textbooks_names_for_the_interaction_environment():
+    checks = [
+        ("(eval '(* rate 2) user-initial-environment)", "6"),
+        ("(begin (eval '(set! rate 4) system-global-environment) rate)", "4"),
+    ]
+    check_expressions(checks, "(define rate 3)")
+
+
 def test_a_library_of_the_programs_own_with_its_macros():
     prelude = f"""{LIBRARY}
         (import (scheme base) (scheme write) (scheme eval) (scheme lazy) (shapes))

@@ -8,6 +8,7 @@
   (re-export (schemeopt internal extras conditions))
   (re-export (schemeopt internal extras control))
   (re-export (schemeopt internal extras encodings))
+  (re-export (schemeopt internal extras environments))
   (re-export (schemeopt internal extras formatting))
   (re-export (schemeopt internal extras hashtables))
   (re-export (schemeopt internal extras lists))
