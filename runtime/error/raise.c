@@ -186,6 +186,8 @@ void scm_fail_arity(Value procedure, size_t given)
     char cause[256], anonymous[512];
     snprintf(cause, sizeof cause, "takes %s argument%s, but was given %zu", takes,
              singular ? "" : "s", given);
+    /* The libraries' own spelling of a public name. */
+    if (place->in_library && (*name == '%' || *name == '$')) name++;
     if (*name == 0 && place->in_library) {
         name = "procedure";
     } else if (*name == 0) {

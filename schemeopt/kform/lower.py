@@ -143,7 +143,9 @@ class Lowering:
                 return Return(Const(UNSPECIFIED))
             case "%as-fixnum" | "%as-flonum":
                 [test] = row.requires
-                self.check(primitive(test.predicate), args, row.name, test.cause)
+                # In (map fx+ ...), the procedure that the user called is not the one to blame.
+                blamed = self.site.procedure if self.site.position.library else row.name
+                self.check(primitive(test.predicate), args, blamed, test.cause)
                 return Return(args[0])
             case "list":
                 return Return(self.make_list(args))

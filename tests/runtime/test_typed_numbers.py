@@ -162,3 +162,14 @@ def test_known_types_need_no_more_code_than_generic_arithmetic(tmp_path):
     generic = steps(fx="", fl="", q="")
     assert "%fl-multiply" in generic
     assert steps(fx="fx", fl="fl", q="?") == generic
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_a_procedure_that_is_passed_as_a_value_fails_in_its_own_name(level):
+    calls = {
+        "fx+": "(map fx+ '(1) '(1.5))",
+        "flmax": "(apply flmax (map - '(1.0 2.0 3.0 4.0 5)))",
+        "exact-integer-sqrt": "(for-each exact-integer-sqrt '(-1))",
+    }
+    checks = [(f"(blamed (lambda () {call}))", f'"{name}"') for name, call in calls.items()]
+    check_expressions(checks, PRELUDE, [level])

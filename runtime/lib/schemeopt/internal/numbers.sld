@@ -50,6 +50,8 @@
       (values (truncate-quotient n d) (truncate-remainder n d)))
 
     (define ($exact-integer-sqrt n)
+      (unless (and (exact-integer? n) (>= n 0))
+        (%fail-type 'exact-integer-sqrt "a non-negative exact integer" n))
       (let ((root (%integer-sqrt n)))
         (values root (- n (* root root)))))
 

@@ -24,12 +24,19 @@
                                   (else (%fail-type who "stdin, stdout or stderr" (car rest)))))))
           ((null? rest) bits)))
 
-    (define (start who arguments streams)
+    (define (checked-arguments who arguments)
       (unless (and (pair? arguments) (list? arguments))
         (%fail-type who "a list of a program and its arguments" arguments))
       (for-each (lambda (argument) (check-type who string? "a string" argument)) arguments)
-      (apply (lambda (id stdin stdout stderr) (new-process id stdin stdout stderr #f))
-             (%spawn arguments (stream-bits who streams))))
+      arguments)
+
+    (define (started id stdin stdout stderr) (new-process id stdin stdout stderr #f))
+
+    ;; A macro, since a failure of %spawn is named for the procedure around it.
+    (define-syntax start
+      (syntax-rules ()
+        ((_ who arguments streams)
+         (apply started (%spawn (checked-arguments who arguments) (stream-bits who streams))))))
 
     (define-optional (open-process arguments) ((streams '(stdin stdout)))
       (start 'open-process arguments streams))
