@@ -110,6 +110,10 @@ extern ScmProgram scm_program;
 /* The index of a site's row. The runtime and the evaluator name a site by that index itself. */
 uint32_t scm_site_row(uint32_t number);
 
+/* How many of a record's fields the printer and Python show: those before the first whose name
+ * starts with "private:". The shipped libraries keep their workings out of sight in this way. */
+size_t scm_shown_field_count(Value header);
+
 #define scm_current_site() scm_site_row(scm_call >> 8)
 #define scm_procedure_site(procedure) scm_site_row(scm_procedure_site_number(procedure))
 

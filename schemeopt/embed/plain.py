@@ -111,7 +111,8 @@ def _cycle_error() -> ValueError:
 
 
 def _character_or_itself(handle: Handle) -> Any:
-    return handle._parts() or handle
+    parts = handle._parts()
+    return parts if type(parts) is str else handle
 
 
 def _as_key(key: Any) -> Any:

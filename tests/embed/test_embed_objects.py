@@ -234,6 +234,12 @@ def test_to_python(m):
             to_python(m.parse(text))
 
 
+def test_a_library_s_workings_stay_out_of_sight():
+    promise = schemeopt.compile("(define later (delay 1))").later
+    assert to_python([promise]) == [promise]
+    assert not hasattr(promise, "state") and "#<promise>" in repr(promise)
+
+
 def test_to_python_goes_to_any_depth(m):
     plain = to_python(m.nest(3000))
     for expected in range(1, 3001):

@@ -152,6 +152,22 @@ def test_a_message_cuts_big_data_short(echo, name):
     assert len(result.stderr.encode()) < 4000
 
 
+def test_private_fields_are_not_printed():
+    prelude = """
+    (define-record-type cell (cell weight label private:link) cell?
+      (weight weight-of) (label label-of) (private:link link-of set-link!))
+    (define (looped) (let ((c (cell 1.5 'a #f))) (set-link! c c) c))
+    (define table (make-hash-table))
+    (hash-table-set! table table table)
+    """
+    checks = [
+        ("(looped)", "#<cell weight: 1.5 label: a>"),
+        ("(list table char-set:digit)", "(#<hash-table> #<char-set>)"),
+        ("(cons-stream 1 2)", "(1 . #<promise>)"),
+    ]
+    check_expressions(checks, prelude)
+
+
 def test_values_with_no_notation():
     prelude = """
     (define-record-type <point> (point x y) point? (x x-of) (y y-of set-y!))

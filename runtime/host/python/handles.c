@@ -33,7 +33,9 @@ static Kind kind_of(Value value)
     if (!scm_is_kind(value, SCM_RECORD)) return OTHER;
     /* There is none to compare with if the top level has failed. */
     Value table = scm_entries[SCM_EMPTY_TABLE];
-    return scm_is_object(table) && scm_header(value) == scm_header(table) ? TABLE : RECORD;
+    Value header = scm_header(value);
+    if (scm_is_object(table) && header == scm_header(table)) return TABLE;
+    return scm_shown_field_count(header) == scm_record_field_count(header) ? RECORD : OTHER;
 }
 
 PyObject *scm_python_handle(Value value)

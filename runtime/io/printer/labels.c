@@ -1,6 +1,8 @@
 /* Finding the objects that need datum labels. */
 #include "io/printer/parts.h"
 
+#include "heap/tables.h"
+
 typedef struct {
     ScmParts rest;
     Value object;
@@ -15,8 +17,10 @@ ScmParts scm_object_parts(Value object)
     const Value *words = scm_words(object), header = words[0];
     switch (scm_header_kind(header)) {
     case SCM_RECORD: {
-        size_t raw = scm_raw_field_count(header), count = scm_record_field_count(header) - raw;
-        return count > 0 ? (ScmParts){words + 1 + raw, count} : (ScmParts){&stand_in, raw > 0};
+        size_t shown = scm_shown_field_count(header), tagged = 0;
+        for (size_t index = 0; index < shown; index++) tagged += !scm_is_raw_field(header, index);
+        if (tagged == 0) return (ScmParts){&stand_in, shown > 0};
+        return (ScmParts){words + 1 + scm_raw_field_count(header), tagged};
     }
     case SCM_FLONUM_VECTOR:
         return (ScmParts){&stand_in, scm_header_length(header) > 0};

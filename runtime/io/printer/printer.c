@@ -100,7 +100,7 @@ static const Value *next_in_object(ScmPort *port, Open *open)
     const Value *words = scm_words(open->object), header = words[0];
     bool is_raw_vector = scm_header_kind(header) == SCM_FLONUM_VECTOR;
     if (is_vector) parts.count = scm_header_length(header);
-    if (scm_has_raw_fields(header)) parts.count = scm_record_field_count(header);
+    if (scm_has_raw_fields(header)) parts.count = scm_shown_field_count(header);
     if (open->printed == parts.count) {
         scm_port_put(port, is_vector ? ")" : ">", 1);
         return NULL;

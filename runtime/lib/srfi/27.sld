@@ -6,7 +6,10 @@
           random-source-make-integers random-source-make-reals)
   (import (schemeopt primitives) (schemeopt syntax))
   (begin
-    (define-record-type random-source (source-with state) random-source? (state source-state))
+    (define-record-type random-source
+      (source-with private:state)
+      random-source?
+      (private:state source-state))
 
     (define state-size 32)
 

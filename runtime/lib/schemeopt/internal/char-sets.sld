@@ -14,9 +14,9 @@
           (schemeopt internal unicode))
   (begin
     (define-record-type char-set
-      (make-set edges table recent)
+      (make-set private:edges table recent)
       char-set?
-      (edges set-edges)
+      (private:edges set-edges)
       ;; A byte for each code below `table-size`, or #f until the set is first asked about one.
       (table set-table set-set-table!)
       ;; The rank that was found last. Text in one script tends to stay in one range.

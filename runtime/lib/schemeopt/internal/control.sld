@@ -238,9 +238,9 @@
     ;; delay-force chain come to share one state, so forcing the chain takes constant space.
 
     (define-record-type promise
-      (new-promise state)
+      (new-promise private:state)
       $promise?
-      (state promise-state set-promise-state!))
+      (private:state promise-state set-promise-state!))
 
     (define ($%delay thunk) (new-promise (cons 'delay thunk)))
 

@@ -1,11 +1,11 @@
 ;; Regexps, and the cache that makes it cheap to pass an SRE in place of one.
 
-(define-record-type regexp-type
-  (make-regexp sre entry group-count names marks alphabet prefix openers anchored? longest?
+(define-record-type <regexp>
+  (make-regexp sre private:entry group-count names marks alphabet prefix openers anchored? longest?
                refers-back? scanner finder whole)
   regexp?
   (sre regexp-sre)
-  (entry regexp-entry)
+  (private:entry regexp-entry)
   (group-count regexp-group-count)
   (names regexp-names)
   (marks regexp-marks)

@@ -1,9 +1,9 @@
 ;; Finding a match, with whichever engine suits.
 
 (define-record-type regexp-match
-  (make-match searcher from to groups)
+  (make-match private:searcher from to groups)
   regexp-match?
-  (searcher match-searcher)
+  (private:searcher match-searcher)
   (from match-from)
   (to match-to)
   ;; The vector of slots. Until a submatch is asked for, it is the trail, or #f if there is none.

@@ -1,7 +1,7 @@
 (define-record-type comparator
-  (new-comparator type-test equality ordering hash)
+  (new-comparator private:type-test equality ordering hash)
   comparator?
-  (type-test comparator-type-test-predicate)
+  (private:type-test comparator-type-test-predicate)
   (equality comparator-equality-predicate)
   (ordering comparator-ordering-predicate)
   (hash comparator-hash-function))

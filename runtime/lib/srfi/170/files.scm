@@ -133,9 +133,9 @@
           (else (cons (car names) (keep (cdr names)))))))
 
 (define-record-type directory
-  (new-directory names)
+  (new-directory private:names)
   directory?
-  (names unread-names set-unread-names!)) ; #f once it is closed
+  (private:names unread-names set-unread-names!)) ; #f once it is closed
 
 (define-optional (open-directory name) ((dot-files? #f))
   (new-directory (directory-files name dot-files?)))

@@ -3,7 +3,7 @@
 ;; A stream holds a cell, or a promise of one. A cell is () at the end, and otherwise a pair of the
 ;; first element's promise and the rest of the stream.
 
-(define-record-type <stream> (make-stream content) stream? (content stream-content))
+(define-record-type <stream> (make-stream private:content) stream? (private:content stream-content))
 
 (define stream-null (make-stream '()))
 

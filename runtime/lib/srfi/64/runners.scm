@@ -1,10 +1,10 @@
 ;; Runners, which hold all the state of a test suite.
 
 (define-record-type test-runner
-  (new-runner on-test-begin on-test-end on-group-begin on-group-end on-bad-count on-bad-end-name
-              on-final)
+  (new-runner private:on-test-begin on-test-end on-group-begin on-group-end on-bad-count
+              on-bad-end-name on-final)
   test-runner?
-  (on-test-begin test-runner-on-test-begin test-runner-on-test-begin!)
+  (private:on-test-begin test-runner-on-test-begin test-runner-on-test-begin!)
   (on-test-end test-runner-on-test-end test-runner-on-test-end!)
   (on-group-begin test-runner-on-group-begin test-runner-on-group-begin!)
   (on-group-end test-runner-on-group-end test-runner-on-group-end!)

@@ -7,9 +7,9 @@
 
 ;; What a program holds of an environment. The procedure keeps `write` from printing its tables.
 (define-record-type environment
-  (make-specifier kind scope)
+  (make-specifier private:kind scope)
   specifier?
-  (kind specifier-kind)
+  (private:kind specifier-kind)
   (scope specifier-scope))
 
 (define (specifier-of environment)

@@ -5,10 +5,10 @@
 
 ;; The token of an introduced identifier.
 (define-record-type alias
-  (make-alias original scope use)
+  (make-alias original private:scope use)
   alias?
   (original alias-original)
-  (scope alias-scope)
+  (private:scope alias-scope)
   (use alias-use))
 
 ;; One use of a macro, with the identifiers that it has introduced.

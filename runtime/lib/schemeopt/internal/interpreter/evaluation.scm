@@ -1,9 +1,9 @@
 ;;; `eval` and `load` for interpreted code, which use the compiler's expander as that code did.
 
 (define-record-type environment
-  (make-environment number)
+  (make-environment private:number)
   environment?
-  (number environment-number))
+  (private:number environment-number))
 
 ;; Is `datum` the same, but for identity, once it has been written and read back?
 (define (readable? datum seen)

@@ -1,10 +1,10 @@
 ;;; Identifiers, and the operations that depend on what they mean.
 
 (define-record-type identifier
-  ($%make-identifier name token)
+  ($%make-identifier name private:token)
   wrapped?
   (name wrapped-name)
-  (token $%identifier-token))
+  (private:token $%identifier-token))
 
 (define-record-type hooks
   ($%make-syntax-hooks symbols-count? introduce like same-key? same-binding? blame)

@@ -12,9 +12,9 @@
 ;; weak table, type inference removes the tests for one.
 
 (define-record-type hash-table
-  (table-of same? hash-function hasher reach buckets entries start end size swept)
+  (table-of private:same? hash-function hasher reach buckets entries start end size swept)
   hash-table?
-  (same? table-same?)
+  (private:same? table-same?)
   (hash-function table-hash-function)
   (hasher table-hasher)
   (reach table-reach set-table-reach!)
