@@ -28,6 +28,7 @@ def libraries(times: int) -> str:
 PROGRAMS: dict[str, Callable[[int], str]] = {
     "ten copies of four programs": libraries,
     "a chain of 5,000 procedures": lambda times: ordinary(500 * times),
+    "2,000 nested calls": lambda times: shapes.nested(200 * times),
     "a `case` of 1,000 clauses": lambda times: shapes.dispatch(100 * times),
     "a loop of 200 formulas": lambda times: shapes.formulas(20 * times),
     "1,000 tests with `guard`": lambda times: shapes.suite(100 * times),

@@ -60,6 +60,22 @@ def procedures(count: int) -> str:
     (let* ((chosen (vector-ref (vector {names}) (read)))) (write (chosen (read) 5)))"""
 
 
+def nested(count: int) -> str:
+    """Procedures that each wait for the only call of the one before. It reads a number."""
+    ways = (
+        "(if (< n 0) 0 (+ n REST))",
+        "(let ((s n)) (for-each (lambda (n) (set! s (+ s REST))) (if (> n 0) (list n) '())) s)",
+        "(call/cc (lambda (leave) (if (< n 0) (leave 0)) (+ n REST)))",
+        "(if (and (> n 0) (or (> n 999) (odd? REST)) (exact? n)) (+ n 1) n)",
+    )
+
+    def link(i: int) -> str:
+        body = ways[i * len(ways) // count].replace("REST", f"(sum{i} (- n 1))")
+        return f"(define (sum{i + 1} n) {body})"
+
+    return f"{_IMPORTS}(define (sum0 n) n) {_each(count, link)} (write (sum{count} (read)))"
+
+
 def table(count: int) -> str:
     """A quoted table. It reads a key."""
     rows = _each(count, lambda i: f'(row{i} "text {i}" {i} #(y {i}) {i}.25)')

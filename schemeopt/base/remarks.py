@@ -38,7 +38,9 @@ class Remarks:
     wanted: bool = False
     found: list[Remark] = field(default_factory=list)
 
-    def add(self, position: Position, kind: str, text: str, bearing: Bearing = Bearing.NONE) -> None:
+    def add(
+        self, position: Position, kind: str, text: str, bearing: Bearing = Bearing.NONE
+    ) -> None:
         if self.wanted and not position.library:
             self.found.append(Remark(position, kind, text, bearing))
 

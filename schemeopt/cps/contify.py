@@ -40,6 +40,8 @@ _LARGEST_MERGED = 60
 # The same goes for a machine of many states, which `outline` could not cut up once it is one loop.
 # A state is a function that several others call.
 _MOST_STATES = 32
+# And for functions merged one inside another, since the variables of all are live in the innermost.
+_DEEPEST = 12
 
 # A vertex of the return graph. The program is the root.
 _Vertex = Function | Continuation | Program
@@ -79,6 +81,8 @@ def _find_destinations(program: Program, graph: CallGraph, bodies: _Bodies) -> _
         order = reverse_postorder(root, edges.__getitem__)
         parents = dominators(order, edges.__getitem__)
         destinations = _follow_dominators(order, parents)
+        if len(destinations) > _DEEPEST:
+            _limit_depth(bodies, destinations, parents)
         state_counts = Counter([destinations[state] for state in states & destinations.keys()])
         apart = [
             function
@@ -115,11 +119,27 @@ def _follow_dominators(order: list[_Vertex], parents: dict[_Vertex, _Vertex]) ->
     return destinations
 
 
+def _limit_depth(
+    bodies: _Bodies, destinations: _Destinations, parents: dict[_Vertex, _Vertex]
+) -> None:
+    """A function lies one deeper than the holder of its destination, which comes before it."""
+    holders = {block: function for function, body in bodies.items() for block in body}
+    depths = dict.fromkeys(bodies, 0)
+    for function in bodies:
+        destination = destinations.get(function)
+        if isinstance(destination, Continuation):
+            depth = depths[holders[destination]] + 1
+            if depth <= _DEEPEST:
+                depths[function] = depth
+            elif parents[function] is destination:
+                function.stays_apart = True
+
+
 def _is_better_apart(function: Function, parent: _Vertex, graph: CallGraph, size: int) -> bool:
     """Would merging spoil an error's position, or make a C function too large for little gain?"""
     procedure = function.procedure
-    if procedure.inner:
-        return False
+    if function.stays_apart or procedure.inner:
+        return function.stays_apart
     if procedure.position.library and not _only_call_site(function, graph):
         # A fault in library code is reported at the user's call. With several calls, merged code
         # could not tell which.

@@ -210,6 +210,8 @@ class Function:
     # Both are estimates by large/effort.py. A function that runs once may still have hot loops.
     effort: Effort = Effort.FULL
     runs_once: bool = False
+    # Set by contify.py, so that its later rounds do not merge this either.
+    stays_apart: bool = False
 
     @property
     def site(self) -> Site:

@@ -8,6 +8,7 @@ operator last. On the way:
 - A variable that `usage.py` calls static gets a slot, and any other assigned variable gets a box.
 - A primitive's call becomes checks and operations, by `lower.py`.
 - A call of a variable that is bound to a lambda, and never assigned, becomes a known call.
+- An operand that lies very deep among conditional operands becomes a procedure of its own.
 
 Assumes a linked program whose `letrec`s are split, so that they bind only lambdas.
 """
@@ -48,6 +49,9 @@ from schemeopt.primitives import lowered, primitive, types
 # A call of `list` or `vector` with more computed operands than this is a long table. The C
 # compiler's time grows with the square of the number of values that are live at once.
 _MOST_LIVE_ITEMS = 64
+# In (+ x (if a 0 (+ y (if b 0 ...)))), each `if` keeps a value live until its branches join. Moving
+# a long chain of procedures to their only calls gives such code, and `pack` cannot shorten it.
+_MOST_JOINS = 16
 
 
 def normalize(program: core.Expr, build: Build) -> Program:
@@ -72,13 +76,19 @@ class _Normalizer:
         self.atoms: dict[core.Variable, Atom] = {}
         # The procedure that each variable bound by a Fix stands for.
         self.procedures: dict[Atom, Procedure] = {}
+        # How many joins await the current block, and how many would await a branch made here.
+        self.joins = self.joins_of_branch = 0
 
-    def block(self, expr: core.Expr, steps: list[Step] | None = None) -> Block:
+    def block(self, expr: core.Expr, steps: list[Step] | None = None, joins: int = 0) -> Block:
         steps = [] if steps is None else steps
+        outer = self.joins, self.joins_of_branch
+        self.joins = self.joins_of_branch = joins
         try:
             return Block(steps, self.end(expr, steps))
         except _NeverReturns as abort:
             return Block(steps, abort.end)
+        finally:
+            self.joins, self.joins_of_branch = outer
 
     def lowering(self, steps: list[Step], site: Site | None = None) -> Lowering:
         return Lowering(steps, site or NOWHERE, self.safe, self.has_host)
@@ -98,10 +108,20 @@ class _Normalizer:
 
     def returning_end(self, expr: core.Expr, steps: list[Step]) -> Return | Call | If:
         """Like `end`, where more is to follow in the block. An Abort cuts the block short."""
-        end = self.end(expr, steps)
+        outer, self.joins_of_branch = self.joins_of_branch, self.joins + 1
+        end = self.end(self.apart_if_deep(expr), steps)
+        self.joins_of_branch = outer
         if isinstance(end, Abort):
             raise _NeverReturns(end)
         return end
+
+    def apart_if_deep(self, operand: core.Expr) -> core.Expr:
+        """operand  =>  (letrec ((part (lambda () operand))) (part))"""
+        if self.joins < _MOST_JOINS or not _may_branch(operand):
+            return operand
+        part = core.Variable("part")
+        thunk = core.Lambda((core.Clause((), None, operand),), "", NOWHERE.position)
+        return core.Letrec(((part, thunk),), core.Call(core.Ref(part), (), NOWHERE))
 
     def end(self, expr: core.Expr, steps: list[Step]) -> End:
         """Evaluates all but the last action of an expression, and returns that action.
@@ -115,7 +135,12 @@ class _Normalizer:
         if isinstance(expr, core.Call):
             return self.call(expr, steps)
         if isinstance(expr, core.If):
-            return If(self.block(expr.test), self.block(expr.then), self.block(expr.otherwise))
+            joins = self.joins_of_branch
+            return If(
+                self.block(self.apart_if_deep(expr.test), joins=joins + 1),
+                self.block(expr.then, joins=joins),
+                self.block(expr.otherwise, joins=joins),
+            )
         if isinstance(expr, core.Seq):
             self.effect(expr.first, steps)
             return self.end(expr.second, steps)
@@ -259,6 +284,12 @@ class _Normalizer:
 def _is_long_table(call: core.Call) -> bool:
     computed = [operand for operand in call.operands if not isinstance(operand, Const)]
     return len(computed) > _MOST_LIVE_ITEMS and called_primitive(call) in ("list", "vector")
+
+
+def _may_branch(expr: core.Expr) -> bool:
+    if isinstance(expr, core.Call):
+        return applied_clause(expr) is not None
+    return isinstance(expr, core.If | core.Seq | core.Letrec)
 
 
 def _all_params(clause: core.Clause) -> tuple[core.Variable, ...]:

@@ -88,6 +88,13 @@ def test_a_suite_of_tests_calls_guard_and_does_not_copy_it():
     assert run_scheme(source, stdin="2").stdout == failing
 
 
+def test_nested_calls():
+    total = 0
+    for n in range(1, 161):
+        total = total + n if n <= 120 else n + total % 2
+    assert run_scheme(shapes.nested(160), stdin="160", env=STRESS).stdout == str(total)
+
+
 def test_a_quoted_table():
     result = run_scheme(shapes.table(3000), stdin="row2999")
     assert result.stdout == '(row2999 "text 2999" 2999 #(y 2999) 2999.25)'
@@ -95,7 +102,10 @@ def test_a_quoted_table():
 
 @pytest.mark.parametrize(
     ("shape", "size"),
-    [(shapes.dispatch, 200), (shapes.formulas, 90), (shapes.live, 300), (shapes.assigned, 200)],
+    [
+        *[(shapes.dispatch, 200), (shapes.formulas, 90), (shapes.live, 300)],
+        *[(shapes.assigned, 200), (shapes.nested, 160)],
+    ],
 )
 def test_c_functions_are_bounded_and_the_c_grows_linearly(shape, size):
     small, large = function_lengths(shape(size)), function_lengths(shape(4 * size))

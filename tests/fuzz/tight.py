@@ -12,7 +12,7 @@ TIGHT = {
     "core.cp0.inlining": {"_MAX_SPECULATION_DEPTH": 1, "_MOST_GROWTH": 500},
     "core.specialize.copies": {"_LIMIT_FOR_CALLS_IN_LOOPS": 40, "_LIMIT_FOR_ONE_CALL": 15},
     "core.specialize.driver": {"_LARGE_PROGRAM": 0},
-    "kform.normalize": {"_MOST_LIVE_ITEMS": 2},
+    "kform.normalize": {"_MOST_LIVE_ITEMS": 2, "_MOST_JOINS": 1},
     "kform.types.flow": {"_MOST_FACTS": 2},
     "kform.types.heap": {"_LAST_ELEMENT": 1, "_DEEPEST_LEVEL": 1},
     "kform.types.graph": {
@@ -21,7 +21,7 @@ TIGHT = {
         "_MOST_BITS": 150,
     },
     "kform.types.relations": {"_LONGEST_PATH": 2},
-    "cps.contify": {"_LARGEST_MERGED": 6, "_MOST_STATES": 1},
+    "cps.contify": {"_LARGEST_MERGED": 6, "_MOST_STATES": 1, "_DEEPEST": 1},
     "cps.loops.counted": {"_FEWEST_TURNS": 1, "_MOST_TURNS_UNPOLLED": 5, "_NODES_PER_SAVING": 999},
     "cps.large.pack": {"_MOST_LIVE": 4, "_MOST_LEFT": 3, "_RECORD_SIZE": 2},
     "cps.large.subdivide": {"_LARGEST": 40, "_PIECE_SIZE": 16},

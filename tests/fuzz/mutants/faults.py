@@ -343,6 +343,12 @@ MUTANTS = [
         "args = (*params[:: 1 if order.index(block) < order.index(target) else -1], ",
     ),
     Mutant(
+        "kform/deep-operand-runs-twice",
+        "schemeopt/kform/normalize.py",
+        "core.Clause((), None, operand)",
+        "core.Clause((), None, core.Seq(operand, operand))",
+    ),
+    Mutant(
         "pack/loads-the-wrong-member",
         "schemeopt/cps/large/pack.py",
         "(record, Const(index))",
