@@ -102,6 +102,14 @@ SCM_NORETURN SCM_COLD void scm_fail_input(ScmPort *port, size_t size, size_t off
 
 enum { SCM_LONG_STRING = 16 };
 
+typedef struct ScmWideText {
+    size_t count, bytes; /* of the characters, and of this whole block */
+    uint32_t chars[];
+} ScmWideText;
+
+#define scm_wide_text_has_room(text) \
+    (sizeof(ScmWideText) + (text)->count * sizeof(uint32_t) < (text)->bytes)
+
 void scm_put_long_string(ScmPort *port, const uint32_t *chars, size_t count);
 Value scm_wide_output_string(ScmPort *port);
 void scm_release_wide_text(ScmPort *port);

@@ -31,10 +31,47 @@ static ScmPlace place_of(const ScmPort *port, const uint8_t *byte)
     return (ScmPlace){port->place.line + newlines, column};
 }
 
+/* Moves the unread bytes to the front of the buffer. */
+static void drop_what_was_read(ScmPort *port)
+{
+    if (port->cursor == port->buffer) return;
+    size_t kept = scm_port_available(port);
+    if (port->uses & SCM_TEXT_USES) port->place = place_of(port, port->cursor);
+    port->cursor = memmove(port->buffer, port->cursor, kept);
+    port->end = port->cursor + kept;
+    scm_port_set_limits(port);
+}
+
+/* For a string port whose buffer is empty. False if what comes next is better off in the buffer,
+ * where other operations find it too. */
+static bool allow_direct_reading(ScmPort *port)
+{
+    enum { STEP = 256 };
+    size_t taken = port->source_taken, left = scm_string_size(port->source) - taken;
+    if (left < SCM_LANES || scm_lanes_are_ascii(scm_string_chars(port->source) + taken))
+        return false;
+    drop_what_was_read(port);
+    if (port->direct_end == 0) port->direct_start = taken;
+    port->direct_end = taken + (left < STEP + SCM_LANES ? left : STEP);
+    return true;
+}
+
+static void end_direct_reading(ScmPort *port)
+{
+    if (port->direct_end == 0) return;
+    const uint32_t *chars = scm_string_chars(port->source);
+    for (size_t index = port->direct_start; index < port->source_taken; index++) {
+        port->place.line += chars[index] == '\n';
+        port->place.column = chars[index] == '\n' ? 0 : port->place.column + 1;
+    }
+    port->direct_start = port->direct_end = 0;
+}
+
 enum { MESSAGE_BYTES = 1024 };
 
-static void describe_place(const ScmPort *port, size_t offset, char text[MESSAGE_BYTES])
+static void describe_place(ScmPort *port, size_t offset, char text[MESSAGE_BYTES])
 {
+    end_direct_reading(port);
     ScmPlace place = port->buffer ? place_of(port, port->cursor + offset) : port->place;
     snprintf(text, MESSAGE_BYTES, "line %zu, column %zu%s%s", place.line + 1, place.column + 1,
              port->name ? " of " : "", port->name ? port->name : "");
@@ -80,18 +117,13 @@ bool scm_port_fill(ScmPort *port)
 {
     if ((port->descriptor < 0 && !port->source) || port->exhausted) return false;
     if (!port->buffer) scm_file_prepare(port);
-    size_t kept = scm_port_available(port);
-    if (port->cursor > port->buffer) {
-        if (port->uses & SCM_TEXT_USES) port->place = place_of(port, port->cursor);
-        port->cursor = memmove(port->buffer, port->cursor, kept);
-        port->end = port->cursor + kept;
-        scm_port_set_limits(port);
-    }
+    drop_what_was_read(port);
     if (port->source) {
+        end_direct_reading(port);
         take_from_source(port);
         return true;
     }
-    if (kept == port->capacity) scm_port_enlarge(port, 2 * port->capacity);
+    if (scm_port_available(port) == port->capacity) scm_port_enlarge(port, 2 * port->capacity);
     scm_file_read(port);
     return !port->exhausted;
 }
@@ -138,8 +170,12 @@ Value scm_next_char_slowly(Value object, bool consume)
 {
     ScmPort *port = scm_port_state(object);
     if (port->at_start || !scm_port_has_room(port, SCM_READ_TEXT)) {
-        bool has_ended = port->limits[SCM_READ_TEXT] && port->descriptor < 0 && !port->source;
-        return has_ended ? SCM_EOF : next_char_with_care(object, consume);
+        if (port->limits[SCM_READ_TEXT] && port->descriptor < 0) {
+            if (!port->source || port->source_taken == scm_string_size(port->source))
+                return SCM_EOF;
+            if (allow_direct_reading(port)) return scm_next_char(object, consume);
+        }
+        return next_char_with_care(object, consume);
     }
     uint32_t code;
     size_t width = scm_utf8_decode(port->cursor, scm_port_available(port), &code);

@@ -12,14 +12,9 @@
 /* Fewer characters are not worth a block from malloc. */
 enum { LEAST_WIDE_CHARS = 32 };
 
-typedef struct ScmWideText {
-    size_t count, bytes; /* of the characters, and of this whole block */
-    uint32_t chars[];
-} WideText;
-
-static WideText *reserve(ScmPort *port, size_t more)
+static ScmWideText *reserve(ScmPort *port, size_t more)
 {
-    WideText *text = port->earlier;
+    ScmWideText *text = port->earlier;
     size_t count = text ? text->count : 0, former = text ? text->bytes : 0;
     size_t bytes = sizeof *text + (count + more) * sizeof(uint32_t);
     if (bytes <= former) return text;
@@ -30,10 +25,10 @@ static WideText *reserve(ScmPort *port, size_t more)
 }
 
 /* Moves the buffer's text to the end of `earlier`, and leaves room there for `more`. */
-static WideText *empty_buffer(ScmPort *port, size_t more)
+static ScmWideText *empty_buffer(ScmPort *port, size_t more)
 {
     size_t size = port->cursor - port->buffer;
-    WideText *text = reserve(port, size + more);
+    ScmWideText *text = reserve(port, size + more);
     for (size_t at = 0; at < size;)
         at += scm_utf8_decode_or_replace(port->buffer + at, size - at, &text->chars[text->count++]);
     port->cursor = port->buffer;
@@ -43,8 +38,9 @@ static WideText *empty_buffer(ScmPort *port, size_t more)
 void scm_put_long_string(ScmPort *port, const uint32_t *chars, size_t count)
 {
     size_t size = scm_utf8_size(chars, count);
-    if (size > count && (count >= LEAST_WIDE_CHARS || port->earlier)) {
-        WideText *text = empty_buffer(port, count);
+    size_t buffered = port->cursor - port->buffer;
+    if (size > count && (buffered + count >= LEAST_WIDE_CHARS || port->earlier)) {
+        ScmWideText *text = empty_buffer(port, count);
         memcpy(text->chars + text->count, chars, count * sizeof *chars);
         text->count += count;
     } else {
@@ -55,7 +51,7 @@ void scm_put_long_string(ScmPort *port, const uint32_t *chars, size_t count)
 
 Value scm_wide_output_string(ScmPort *port)
 {
-    const WideText *text = empty_buffer(port, 0);
+    const ScmWideText *text = empty_buffer(port, 0);
     Value string = scm_make_raw(SCM_STRING, text->count * sizeof(uint32_t));
     memcpy(scm_string_chars(string), text->chars, scm_length(string));
     return string;

@@ -74,14 +74,28 @@ static void write_bytes(const uint8_t *bytes, size_t size, Value object)
     scm_port_finish(port);
 }
 
+/* A string port that has filled its first buffer keeps further text beyond ASCII as characters. */
+static SCM_NOINLINE void put_char_with_care(uint32_t code, Value object)
+{
+    ScmPort *port = scm_port_check(object, SCM_WRITE_TEXT);
+    if (port->put_long && code >= 128)
+        port->put_long(port, &code, 1);
+    else
+        write_chars(&code, 1, object);
+}
+
 void scm_put_char_slowly(Value c, Value port)
 {
     uint32_t code = scm_char_code(c);
     ScmPort *state = scm_port_state(port);
-    if (state->limits[SCM_WRITE_TEXT] && scm_port_available(state) >= SCM_LONGEST_UTF8)
+    ScmWideText *text = state->put_long ? state->earlier : NULL;
+    bool is_open = state->limits[SCM_WRITE_TEXT];
+    if (is_open && text && state->cursor == state->buffer && scm_wide_text_has_room(text))
+        text->chars[text->count++] = code;
+    else if (is_open && !text && scm_port_available(state) >= SCM_LONGEST_UTF8)
         state->cursor = scm_utf8_encode_char(state->cursor, code);
     else
-        write_chars(&code, 1, port);
+        put_char_with_care(code, port);
 }
 
 void scm_put_u8_slowly(Value byte, Value port)

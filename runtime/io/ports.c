@@ -199,6 +199,7 @@ void scm_close_port(Value object)
     ScmPort *port = scm_port_state(object);
     if (port->closed) return;
     port->closed = true;
+    port->direct_end = 0;
     scm_port_set_limits(port);
     /* A port in memory keeps its buffer, for get-output-string. */
     if (port->descriptor < 0) return;

@@ -3,7 +3,8 @@
  * with the heap.
  *
  * Every port buffers bytes, and text is UTF-8. Unread input lies from `cursor` to `end`; unwritten
- * output lies from `buffer` to `cursor`. Only long_strings.c keeps any text in another form.
+ * output lies from `buffer` to `cursor`. Long text beyond ASCII goes round the buffer of a string
+ * port: input is read straight from its source, and long_strings.c keeps output as characters.
  *
  * A byte or an ASCII character passes inline while the cursor is below the limit for that use, and
  * so does a character of two bytes that is read. The limit is `end`, or else NULL wherever more
@@ -51,6 +52,9 @@ typedef struct ScmPort {
     ScmPlace place;                  /* of the buffer's first byte */
     const char *name;                /* NULL for a port in memory */
     Value source;                    /* a string that is not all in the buffer yet, or 0 */
+    /* While the buffer is empty, the source may be read directly up to the second index. `place`
+     * then leaves out what was taken from the first on. Otherwise both are zero. */
+    size_t direct_start, direct_end;
     /* NULL but for a string output port. */
     void (*put_long)(struct ScmPort *port, const uint32_t *chars, size_t count);
     union {
@@ -113,8 +117,12 @@ SCM_INLINE Value scm_next_char(Value port, bool consume)
 {
     ScmPort *state = scm_port_state(port);
     uint8_t *next = state->cursor;
-    if (scm_unlikely(!scm_port_has_room(state, SCM_READ_TEXT)))
-        return scm_next_char_slowly(port, consume);
+    if (scm_unlikely(!scm_port_has_room(state, SCM_READ_TEXT))) {
+        size_t index = state->source_taken;
+        if (scm_unlikely(index >= state->direct_end)) return scm_next_char_slowly(port, consume);
+        if (consume) state->source_taken = index + 1;
+        return scm_char(scm_string_chars(state->source)[index]);
+    }
     uint32_t code = *next++;
     if (scm_unlikely(code >= 128)) {
         code = next < state->end ? scm_utf8_decode_two(next++ - 1) : 0;

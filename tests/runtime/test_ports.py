@@ -1,6 +1,6 @@
 """Ports in memory, and files as one program sees them."""
 
-from support import check_expressions
+from support import check_expressions, run_scheme
 
 PRELUDE = """
 (define (drain read-one port)
@@ -159,3 +159,42 @@ def test_ports_in_memory():
 
 def test_files():
     check_expressions(FILES, PRELUDE)
+
+
+MIXED_USE = r"""
+(define text (read))
+(define in (open-input-string text))
+(define out (open-output-string))
+(define (message thunk) (guard (e (#t (error-object-message e))) (thunk)))
+(define (copy-chars! count)
+  (when (and (> count 0) (char? (peek-char in)))
+    (write-char (read-char in) out)
+    (copy-chars! (- count 1))))
+(do ((turn 0 (+ turn 1))) ((eof-object? (peek-char in)))
+  (copy-chars! (* 97 (modulo turn 60)))
+  (let ((part (if (char-ready? in) (read-string (modulo turn 40) in) "")))
+    (when (string? part) (write-string part out))))
+(define (place-after count)
+  (let ((port (open-input-string (string-append (substring text 0 count) ")" text))))
+    (do ((i 0 (+ i 1))) ((= i count) (message (lambda () (read port)))) (read-char port))))
+(define closed (open-input-string text))
+(read-char closed)
+(close-port closed)
+(close-port out)
+(for-each (lambda (line) (display line) (newline))
+          (list (equal? (get-output-string out) text) (place-after 300) (place-after 9000)
+                (message (lambda () (read-char closed)))
+                (message (lambda () (write-char #\λ out)))))
+"""
+
+
+def test_characters_and_strings_in_turn_on_ports_of_several_scripts():
+    lines = ["съешь же ещё булок " * 30, "日本語😀" * 200, "plain words " * 500, "é"]
+    text = "\n".join(lines * 12)
+    result = run_scheme(MIXED_USE, stdin=f'"{text}"', env={"SCHEMEOPT_GC_STRESS": "1"})
+    same, *places, reading, writing = result.stdout.splitlines()
+    assert same == "#t"
+    for place, count in zip(places, (300, 9000), strict=True):
+        before = text[:count].split("\n")
+        assert place.endswith(f"line {len(before)}, column {len(before[-1]) + 1}")
+    assert (reading, writing) == ("read-char: the port is closed", "write-char: the port is closed")
