@@ -6,9 +6,6 @@
 
 #include <string.h>
 
-/* A NaN that marks the slots which vector-map has yet to fill. */
-#define UNFILLED (~(Value)0)
-
 static Value as_raw(Value vector)
 {
     scm_untag(vector, SCM_TAG_VECTOR)[0] = SCM_HEADER(SCM_FLONUM_VECTOR, scm_vector_size(vector));
@@ -66,16 +63,11 @@ void scm_vector_fill_raw(Value vector, Value fill, Value start, Value end)
     fill_with(vector, scm_vector_span(vector, start, end), scm_flonum_bits(fill));
 }
 
-Value scm_make_results_raw(Value length) { return make_filled(length, UNFILLED); }
+Value scm_make_results_raw(Value length) { return make_filled(length, SCM_UNFILLED); }
 
-Value scm_add_result_raw(Value results, Value index, Value result)
+Value scm_fork_results_raw(Value results, Value index)
 {
-    if (scm_unlikely(scm_vector_ref(results, index) != UNFILLED)) {
-        Value fork = scm_make_results_raw(scm_vector_length(results));
-        scm_vector_copy_into_raw(fork, scm_fixnum(0), results, scm_fixnum(0), index);
-        results = fork;
-    }
-    scm_vector_ref(results, index) =
-        scm_double_to_bits(scm_with_plain_nan(scm_flonum_value(result)));
-    return results;
+    Value fork = scm_make_results_raw(scm_vector_length(results));
+    scm_vector_copy_into_raw(fork, scm_fixnum(0), results, scm_fixnum(0), index);
+    return fork;
 }

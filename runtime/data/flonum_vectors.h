@@ -7,6 +7,7 @@
 #define SCM_DATA_FLONUM_VECTORS_H
 
 #include "data/vectors.h"
+#include "numbers/numbers.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -22,8 +23,22 @@ Value scm_vector_to_list_raw(Value vector, Value start, Value end);
 Value scm_vector_copy_raw(Value vector, Value start, Value end);
 void scm_vector_copy_into_raw(Value target, Value at, Value source, Value start, Value end);
 void scm_vector_fill_raw(Value vector, Value fill, Value start, Value end);
+
+/* A NaN that marks the slots which vector-map has yet to fill. */
+#define SCM_UNFILLED (~(Value)0)
+
 Value scm_make_results_raw(Value length);
-Value scm_add_result_raw(Value results, Value index, Value result);
+SCM_COLD Value scm_fork_results_raw(Value results, Value index);
+
+SCM_INLINE Value scm_add_result_raw_double(Value results, Value index, double result)
+{
+    if (scm_unlikely(scm_vector_ref(results, index) != SCM_UNFILLED))
+        results = scm_fork_results_raw(results, index);
+    scm_vector_ref(results, index) = scm_double_to_bits(scm_with_plain_nan(result));
+    return results;
+}
+#define scm_add_result_raw(results, index, result) \
+    scm_add_result_raw_double(results, index, scm_flonum_value(result))
 
 #pragma GCC visibility pop
 

@@ -85,10 +85,10 @@ Value scm_multiply_slowly(Value a, Value b)
     return multiply(a, b);
 }
 
-Value scm_divide(Value a, Value b)
+Value scm_divide_slowly(Value a, Value b)
 {
     RETURN_IF_FLONUM_RESULT(a, /, b);
-    return divide(a, b);
+    return scm_both_fixnums(a, b) ? scm_divide_integers(a, b) : divide(a, b);
 }
 
 Value scm_negate_slowly(Value z)

@@ -1,5 +1,6 @@
 /* Roots, powers, logarithms and trigonometry. Only sqrt and expt have exact results. */
 #include "numbers/tower.h"
+#include "numbers/unboxed.h"
 
 #include <float.h>
 
@@ -225,7 +226,7 @@ static Value integer_power(Value base, Value exponent)
 {
     if (scm_is_flonum(base)) {
         /* A huge exponent loses its parity on the way to a double. */
-        double x = scm_flonum_value(base), power = pow(x, scm_to_double(exponent));
+        double x = scm_flonum_value(base), power = scm_fl_expt(x, scm_to_double(exponent));
         return scm_flonum(scm_integer_is_odd(exponent) ? copysign(power, x) : power);
     }
     if (exponent == scm_fixnum(0)) return scm_is_exact(base) ? scm_fixnum(1) : scm_flonum(1);
@@ -256,7 +257,7 @@ static double positive_power(Value base, Value exponent)
     if (y == 0 && !scm_is_flonum(exponent)) y = copysign(DBL_MIN, y);
     long order = excess_order(base);
     /* Beyond a square, the power of such a base is zero or infinite however it is rounded. */
-    if (order == 0 || !(fabs(y) < 2)) return pow(scm_to_double(base), y);
+    if (order == 0 || !(fabs(y) < 2)) return scm_fl_expt(scm_to_double(base), y);
     Value shift = scm_multiply(scm_fixnum(order), scm_exact(exponent)), whole = scm_round(shift);
     double rest = pow(2, scm_to_double(scm_subtract(shift, whole)));
     return scalbln(pow(creal(scaled_down(base, order)), y) * rest, scm_fixnum_value(whole));
@@ -268,7 +269,7 @@ static Value real_power(Value base, Value exponent)
 {
     if (scm_is_flonum(base) && scm_is_flonum(exponent)) {
         double x = scm_flonum_value(base), y = scm_flonum_value(exponent);
-        if (!(x < 0) || y == rint(y)) return scm_flonum(pow(x, y));
+        if (!(x < 0) || y == rint(y)) return scm_flonum(scm_fl_expt(x, y));
     }
     Value size = scm_flonum(positive_power(scm_abs(base), exponent));
     if (!scm_is_negative(base) || !scm_is_finite(exponent)) return size;

@@ -32,11 +32,34 @@ SCM_INLINE Value add_ordered(ScmDigits larger, ScmDigits smaller)
     return scm_finish_bignum(sum, larger.negative);
 }
 
+/* Random number generators and hashes make integers of one or two limbs by the million. For those,
+ * the processor's own arithmetic is quicker than a call of GMP. */
+SCM_INLINE Value from_wide(__int128 wide)
+{
+    if (wide == (int64_t)wide) return scm_from_int64((int64_t)wide);
+    __int128 magnitude = wide < 0 ? -wide : wide;
+    Value integer = scm_begin_bignum(2);
+    scm_limbs(integer)[0] = (mp_limb_t)magnitude;
+    scm_limbs(integer)[1] = (mp_limb_t)(magnitude >> 64);
+    return scm_finish_bignum(integer, wide < 0);
+}
+
+#define signed_limb(n) ((n).negative ? -(__int128)(n).limbs[0] : (__int128)(n).limbs[0])
+
+static mp_limb_t remainder_by_limb(ScmDigits n, mp_limb_t divisor)
+{
+    if ((divisor & (divisor - 1)) == 0) return n.limbs[0] & (divisor - 1);
+    if (n.size == 1) return n.limbs[0] % divisor;
+    if (n.size == 2) return ((unsigned __int128)n.limbs[1] << 64 | n.limbs[0]) % divisor;
+    return mpn_mod_1(n.limbs, n.size, divisor);
+}
+
 static Value add_or_subtract(Value a, Value b, bool subtract)
 {
     if (b == scm_fixnum(0)) return a;
     ScmDigits x = SCM_DIGITS(a), y = SCM_DIGITS(b);
     y.negative ^= subtract;
+    if (x.size == 1 && y.size == 1) return from_wide(signed_limb(x) + signed_limb(y));
     return compare_magnitudes(x, y) >= 0 ? add_ordered(x, y) : add_ordered(y, x);
 }
 
@@ -52,21 +75,11 @@ Value scm_subtract_integers(Value a, Value b)
     return add_or_subtract(a, b, true);
 }
 
-static Value multiply_fixnums(Value a, Value b)
-{
-    __int128 wide = (__int128)scm_fixnum_value(a) * scm_fixnum_value(b);
-    if (wide == (int64_t)wide) return scm_from_int64((int64_t)wide);
-    __int128 magnitude = wide < 0 ? -wide : wide;
-    Value product = scm_begin_bignum(2);
-    scm_limbs(product)[0] = (mp_limb_t)magnitude;
-    scm_limbs(product)[1] = (mp_limb_t)(magnitude >> 64);
-    return scm_finish_bignum(product, wide < 0);
-}
-
 /* GMP wants the longer operand first, and has quicker routines for one limb and for a square. */
 Value scm_multiply_integers(Value a, Value b)
 {
-    if (scm_both_fixnums(a, b)) return multiply_fixnums(a, b);
+    if (scm_both_fixnums(a, b))
+        return from_wide((__int128)scm_fixnum_value(a) * scm_fixnum_value(b));
     if (a == scm_fixnum(0) || b == scm_fixnum(1)) return a;
     if (b == scm_fixnum(0) || a == scm_fixnum(1)) return b;
     bool a_is_longer = scm_limb_count(a) >= scm_limb_count(b);
@@ -111,7 +124,7 @@ Value scm_integer_remainder(Value a, Value b)
     ScmDigits x = SCM_DIGITS(a), y = SCM_DIGITS(b);
     if (x.size < y.size) return a;
     if (scm_is_fixnum(b)) {
-        mp_limb_t magnitude = mpn_mod_1(x.limbs, x.size, y.limbs[0]);
+        mp_limb_t magnitude = remainder_by_limb(x, y.limbs[0]);
         return scm_fixnum(x.negative ? -magnitude : magnitude);
     }
     Value remainder = scm_begin_bignum((size_t)y.size);
@@ -163,7 +176,7 @@ static bool word_power(int64_t base, int64_t natural, int64_t *power)
 {
     for (*power = 1;; natural >>= 1) {
         if (natural & 1 && __builtin_mul_overflow(*power, base, power)) return false;
-        if (natural <= 1) return true;
+        if (natural <= 1 || base == 1) return true;
         if (__builtin_mul_overflow(base, base, &base)) return false;
     }
 }

@@ -129,7 +129,6 @@ Value scm_subtract_slowly(Value a, Value b);
 Value scm_multiply_slowly(Value a, Value b);
 Value scm_negate_slowly(Value z);
 Value scm_abs_slowly(Value x);
-Value scm_divide(Value a, Value b);
 
 SCM_INLINE Value scm_add(Value a, Value b)
 {
@@ -157,6 +156,11 @@ SCM_INLINE Value scm_multiply(Value a, Value b)
         return (Value)product;
     return scm_multiply_slowly(a, b);
 }
+
+/* Only a constant divisor, as in (/ n 2), makes the test for an exact quotient cheap. */
+#define scm_is_constant_factor(b, a) \
+    (__builtin_constant_p(b) && (intptr_t)(b) > 0 && (intptr_t)(a) % (intptr_t)(b) == 0)
+SCM_BINARY(scm_divide, scm_is_constant_factor(b, a), scm_fixnum((intptr_t)a / (intptr_t)b))
 
 #define scm_is_negatable_fixnum(n) (scm_is_fixnum(n) && (n) != scm_fixnum(SCM_FIXNUM_MIN))
 

@@ -31,6 +31,8 @@ SCM_WRAPPING(scm_fx_multiply, __builtin_mul_overflow, scm_fixnum_value(left))
 #define scm_fx_same(n) (n)
 #define scm_fx_can_square(n) scm_fx_can_multiply(n, n)
 #define scm_fx_square(n) scm_fx_multiply(n, n)
+#define scm_fx_can_expt(n, exponent) ((exponent) == scm_fixnum(2) && scm_fx_can_square(n))
+#define scm_fx_expt(n, exponent) scm_fx_square(n)
 #define scm_fx_can_negate(n) ((n) != scm_fixnum(SCM_FIXNUM_MIN))
 #define scm_fx_negate(n) (-(n))
 #define scm_fx_can_abs(n) scm_fx_can_negate(n)
@@ -89,6 +91,11 @@ SCM_INLINE double scm_fl_divide(double a, double b) { return a / b; }
 #define scm_fl_greater(a, b) ((a) > (b))
 #define scm_fl_at_most(a, b) ((a) <= (b))
 #define scm_fl_at_least(a, b) ((a) >= (b))
+/* Rounding keeps two numbers in order, unless it makes them equal. */
+#define scm_fl_compares_exactly(a, b) (__builtin_fabs(a) < 0x1p53 || (a) != (b))
+#define scm_fl_is_nan(x) __builtin_isnan(x)
+#define scm_fl_is_finite(x) (__builtin_fabs(x) <= 0x1.fffffffffffffp1023)
+#define scm_fl_is_infinite(x) (__builtin_fabs(x) > 0x1.fffffffffffffp1023)
 #define scm_fl_is_zero(x) ((x) == 0)
 #define scm_fl_is_positive(x) ((x) > 0)
 #define scm_fl_is_negative(x) ((x) < 0)
@@ -108,6 +115,11 @@ SCM_CONST double scm_fl_sin(double) SCM_LINKED_AS("sin");
 SCM_CONST double scm_fl_cos(double) SCM_LINKED_AS("cos");
 SCM_CONST double scm_fl_tan(double) SCM_LINKED_AS("tan");
 SCM_CONST double scm_fl_atan(double) SCM_LINKED_AS("atan");
+SCM_CONST double scm_fl_pow(double, double) SCM_LINKED_AS("pow");
+
+/* Any other power may be complex, or depend on an exponent's parity that a double cannot hold. */
+#define scm_fl_can_expt(x, y) ((x) > 0 || (__builtin_fabs(y) < 0x1p53 && scm_fl_is_fixnum(y)))
+SCM_INLINE double scm_fl_expt(double x, double y) { return y == 2 ? x * x : scm_fl_pow(x, y); }
 
 /* If one part of a complex number is a flonum, so is the other. */
 #define scm_is_inexact_complex(z) (scm_is_kind(z, SCM_COMPNUM) && scm_is_flonum(scm_fields(z)[0]))

@@ -82,6 +82,11 @@ def _sign_test(word: str, sign: str, param: Type, fold: Folder) -> Primitive:
                  on_flonums=flonum(f"is_{word}", 1, BOOLEAN))  # fmt: skip
 
 
+def _class_test(word: str, fold: Folder) -> Primitive:
+    on_flonums = flonum(f"is_{word}", 1, BOOLEAN)
+    return _test(f"{word}?", NUMBER, f"scm_is_{word}", fold, on_flonums=on_flonums)
+
+
 def _parity_test(parity: str, remainder: int) -> Primitive:
     return _test(f"{parity}?", INTEGER, f"scm_is_{parity}",
                  lambda n: folding.integer(n) % 2 == remainder, _TWIN, total_on=EXACT_INTEGER,
@@ -145,10 +150,9 @@ _PREDICATES = (
           tests_partly=PartialTest(EXACT, INEXACT)),
     _test("inexact?", NUMBER, "scm_is_inexact", lambda z: not folding.is_exact(z),
           tests_partly=PartialTest(INEXACT, EXACT)),
-    _test("nan?", NUMBER, "scm_is_nan", lambda z: folding.has_part(math.isnan, z)),
-    _test("infinite?", NUMBER, "scm_is_infinite", lambda z: folding.has_part(math.isinf, z)),
-    _test("finite?", NUMBER, "scm_is_finite",
-          lambda z: not folding.has_part(lambda part: not math.isfinite(part), z)),
+    _class_test("nan", lambda z: folding.has_part(math.isnan, z)),
+    _class_test("infinite", lambda z: folding.has_part(math.isinf, z)),
+    _class_test("finite", lambda z: not folding.has_part(lambda part: not math.isfinite(part), z)),
     _sign_test("zero", "=", NUMBER, lambda z: folding.equal(z, 0)),
     _sign_test("positive", ">", REAL, lambda x: x > 0),
     _sign_test("negative", "<", REAL, lambda x: x < 0),
@@ -174,7 +178,7 @@ _ARITHMETIC = (
     _chain("-", 1, NUMBER, "scm_subtract", "%negate", folding.subtract, _CLOSED, total_on=NUMBER,
            kinds=kinds.SUM, interval=intervals.subtract, operands=Operands.ALIKE,
            on_fixnums=overflowing("subtract", 2), on_flonums=flonum("subtract", 2)),
-    _chain("/", 1, NUMBER, "scm_divide", "%reciprocal", folding.divide, identity=1,
+    _chain("/", 1, NUMBER, "scm_divide", "%reciprocal", folding.divide, _TWIN, identity=1,
            kinds=kinds.RATIO, operands=Operands.DIVIDED,
            on_flonums=flonum("divide", 2)),
     _chain("min", 1, REAL, "scm_min", None, folding.chain(folding.least), _CLOSED, total_on=REAL,
@@ -246,7 +250,9 @@ _ELEMENTARY = (
     _function("sqrt", (NUMBER,), NUMBER, "scm_sqrt", folding.sqrt,
               kinds=kinds.ROOT, operands=Operands.FLONUMS,
               on_flonums=flonum("sqrt", 1, guard="is_not_negative")),
-    _function("expt", (NUMBER, NUMBER), NUMBER, "scm_expt", folding.expt, kinds=kinds.POWER),
+    _function("expt", (NUMBER, NUMBER), NUMBER, "scm_expt", folding.expt, kinds=kinds.POWER,
+              on_fixnums=fixnum("expt", 2, guard="can_expt"),
+              on_flonums=flonum("expt", 2, guard="can_expt")),
     *(_transcendental(name, kinds=kinds.TO_FLONUM, on_flonums=flonum(name, 1))
       for name in ("exp", "sin", "cos", "tan")),
     _transcendental("asin", kinds=kinds.TO_FLONUM_OR_COMPLEX),

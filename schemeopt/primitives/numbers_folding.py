@@ -260,9 +260,13 @@ def sqrt(number: Number) -> Datum:
     return libm(math.sqrt)(number)
 
 
+def _power(base: float, exponent: float) -> float:
+    return base * base if exponent == 2 else math.pow(base, exponent)
+
+
 def expt(base: Number, exponent: Number) -> Datum:
     if not (isinstance(base, int | Fraction) and isinstance(exponent, int)):
-        return libm(math.pow)(base, exponent)
+        return libm(_power)(base, exponent)
     if (_bits(base) - 1) * abs(exponent) > MAX_BITS or (base == 0 and exponent < 0):
         raise CannotFold
     return constant(Fraction(base) ** exponent)

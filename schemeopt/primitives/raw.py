@@ -50,16 +50,19 @@ _ADDRESS = unchecked("raw_vector_address", (VECTOR,), ADDRESS)
 _LOAD, _STORE = [each._replace(address=_ADDRESS) for each in raw_elements("f64", VECTOR, DOUBLE)]
 _REF = _raw(primitive("vector-ref"), gives_flonum=True)
 _SET = _raw(primitive("vector-set!"), flonum_at=2)
+# Unlike the other rows on doubles, this may allocate.
+_ADD = _raw(primitive("%add-result!"), flonum_at=2)
 # By the name of the row for plain vectors. `vector` has a row for each length: see `constructor`.
 # The accesses name no slot, since `loops` takes a slot to be unchanged by stores of raw numbers.
 ON_VECTORS = {
     "vector-ref": replace(_REF, on_flonums=_LOAD, slot=None),
     "vector-set!": replace(_SET, on_flonums=_STORE, slot=None),
+    "%add-result!": replace(_ADD, on_flonums=Unboxed(replace(_on_doubles(_ADD), flags=_ADD.flags))),
 } | {
     name: _raw(primitive(name))
     for name in (
         *("make-vector", "list->vector", "vector->list", "vector-copy", "vector-copy!"),
-        *("vector-fill!", "%make-results", "%add-result!"),
+        *("vector-fill!", "%make-results"),
     )
 }
 

@@ -66,6 +66,8 @@ BOX_FLONUM = Primitive(
     "%flonum", (DOUBLE,), FLONUM, Flag.DISCARD | Flag.INFALLIBLE, c_name="scm_flonum"
 )
 TO_DOUBLE = unchecked("fx_to_double", (FIXNUM,), DOUBLE)
+# Does a comparison of these give the right answer, though one of them is a rounded fixnum?
+COMPARES_EXACTLY = unchecked("fl_compares_exactly", (DOUBLE, DOUBLE), BOOLEAN)
 COPY_DOUBLE = unchecked("fl_same", (DOUBLE,), DOUBLE)
 # (row low high rate): how many more turns a loop makes in which `low` gains `rate` on `high`.
 TURNS_BELOW = unchecked("fx_turns_below", (FIXNUM,) * 3, FIXNUM)

@@ -9,7 +9,7 @@ from schemeopt.base.datum import Complex
 from schemeopt.primitives import bitwise, numbers
 from schemeopt.primitives.types import ANY
 
-from support import build_scheme, check_expressions, run
+from support import build_scheme, check_expressions, run, run_scheme, schemeopt
 
 PREDICATES = """
 (number? 'a) => #f
@@ -266,3 +266,24 @@ def test_lack_of_working_memory_is_a_condition(tmp_path):
     )
     result = run(["sh", "-c", 'ulimit -v 500000; exec "$0"', program], stdin="800000000")
     assert (result.stdout, result.returncode) == ("refused refused #tdone ", 0)
+
+
+def test_unboxed_forms_agree_with_the_generic_operations():
+    operations = (
+        *("(< n x)", "(= x n)", "(>= n x)", "(nan? x)", "(finite? x)", "(infinite? x)", "(/ n 6)"),
+        *("(expt x n)", "(expt n x)", "(expt x y)", "(expt x 2)", "(expt n 2)"),
+    )
+    checks = "".join(f"(check '{each} {each} (generic {each[1:]})" for each in operations)
+    source = f"""
+      (define (hide value) (car (read (open-input-string (object->string (list value))))))
+      (define (generic operation . operands) (apply operation (map hide operands)))
+      (define (check what got wanted) (write (or (equal? got wanted) (list what got wanted))))
+      (define fixnums '(0 1 2 -1 -3 12 9007199254740993 -9007199254740993 1152921504606846975))
+      (define flonums '(0. -0. 2. -1. .5 -2.5 1e200 9007199254740992. -9007199254740992.
+                        +inf.0 -inf.0 +nan.0))
+      (for-each (lambda (n) (for-each (lambda (x) (for-each (lambda (y) {checks})
+                                                            flonums)) flonums)) fixnums)"""
+    result = run_scheme(source)
+    assert result.stdout == "#t" * (9 * 12 * 12 * len(operations)), result.stderr
+    remarks = schemeopt("explain", "/dev/stdin", stdin=source).stdout
+    assert all(f"{name} works on unboxed" in remarks for name in ("<", "expt", "finite?"))

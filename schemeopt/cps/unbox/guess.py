@@ -19,7 +19,7 @@ from schemeopt.kform.ir import Atom, Const, Op, Var
 from schemeopt.primitives import types
 from schemeopt.primitives.row import Primitive, Unboxed
 from schemeopt.primitives.types import FIXNUM, FLONUM, Type
-from schemeopt.primitives.unboxed import TO_DOUBLE
+from schemeopt.primitives.unboxed import COMPARES_EXACTLY, TO_DOUBLE
 
 _EITHER = FIXNUM | FLONUM
 # Beyond this a fixnum may not equal its double.
@@ -55,8 +55,8 @@ class Guess(NamedTuple):
     def is_certain(self, node: Op | Branch) -> bool:
         return not self.type_tests(node) and self.guard(node) is None
 
-    def rewrite(self, node: Op | Branch) -> list[Step]:
-        """The steps of the fast version. A Branch is changed in place, and follows them.
+    def operands(self, node: Op | Branch) -> tuple[list[Step], list[Atom]]:
+        """The operands of the fast form or its guard, and the steps that make them.
 
         A fixnum among flonums is converted here. Flonum operands stay tagged until flonums.py.
         """
@@ -69,6 +69,11 @@ class Guess(NamedTuple):
                 else:
                     args[index] = converted = Var("", types.DOUBLE)
                     steps.append(Op(converted, TO_DOUBLE, (arg,), node.site))
+        return steps, args
+
+    def rewrite(self, node: Op | Branch) -> list[Step]:
+        """The steps of the fast version. A Branch is changed in place, and follows them."""
+        steps, args = self.operands(node)
         if self.rule.address:
             args[0] = address = Var("address", types.ADDRESS)
             steps.append(Op(address, self.rule.address, node.args[:1], node.site))
@@ -146,11 +151,9 @@ def _guess(row: Primitive, args: tuple[Atom, ...], likely: list[Type]) -> Guess 
     if FLONUM not in likely and FIXNUM in likely:
         return None
     kinds = [FIXNUM if kind == FIXNUM else FLONUM for kind in likely]
-    if rule.fast.result == types.BOOLEAN:
-        # A comparison may convert a fixnum only if that is sure not to round it.
-        for arg, kind in zip(args, kinds, strict=True):
-            if kind == FIXNUM and not _is_small(arg):
-                return None
+    converted = [arg for arg, kind in zip(args, kinds, strict=True) if kind == FIXNUM]
+    if row.relation and not all(map(_is_small, converted)):
+        rule = rule._replace(guard=COMPARES_EXACTLY)
     return Guess(rule, kinds)
 
 

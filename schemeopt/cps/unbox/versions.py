@@ -205,10 +205,12 @@ class _Versions:
         """Replace a guarded operation by its type tests, its rule's guard and its fast form."""
         guess, generic = self.guesses[node], self.generic[block]
         # These come first, because `rewrite` changes a Branch in place.
-        operands, tests, guard = node.args, guess.type_tests(node), guess.guard(node)
+        tests, guard = guess.type_tests(node), guess.guard(node)
+        conversions, operands = guess.operands(node)
         fast = Continuation([], guess.rewrite(node), block.end)
         if guard is not None:
-            fast = Continuation([], [], Branch(guard, operands, node.site, fast, generic, True))
+            test = Branch(guard, tuple(operands), node.site, fast, generic, True)
+            fast = Continuation([], conversions, test)
         block.steps, block.end = [], Jump(_test_types(tests, node.site, fast, generic))
 
     def flonum_accumulators(self) -> set[Var]:

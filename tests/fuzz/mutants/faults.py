@@ -235,6 +235,18 @@ MUTANTS = [
         "fixnum(name, count)",
     ),
     Mutant(
+        "numbers/compares-a-rounded-fixnum",
+        "schemeopt/cps/unbox/guess.py",
+        "if row.relation and not",
+        "if False and not",
+    ),
+    Mutant(
+        "numbers/power-of-a-negative-is-real",
+        "schemeopt/primitives/numbers.py",
+        'flonum("expt", 2, guard="can_expt")',
+        'flonum("expt", 2)',
+    ),
+    Mutant(
         "numbers/join-keeps-one-type",
         "schemeopt/cps/unbox/refine.py",
         "each: type_ | theirs[each] for",
