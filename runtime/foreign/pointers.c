@@ -18,7 +18,7 @@ ScmForeignType *scm_first_twin(const ScmForeignType *type)
 
 static void add_type(ScmForeignType *type)
 {
-    static const char fields[] = "\0address\0owner";
+    static const char fields[] = "\0address\0private:owner";
     size_t size = strlen(type->pointer_name);
     char names[size + sizeof fields];
     memcpy(names, type->pointer_name, size);
