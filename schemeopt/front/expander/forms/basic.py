@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from schemeopt.base.datum import Symbol, make_list
 from schemeopt.base.source import CompileError
-from schemeopt.core.ir import Const, Expr, PrimRef, Set, Variable
+from schemeopt.core.ir import Const, Expr, Lambda, PrimRef, Set, Variable
 from schemeopt.front.expander.body import Body
 from schemeopt.front.expander.expander import Expander
 from schemeopt.front.expander.faults import (
@@ -84,11 +84,26 @@ def _define(expander: Expander, body: Body, form: Form) -> None:
     if type(target) is Identifier and len(forms) == 1:
         body.define(target, expander.defer(forms[0], target.name))
     elif type(target) is Form and target.items:
-        name = expect_identifier(target.items[0])
-        formals = Formals.parse(make_form(target.items[1:], target.tail, target.position))
-        body.define(name, lambda: expander.make_procedure(name.name, [(formals, forms)], form))
+        layers: list[Formals] = []
+        while type(target) is Form and target.items:
+            written = make_form(target.items[1:], target.tail, target.position)
+            layers.insert(0, Formals.parse(written))
+            target = target.items[0]
+        name = expect_identifier(target)
+        body.define(name, lambda: _curried(expander, name.name, layers, form))
     else:
         raise Malformed(form)
+
+
+def _curried(expander: Expander, name: str, layers: list[Formals], definition: Form) -> Lambda:
+    """(define ((name a) b) body ...) defines (lambda (a) (lambda (b) body ...))."""
+    formals, *inner = layers
+    if not inner:
+        return expander.make_procedure(name, [(formals, definition.items[2:])], definition)
+    with expander.environment.scope():
+        variables = expander.bind(formals.names())
+        clause = formals.clause(variables, _curried(expander, name, inner, definition))
+    return Lambda((clause,), name, definition.position)
 
 
 @splicing_form("(begin form ...)")

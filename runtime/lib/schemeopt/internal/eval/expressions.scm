@@ -129,6 +129,9 @@
 ;;; Procedures
 
 (define (expand-clause formals body context)
+  (clause-around formals context (lambda (inside) (expand-body body inside))))
+
+(define (clause-around formals context make-body)
   (let ((inside (inner-context context)))
     (when (%circular-list? formals) (malformed context))
     (let split ((rest formals) (required '()))
@@ -136,7 +139,7 @@
           (split (cdr rest) (cons (car rest) required))
           (let* ((names (reverse required))
                  (locals (bind-locals! (if (null? rest) names (cons rest names)) inside))
-                 (body (expand-body body inside)))
+                 (body (make-body inside)))
             (if (null? rest) (list locals #f body) (list (cdr locals) (car locals) body)))))))
 
 (define (procedure-of inner? context . clauses)

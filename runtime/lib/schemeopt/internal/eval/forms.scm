@@ -77,11 +77,24 @@
                                       (take (cdr locals) (+ index 1)))))))
          ,(expand-body body inside)))))
 
+;; (define ((name a) b) body ...) has two layers of formals. A circular form has more than this.
+(define most-curried 1000)
+
+(define (expand-curried layers forms context)
+  (if (null? (cdr layers))
+      (apply expand-lambda context (car layers) forms)
+      (procedure-of #f context
+                    (clause-around (car layers) context
+                                   (lambda (inside) (expand-curried (cdr layers) forms inside))))))
+
 (define (scan-define body context target . forms)
   (cond ((pair? target)
-         (define! body (expect-identifier (car target) context)
-                  (lambda (context) (apply expand-lambda context (cdr target) forms))
-                  context))
+         (let peel ((target target) (layers '()) (depth 0))
+           (cond ((> depth most-curried) (malformed context))
+                 ((pair? target) (peel (car target) (cons (cdr target) layers) (+ depth 1)))
+                 (else (define! body (expect-identifier target context)
+                                (lambda (context) (expand-curried layers forms context))
+                                context)))))
         ((and (identifier? target) (null? (cdr forms)))
          (define! body target (lambda (context) (expand (car forms) context)) context))
         (else (malformed context))))

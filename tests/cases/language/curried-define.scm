@@ -1,0 +1,10 @@
+;; A definition may have several layers of parameters, whatever `lambda` means around it.
+(import (scheme base) (scheme write))
+(define ((adder a) b) (+ a b))
+(define (((gather . first) x) x2 . rest)
+  (define all (list first x x2 rest))
+  all)
+(define ((shadow x) x) x)
+(write (list ((adder 1) 2) (((gather 1 2) 3) 4 5) ((shadow 1) 2)))
+(write (let ((lambda 10)) (define ((scale a) b) (* lambda a b)) ((scale 2) 3)))
+(newline)
