@@ -1,8 +1,12 @@
+import signal
+
 import pytest
 
 from benchmarks.measure import Meter
 
 pytest.register_assert_rewrite("support")
+# A run in the background ignores SIGINT, and so would the processes that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,8 @@ import os
 import pty
 import select
 import signal
+import time
+from pathlib import Path
 
 import pytest
 
@@ -114,6 +116,13 @@ class Terminal:
                 self.unread += os.read(self.descriptor, 4096)
             self.unread = self.unread.split(answer.encode(), 1)[1]
 
+    def interrupt_at_prompt(self):
+        """Python misses a signal that comes after its prompt but before it waits for a key."""
+        while Path(f"/proc/{self.process}/stat").read_text().rpartition(") ")[2][0] not in "SZ":
+            time.sleep(0.01)
+        os.kill(self.process, signal.SIGINT)
+        self.send("", "interrupted", "> ")
+
     def leave(self):
         self.send("\x04")
         return os.waitstatus_to_exitcode(os.waitpid(self.process, 0)[1])
@@ -146,8 +155,7 @@ def test_on_a_terminal(terminals):
     terminal.send("(let loop ((n (print (* 5 111)))) (loop n))\r", "555")
     terminal.send("\x03", "interrupted", "> ")
     terminal.send("(half a form\r", "\n  ")
-    os.kill(terminal.process, signal.SIGINT)
-    terminal.send("", "interrupted", "> ")
+    terminal.interrupt_at_prompt()
     terminal.send("(* my-long-name 2)\r", "82\r\n", "> ")
     terminal.send("(* 7 111)\r", "777\r\n", "> ")
     assert terminal.leave() == 0

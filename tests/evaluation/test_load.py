@@ -112,7 +112,7 @@ VALUES = [
      "#`(list #,(length #'(a ...)) #,@(reverse #'(a ...)))))))) (m 1 2))", "(2 2 1)"),
     ("(let ((p (list 1))) (define-syntax it (identifier-syntax (it (car p)) "
      "((set! it v) (set-car! p v)))) (set! it 5) (list it p))", "(5 (5))"),
-    ("(environment)", "#<environment kind: user scope: #<procedure>>"),
+    ("(environment)", "#<environment>"),
     ("(eq? (interaction-environment) (interaction-environment))", "#t"),
     ("(cond-expand ((library (srfi 1)) 'yes) (else 'no))", "yes"),
     ("(cond-expand ((library (schemeopt internal lists)) 'yes) (else 'no))", "no"),

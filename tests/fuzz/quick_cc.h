@@ -2,6 +2,7 @@
 
 void abort(void);
 double ceil(double), fabs(double), floor(double), rint(double), sqrt(double), trunc(double);
+double nan(const char *);
 double copysign(double, double), fma(double, double, double), ldexp(double, int);
 
 #define __builtin_ceil ceil
@@ -10,6 +11,7 @@ double copysign(double, double), fma(double, double, double), ldexp(double, int)
 #define __builtin_floor floor
 #define __builtin_fma fma
 #define __builtin_ldexp ldexp
+#define __builtin_nan(payload) nan(payload)
 #define __builtin_rint rint
 #define __builtin_sqrt sqrt
 #define __builtin_trunc trunc

@@ -43,7 +43,7 @@ def throw(g, type_, place):
     )
 
 
-@register(2, captures=True)
+@register(5, captures=True)
 def wind(g, type_, place):
     mark = g.random.randint(10, 99)
     return form(

@@ -35,15 +35,15 @@ def many_live_variables(g, type_, place):
 @register(1)
 def deep_operands(g, type_, place):
     """Conditional operands, each inside the last, which read and assign the variables around."""
-    if not g.chance(0.2):
+    if not g.chance(0.5):
         return None
     levels = (
         "(+ d (if (opaque #t) (let ((d (opaque N))) INNER) d))",
         "(let ((e (if (opaque #f) 0 (begin (set! total (+ total d)) INNER)))) (- e total))",
         "(- (let again ((i 0)) (if (< i (opaque 2)) (again (+ i 1)) INNER)) d)",
     )
-    whole = "(opaque d)"
-    for number in range(g.random.randrange(17, 40)):
+    whole = "(begin (note! total) d)"
+    for number in range(g.random.randrange(30, 45)):
         whole = g.choice(levels).replace("(opaque N)", f"(opaque {number})").replace("INNER", whole)
     return then(g, f"(note! (let ((d (opaque 1.5)) (total 0)) {whole}))", type_, place)
 

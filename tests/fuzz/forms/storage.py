@@ -124,20 +124,16 @@ def fixnum_beside_flonum(g, type_, place):
     """Comparisons, powers and quotients whose fast forms hold only for some operands."""
     if g.portable:
         return None
-    n = g.choice(("9007199254740993", "-9007199254740993", "9007199254740992", "3", "-6", "2", "0"))
-    x = g.choice(("9007199254740992.0", "-9007199254740992.0", "-1.0", "-0.0", "2.5", "+inf.0"))
+    fixnums = "9007199254740993 -9007199254740993 9007199254740992 3 -6 2 0"
+    flonums = "9007199254740992.0 -9007199254740992.0 -1.0 -0.0 2.5 +inf.0"
     uses = (
         *[f"({name} {order})" for name in ("=", "<", ">=") for order in ("n x", "x n")],
         *("(expt x n)", "(expt n x)", "(expt x 2)", "(expt (- x) 0.5)", "(expt n 2)", "(expt n 3)"),
         *("(/ n 2)", "(/ n 3)", "(finite? x)", "(infinite? x)", "(nan? (* x 0.0))"),
     )
-    return then(
-        g,
-        f"(do ((i 0 (+ i 1)) (n 1 {n}) (x 1.5 {x})) ((>= i (opaque 2)))"
-        f" (note! (list {' '.join(g.random.sample(uses, 5))})))",
-        type_,
-        place,
-    )
+    inner = f"(lambda (x) (note! (list {' '.join(g.random.sample(uses, 5))})))"
+    loops = f"(for-each (lambda (n) (for-each {inner} '({flonums}))) '({fixnums}))"
+    return then(g, loops, type_, place)
 
 
 @register(2)
