@@ -42,8 +42,10 @@ def deep_operands(g, type_, place):
         "(let ((e (if (opaque #f) 0 (begin (set! total (+ total d)) INNER)))) (- e total))",
         "(- (let again ((i 0)) (if (< i (opaque 2)) (again (+ i 1)) INNER)) d)",
     )
+    # A loop is a procedure, in which the count of conditionals starts again.
+    levels = levels[: g.choice((2, 2, 3))]
     whole = "(begin (note! total) d)"
-    for number in range(g.random.randrange(30, 45)):
+    for number in range(g.random.randrange(20, 45)):
         whole = g.choice(levels).replace("(opaque N)", f"(opaque {number})").replace("INNER", whole)
     return then(g, f"(note! (let ((d (opaque 1.5)) (total 0)) {whole}))", type_, place)
 
