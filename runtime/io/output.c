@@ -107,7 +107,12 @@ void scm_put_u8_slowly(Value byte, Value port)
 
 void scm_newline(Value port)
 {
-    scm_put_char(scm_char('\n'), scm_port_or_current(port, SCM_WRITE_TEXT));
+    /* Not by scm_put_char, whose slow path would make the smallest programs larger. */
+    ScmPort *state = scm_port_state(scm_port_or_current(port, SCM_WRITE_TEXT));
+    if (scm_likely(scm_port_has_room(state, SCM_WRITE_TEXT)))
+        scm_port_append(state, '\n');
+    else
+        write_chars(&(uint32_t){'\n'}, 1, port);
 }
 
 void scm_write_string(Value string, Value port, Value start, Value end)
