@@ -187,7 +187,7 @@ def returned_values(g, type_, place):
 
 _STAGES = (
     "(lambda (x) (+ x n))",
-    "(lambda (x) (* x 0.5))",
+    "(lambda (x) (* (inexact x) 0.5))",
     "(lambda (x) (if (< x n) n x))",
     "(lambda (x) (set! count (+ count 1)) count)",
     "(case-lambda ((x) (- x)) ((x y) y))",
