@@ -4,6 +4,7 @@
 #ifndef SCM_NUMBERS_UNBOXED_H
 #define SCM_NUMBERS_UNBOXED_H
 
+#include "numbers/c_functions.h"
 #include "numbers/numbers.h"
 
 #define SCM_OVERFLOW_TEST(name, overflows, a)                    \
@@ -115,11 +116,10 @@ SCM_CONST double scm_fl_sin(double) SCM_LINKED_AS("sin");
 SCM_CONST double scm_fl_cos(double) SCM_LINKED_AS("cos");
 SCM_CONST double scm_fl_tan(double) SCM_LINKED_AS("tan");
 SCM_CONST double scm_fl_atan(double) SCM_LINKED_AS("atan");
-SCM_CONST double scm_fl_pow(double, double) SCM_LINKED_AS("pow");
 
 /* Any other power may be complex, or depend on an exponent's parity that a double cannot hold. */
 #define scm_fl_can_expt(x, y) ((x) > 0 || (__builtin_fabs(y) < 0x1p53 && scm_fl_is_fixnum(y)))
-SCM_INLINE double scm_fl_expt(double x, double y) { return y == 2 ? x * x : scm_fl_pow(x, y); }
+SCM_INLINE double scm_fl_expt(double x, double y) { return y == 2 ? x * x : scm_fl_c_pow(x, y); }
 
 /* If one part of a complex number is a flonum, so is the other. */
 #define scm_is_inexact_complex(z) (scm_is_kind(z, SCM_COMPNUM) && scm_is_flonum(scm_fields(z)[0]))
