@@ -138,8 +138,10 @@ def _limit_depth(
 def _is_better_apart(function: Function, parent: _Vertex, graph: CallGraph, size: int) -> bool:
     """Would merging spoil an error's position, or make a C function too large for little gain?"""
     procedure = function.procedure
-    if function.stays_apart or procedure.inner:
-        return function.stays_apart
+    if function.stays_apart:
+        return True
+    if procedure.inner:
+        return False
     if procedure.position.library and not _only_call_site(function, graph):
         # A fault in library code is reported at the user's call. With several calls, merged code
         # could not tell which.
