@@ -238,6 +238,7 @@ def test_a_library_s_workings_stay_out_of_sight():
     promise = schemeopt.compile("(define later (delay 1))").later
     assert to_python([promise]) == [promise]
     assert not hasattr(promise, "state") and "#<promise>" in repr(promise)
+    assert not hasattr(promise, "private:state")
 
 
 def test_to_python_goes_to_any_depth(m):
